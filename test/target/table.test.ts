@@ -1,0 +1,197 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { InputError } from "../../src/model/errors.ts";
+import { toRows } from "../../src/model/matrix.ts";
+import { parseTable, type TableOptions } from "../../src/target/table/read.ts";
+import { selectData, selectInputs } from "../../src/target/table/select.ts";
+import { isTable } from "../../src/target/table/table.ts";
+import { formatCsv } from "../../src/target/table/write.ts";
+
+const CLEAN = "t,load\n0.5,-2\n1.25,30\n4,0.125\n";
+const read = (content: string | Uint8Array, options?: TableOptions) =>
+  parseTable(content, { source: "data.csv", ...options });
+const values = (text: string, options?: TableOptions) => {
+  const { x, y } = selectData(read(text, options)).data;
+  return [[...x.data], [...y.data]];
+};
+
+describe("parseTable", () => {
+  it.each<[string, string | Uint8Array]>([
+    ["commas", CLEAN],
+    ["semicolons and decimal commas", "t;load\n0,5;-2\n1,25;30\n4;0,125"],
+    ["quoted decimal commas", 't,load\n"0,5",-2\n"1,25",30\n4,"0,125"'],
+    ["tabs", CLEAN.replaceAll(",", "\t")],
+    ["pipes", CLEAN.replaceAll(",", " | ")],
+    ["aligned columns", "   t  load\n 0,5    -2\n1,25\t30 \n   4 0,125"],
+    ["UTF-8 with a mark", Buffer.from(`\ufeff${CLEAN}`)],
+    ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
+    ["mixed line ends", "t,load\r\n0.5,-2\r1.25,30\n4,0.125"],
+    ["padded quotes", ' "t" , "load"\n"0.5", "-2"\n 1.25 , 30\n4, "0.125" '],
+    ["blank rows and comments", "# a, b\n\nt,load\n0.5,-2\n,\n# pause\n1.25,30\n4,0.125\n\n"],
+    ["a sep line", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
+    ["titles", `2024 trial\nRate,100\nBench A, left side\n\n${CLEAN}`],
+    ["a commented header", "# t load\n0.5 -2\n1.25 30\n4 0.125"],
+    ["empty columns", ",t,,load,\n,0.5,,-2,,\n,1.25,,30\n,4,,0.125,"],
+    ["other spellings", "t,load\n.5,−2\n+1.25,3.0D+01\n4.,125e-3"],
+  ])("reads %s", (_, content) => {
+    const { data, inputs, outputs } = selectData(read(content));
+    expect([inputs, outputs, [...data.x.data], [...data.y.data]]).toEqual([
+      ["t"],
+      ["load"],
+      [0.5, 1.25, 4],
+      [-2, 30, 0.125],
+    ]);
+  });
+
+  it("gives plain data, and reads Windows-1252", () => {
+    const table = structuredClone(read(Uint8Array.of(0x80, 0x2c, 0xb5, 0x0a, 0x31, 0x2c, 0x32)));
+    expect([isTable(table), isTable(null), table.columns.map(({ name }) => name)]).toEqual([true, false, ["€", "µ"]]);
+  });
+
+  it("settles thousands from other cells or from the option", () => {
+    expect(values("a;b\n1.234;0,5\n2.000,5;1,234")).toEqual([
+      [1234, 2000.5],
+      [0.5, 1.234],
+    ]);
+    expect(values("a;b\n1,001;5\n7;6", { decimal: "." })[0]).toEqual([1001, 7]);
+    expect(values("a;b\n1,001;5\n7;6", { decimal: "," })[0]).toEqual([1.001, 7]);
+    expect(values("1.234,5\n7,6")[0]).toEqual([1.234, 7]);
+    expect([...read("x\n1,5\n2,5", { decimal: "," }).columns[0].values]).toEqual([1.5, 2.5]);
+  });
+
+  it("keeps every row of a long table", () => {
+    const squares = Array.from({ length: 1000 }, (_, i) => [i / 4, i * i]);
+    expect(values(squares.join("\n"))).toEqual([squares.map(([x]) => x), squares.map(([, y]) => y)]);
+  });
+
+  it.each([
+    ["", "data.csv is empty."],
+    ["x,y\n", "has no rows of numbers"],
+    ["PK\x03\x04\0", "is not a text table"],
+    ["x,x\n1,2", 'row 1: columns 1 and 2 are both named "x"'],
+    ["x,y\n1,2\n3\n", "row 3: found 1 cell, but row 1 has 2"],
+    ["x,y\n1,2\n3,4,5\n", "row 3: found 3 cells"],
+    ['x,y\n1,2\n3,"4\n', "row 3: a quoted cell"],
+    ["a;b\n5;1,234\n6;7", 'row 2: "1,234" in column "b" could be a decimal or a number of thousands'],
+    ["a;b\n5;1.234\n6;7", '"1.234" in column "b" could be'],
+    ["a;b\n5;1.5\n6;2,5", 'row 3: "2,5" in column "b" has a different decimal mark'],
+    ["x\n1,5\n2,5", 'row 2: "1,5" could be one number or two'],
+    ["l.5,2\n3,4\n5,6", 'row 1: "l.5" in column 1 is not a number'],
+    ["1.5 2\n3.5,4.5\n5,6\n7,8", "row 2: found 2 cells"],
+    ["x,y\noops,oops\n3,4\n5,6", 'row 2: "oops"'],
+    [
+      '"x\n(m)",y\n\n# c\n1,2\nn/a,4\n5,6',
+      'data.csv, row 6: "n/a" in column "x\\n(m)" is not a number. Fix the cell or choose other columns with --inputs.',
+    ],
+    ...["0x10", "Infinity", "1e999", "2024-01-02", "12abc", "#N/A"].map((cell) => [
+      `x,y\n0.5,2\n${cell},4\n5,6`,
+      `row 3: "${cell}"`,
+    ]),
+  ])("refuses %j", (text, message) => {
+    expect(() => values(text)).toThrow(message);
+  });
+
+  it("gives a table or an InputError for damaged input", () => {
+    const edit = fc.tuple(
+      fc.nat(CLEAN.length),
+      fc.nat(12),
+      fc.string({ unit: fc.constantFrom(...'",;\t| \n\r#.-e1x\0é'.split("")) }),
+    );
+    const survives = (edits: [number, number, string][]) => {
+      const text = edits.reduce((old, [at, cut, added]) => old.slice(0, at) + added + old.slice(at + cut), CLEAN);
+      try {
+        const table = read(Buffer.from(text, "latin1"));
+        return (
+          selectInputs(table, { expected: { inputCount: 1, outputCount: 1 } }).x.data.every(Number.isFinite) &&
+          selectData(table).data.x.rows > 0
+        );
+      } catch (error) {
+        return error instanceof InputError;
+      }
+    };
+    expect(
+      fc.check(fc.property(fc.array(edit, { maxLength: 4 }), survives), { seed: 1, numRuns: 3000 }).counterexample,
+    ).toBeNull();
+  });
+});
+
+describe("selectData", () => {
+  const table = read("day,site,g,Heat,cost\n1,a,9.8,5,10\n2,b,9.8,,20\n3,c,9.8,7,40");
+
+  it("says what it leaves out", () => {
+    const { data, inputs, notes } = selectData(table);
+    expect([inputs, [...data.x.data], [...data.y.data]]).toEqual([["Heat"], [5, 7], [10, 40]]);
+    expect(notes).toEqual([
+      'Left out "site": it holds text, such as "a" in row 2.',
+      'Left out "g": it is constant. To use it, list it with the other inputs in --inputs.',
+      'Left out "day": it counts the rows. To use it, list it with the other inputs in --inputs.',
+      'Left out 1 of 3 rows for an empty cell in "Heat".',
+    ]);
+  });
+
+  it("uses a counting column when there is no other", () => {
+    const { inputs, notes } = selectData(read("Index,n,y\n1,1,4\n2,2,6\n3,3,5"));
+    expect([inputs, notes[1]]).toEqual([["n"], '"n" counts the rows, but is used as the only possible input.']);
+  });
+
+  it("passes over remarks after the output", () => {
+    const { outputs, notes } = selectData(read("x,y,remark\n5,2,fine\n3,4,"));
+    expect([outputs, notes[1]]).toEqual([["y"], 'Took "y" as output, by position.']);
+  });
+
+  it("takes names, numbers and lists", () => {
+    expect(selectData(table, { inputs: "heat, 1", outputs: [5] })).toMatchObject({
+      inputs: ["Heat", "day"],
+      outputs: ["cost"],
+    });
+    expect(selectData(read('"a,b",c\n1,2'), { inputs: "A,B" }).inputs).toEqual(["a,b"]);
+    expect(() => selectData(table, { inputs: "mass" })).toThrow('has no column "mass"');
+    expect(() => selectData(table, { inputs: 1, outputs: "day" })).toThrow("in both");
+  });
+
+  it("fits a network's counts, even in one row", () => {
+    const { data } = selectData(read("1,2,3,4"), { expected: { inputCount: 2, outputCount: 2 } });
+    expect([toRows(data.x), toRows(data.y)]).toEqual([[[1, 2]], [[3, 4]]]);
+    expect(() => selectData(read("1,2"), { expected: { inputCount: 2, outputCount: 1 } })).toThrow("has 2 inputs");
+  });
+});
+
+describe("selectInputs", () => {
+  const expected = { inputCount: 2, outputCount: 1, inputs: ["mass", "speed"], outputs: ["drag"] };
+
+  it.each(["Speed,note,MASS\n2,a,1", "1,2", "1,2,3"])("orders the inputs of %j", (text) => {
+    expect(toRows(selectInputs(read(text), { expected }).x)).toEqual([[1, 2]]);
+  });
+
+  it("does not guess the order of other names", () => {
+    expect(() => selectInputs(read("v,m\n2,1"), { expected })).toThrow("list them in the network's order");
+    expect(toRows(selectInputs(read("v,m\n2,1"), { expected, inputs: "m,v" }).x)).toEqual([[1, 2]]);
+  });
+
+  it("tells which rows it kept", () => {
+    expect(selectInputs(read("1,2\n3,\n5,6"), { expected })).toMatchObject({
+      keptRows: Uint32Array.of(0, 2),
+      rowCount: 3,
+    });
+  });
+});
+
+describe("formatCsv", () => {
+  it("keeps numbers as numbers and formulas as text", () => {
+    expect(
+      formatCsv(
+        ["a", "b,c"],
+        [
+          [-0.1 - 0.2, null],
+          ["=1+1", true],
+        ],
+      ),
+    ).toBe('a,"b,c"\n-0.30000000000000004,\n"\'=1+1",true\n');
+    expect(formatCsv(["y"], [[1], [null]])).toBe('y\n1\n""\n');
+  });
+
+  it("writes names that are read back", () => {
+    const names = ["#n", "-x^2", "=y", "'=y", "400", 'a, "b"', "c;d"];
+    expect(read(formatCsv(names, [[1, 2, 3, 4, 5, 6, 7]])).columns.map(({ name }) => name)).toEqual(names);
+  });
+});
