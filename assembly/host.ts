@@ -1,0 +1,110 @@
+// Plain functions over the core's objects, since only functions cross to JavaScript. Objects go as addresses.
+
+import { diagonaliseFactor } from "./linalg/jacobi";
+import { Integers, Matrix, Rows, Vector } from "./math/storage";
+import { jacobianQR } from "./net/jacobian";
+import { Network } from "./net/network";
+import { Samples } from "./net/samples";
+import { Adam } from "./optim/adam";
+import { Lbfgs } from "./optim/lbfgs";
+import { LevenbergMarquardt } from "./optim/levenberg-marquardt";
+import { Objective } from "./optim/objective";
+import { Optimizer, Settings, Stop } from "./optim/optimizer";
+
+/** Frees everything. */
+export function reset(): void {
+  heap.reset();
+}
+
+export function newVector(length: i32): Vector {
+  return Vector.zeros(length);
+}
+
+export function newMatrix(rows: i32, columns: i32): Matrix {
+  return new Matrix(rows, columns);
+}
+
+export function matrixValues(matrix: Matrix): Vector {
+  return matrix.values;
+}
+
+export function matrixStride(matrix: Matrix): i32 {
+  return matrix.stride;
+}
+
+export function newSamples(count: i32, inputs: i32, outputs: i32): Samples {
+  return new Samples(count, inputs, outputs);
+}
+
+export function sampleRows(samples: Samples): Rows {
+  return samples.rows;
+}
+
+export function newNetwork(inputs: i32, depth: i32, shape: Integers): Network {
+  return new Network(inputs, depth, shape);
+}
+
+export function networkParameters(network: Network): Vector {
+  return network.parameters;
+}
+
+export function predict(network: Network, samples: Samples, out: Vector): void {
+  network.predict(samples, out);
+}
+
+export function loss(network: Network, samples: Samples): f64 {
+  return network.loss(samples);
+}
+
+export function lossAndGradient(network: Network, samples: Samples, gradient: Vector): f64 {
+  return network.lossAndGradient(samples, gradient);
+}
+
+/** The Gauss–Newton eigenvalues from the Jacobian, unsorted, and the eigenvectors as rows if wanted; or null. */
+export function gaussNewtonEigen(network: Network, samples: Samples, values: Vector, vectors: bool): Matrix | null {
+  const factor = jacobianQR(network, samples).finish(vectors);
+  return diagonaliseFactor(factor, 2 / samples.values, values) ? factor.rows : null;
+}
+
+export function newSettings(
+  steps: i32,
+  fixedDecay: f64,
+  relativeDecay: f64,
+  targetLoss: f64,
+  stallFraction: f64,
+  learningRate: f64,
+  batchSize: i32,
+  seed: f64,
+): Settings {
+  return new Settings(steps, fixedDecay, relativeDecay, targetLoss, stallFraction, learningRate, batchSize, seed);
+}
+
+/** `kind` is a place in `OPTIMIZERS` in src/engine/training.ts. */
+export function newOptimizer(
+  kind: i32,
+  network: Network,
+  samples: Samples,
+  keepZeros: bool,
+  settings: Settings,
+): Optimizer {
+  const objective = new Objective(network, samples, keepZeros);
+  if (kind == 0) return new LevenbergMarquardt(objective, settings);
+  if (kind == 1) return new Adam(objective, settings);
+  return new Lbfgs(objective, settings);
+}
+
+export function advance(optimizer: Optimizer, rounds: i32): Stop {
+  return optimizer.advance(rounds);
+}
+
+export function stepsTaken(optimizer: Optimizer): i32 {
+  return optimizer.steps;
+}
+
+export function roundsTaken(optimizer: Optimizer): i32 {
+  return optimizer.rounds;
+}
+
+export function lossHistory(optimizer: Optimizer): Vector {
+  return optimizer.history;
+}

@@ -1,0 +1,13 @@
+export * from "./host";
+export * from "./math/scalar";
+export { CHUNK, STRIDE } from "./math/storage";
+export { uniform } from "./math/random";
+export { allFinite, firstAsymmetry } from "./linalg/checks";
+export { jacobiEigen } from "./linalg/jacobi";
+export { symmetricEigenvalues } from "./linalg/tridiagonal";
+export { curvatureMatrix } from "./net/hessian";
+export { jacobian } from "./net/jacobian";
+
+// Exported only so that they stay real calls: V8 moves to optimised code between calls, never inside one.
+export { rotate } from "./linalg/jacobi";
+export { sweepQL, updateAndMultiply } from "./linalg/tridiagonal";

@@ -1,0 +1,143 @@
+// Forward and backward passes, a chunk of samples at a time. Parameters are in PyTorch's flat order.
+
+import { Activation } from "../math/activations";
+import { Integers, roundUpToStrip, Rows, Vector } from "../math/storage";
+import { axpy, dot, fill, multiply, scale } from "../math/vector";
+import { Layer } from "./layer";
+import { Samples } from "./samples";
+
+
+@final @unmanaged export class Network {
+  first: Layer;
+  last: Layer;
+  parameterCount: i32;
+  parameters: Vector;
+  /** Output − target for the current chunk, 0 in the padding. */
+  residual: Rows;
+  /** The current chunk's length, in whole strips. */
+  width: i32 = 0;
+
+  /** `shape` holds units, activation and whether there are biases, for each layer. */
+  constructor(inputs: i32, depth: i32, shape: Integers) {
+    const first = new Layer(inputs, shape[0], shape[2] != 0, shape[1], 0);
+    let last = first;
+    for (let k = 3; k < 3 * depth; k += 3) {
+      const layer = new Layer(
+        last.units,
+        shape[k],
+        shape[k + 2] != 0,
+        shape[k + 1],
+        last.offset + last.units * last.fan,
+      );
+      layer.input = last.output;
+      layer.previous = last;
+      last.next = layer;
+      last = layer;
+    }
+    const parameterCount = last.offset + last.units * last.fan;
+    this.first = first;
+    this.last = last;
+    this.parameterCount = parameterCount;
+    this.parameters = Vector.zeros(parameterCount);
+    this.residual = Rows.zeros(last.units);
+  }
+
+  /** 1 for each sample of the current chunk, 0 for its padding. */
+  @inline get live(): Vector {
+    return this.first.input.row(this.first.inputs);
+  }
+
+  /** Makes `chunk` current, with the activations' derivatives up to `order`. */
+  forward(samples: Samples, chunk: i32, order: i32): void {
+    this.width = roundUpToStrip(samples.length(chunk));
+    this.first.input = samples.chunk(chunk);
+    for (let layer: Layer | null = this.first; layer; layer = layer.next) {
+      layer.forward(this.parameters, this.width, order);
+    }
+  }
+
+  /** Fills `residual` and returns its sum of squares. */
+  compare(samples: Samples, chunk: i32): f64 {
+    const targets = samples.chunk(chunk).from(samples.inputs + 1);
+    const length = samples.length(chunk);
+    let sum: f64 = 0;
+    for (let k = 0; k < this.last.units; k++) {
+      const row = this.residual.row(k);
+      axpy(row, this.last.output.row(k), -1, targets.row(k), length);
+      fill(row.from(length), 0, this.width - length);
+      sum += dot(row, row, this.width);
+    }
+    return sum;
+  }
+
+  /** Fills each layer's `delta` with the derivative of factor·Σ seedsₖ·outputₖ. */
+  backward(seeds: Rows, factor: f64): void {
+    const last = this.last;
+    for (let k = 0; k < last.units; k++) {
+      const delta = last.delta.row(k);
+      scale(delta, factor, seeds.row(k), this.width);
+      if (last.activation != Activation.Identity) multiply(delta, delta, last.slope.row(k), this.width);
+    }
+    this.propagate();
+  }
+
+  /** Fills each layer's `delta` with the derivative of one output. */
+  backwardFromOutput(output: i32): void {
+    const last = this.last;
+    for (let k = 0; k < last.units; k++) {
+      if (k == output) multiply(last.delta.row(k), last.slope.row(k), this.live, this.width);
+      else fill(last.delta.row(k), 0, this.width);
+    }
+    this.propagate();
+  }
+
+  /** Adds the derivative that `backward` took, with respect to the parameters. */
+  addGradient(gradient: Vector): void {
+    for (let layer: Layer | null = this.first; layer; layer = layer.next) layer.addGradient(gradient, this.width);
+  }
+
+  /** The mean squared error. */
+  loss(samples: Samples): f64 {
+    let sum: f64 = 0;
+    for (let chunk = 0; chunk < samples.chunks; chunk++) {
+      this.forward(samples, chunk, 0);
+      sum += this.compare(samples, chunk);
+    }
+    return sum / samples.values;
+  }
+
+  /** Writes the mean squared error's gradient, and returns the error. */
+  lossAndGradient(samples: Samples, gradient: Vector): f64 {
+    fill(gradient, 0, this.parameterCount);
+    let sum: f64 = 0;
+    for (let chunk = 0; chunk < samples.chunks; chunk++) {
+      this.forward(samples, chunk, 1);
+      sum += this.compare(samples, chunk);
+      this.backward(this.residual, 2 / samples.values);
+      this.addGradient(gradient);
+    }
+    return sum / samples.values;
+  }
+
+  /** Writes the outputs, a sample per row. */
+  predict(samples: Samples, out: Vector): void {
+    const outputs = this.last.units;
+    for (let chunk = 0; chunk < samples.chunks; chunk++) {
+      this.forward(samples, chunk, 0);
+      const length = samples.length(chunk);
+      for (let k = 0; k < outputs; k++) {
+        const row = this.last.output.row(k);
+        for (let n = 0; n < length; n++) out[n * outputs + k] = row[n];
+      }
+      out = out.from(length * outputs);
+    }
+  }
+
+  private propagate(): void {
+    let layer = this.last;
+    for (let below = layer.previous; below; below = below!.previous) {
+      layer.pull(below.delta, below.units, this.parameters, layer.delta, below.slope, this.width);
+      layer = below;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+// Every optimiser minimises  mean squared error + decay·|θ|²,  a round at a time, so that the host can pause it.
+
+import { Vector } from "../math/storage";
+import { dot } from "../math/vector";
+import { Objective } from "./objective";
+
+/** In the order of `STOP_REASONS` in src/engine/training.ts. */
+export enum Stop {
+  Running,
+  Steps,
+  Converged,
+  Stalled,
+  Target,
+  Diverged,
+}
+
+/** Rounds over which progress is judged. */
+const WINDOW = 10;
+
+
+@final @unmanaged export class Settings {
+  constructor(
+    public steps: i32,
+    /** decay = fixedDecay + relativeDecay·(the current error) */
+    public fixedDecay: f64,
+    public relativeDecay: f64,
+    /** Stop at this error. */
+    public targetLoss: f64,
+    /** Stop when a window of rounds lowers the objective by less than this fraction. */
+    public stallFraction: f64,
+    public learningRate: f64,
+    public batchSize: i32,
+    public seed: f64,
+  ) {}
+}
+
+export abstract class Optimizer {
+  position: Vector;
+  /** The mean squared error, without the decay. */
+  loss: f64 = Infinity;
+  steps: i32 = 0;
+  stop: Stop = Stop.Running;
+  /** `loss` after each round. */
+  history: Vector;
+  rounds: i32 = 0;
+  private progress: f64 = 0;
+
+  constructor(
+    public objective: Objective,
+    public settings: Settings,
+    mostRounds: i32,
+  ) {
+    const position = Vector.zeros(objective.size + 1);
+    objective.restrict(position, objective.network.parameters);
+    this.position = position;
+    this.history = Vector.zeros(mostRounds);
+  }
+
+  /** Takes at least one step, and returns the fraction by which the objective fell. */
+  protected abstract round(): f64;
+
+  get decay(): f64 {
+    return this.settings.fixedDecay + this.settings.relativeDecay * this.loss;
+  }
+
+  protected squaredNorm(x: Vector): f64 {
+    return dot(x, x, this.objective.size);
+  }
+
+  /** Runs up to `rounds` rounds, and leaves the network at the position reached. */
+  advance(rounds: i32): Stop {
+    const settings = this.settings;
+    for (; rounds > 0 && this.stop == Stop.Running; rounds--) {
+      if (this.loss <= settings.targetLoss) this.stop = Stop.Target;
+      else if (this.steps >= settings.steps) this.stop = Stop.Steps;
+      if (this.stop != Stop.Running) break;
+      this.progress += this.round();
+      this.history[this.rounds++] = this.loss;
+      if (!isFinite(this.loss)) this.stop = Stop.Diverged;
+      else if (this.stop == Stop.Running && this.rounds % WINDOW == 0) {
+        if (this.progress > 0 && this.progress < settings.stallFraction) this.stop = Stop.Stalled;
+        this.progress = 0;
+      }
+    }
+    this.objective.moveTo(this.position);
+    return this.stop;
+  }
+}

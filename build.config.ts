@@ -1,0 +1,49 @@
+// Bundles the package after `asc` has compiled the core. The core and the workers go into the bundles as text,
+// so that no bundler or server has a file to lose.
+
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build, type BuildOptions } from "esbuild";
+
+type Platform = "node" | "browser";
+
+function embed(platform: Platform, name: string, text: string): void {
+  mkdirSync(`build/${platform}`, { recursive: true });
+  writeFileSync(`build/${platform}/${name}.js`, `export default ${JSON.stringify(text)};\n`);
+}
+
+function common(platform: Platform): BuildOptions {
+  // In Node, too, a dependency's ES modules come first: only they shed their unused parts.
+  const mainFields = platform === "node" ? ["module", "main"] : undefined;
+  return { bundle: true, platform, mainFields, target: "es2023", minify: true, logLevel: "warning" };
+}
+
+async function embedScript(platform: Platform, name: string, entry: string): Promise<void> {
+  const { outputFiles } = await build({ ...common(platform), entryPoints: [entry], format: "iife", write: false });
+  embed(platform, name, outputFiles[0].text);
+}
+
+/** Lets CommonJS dependencies reach Node's own modules from inside an ES module. */
+const REQUIRE =
+  'import { createRequire as newRequire } from "node:module"; const require = newRequire(import.meta.url);';
+
+async function bundle(platform: Platform): Promise<void> {
+  embed(platform, "core", readFileSync("build/core.wasm").toString("base64"));
+  await embedScript(platform, "task-worker", "src/task-worker.ts");
+  await embedScript(platform, "library-worker", "src/worker.ts");
+  await build({
+    ...common(platform),
+    entryPoints: {
+      index: "src/index.ts",
+      worker: "src/worker.ts",
+      ...(platform === "node" && { cli: "src/cli/main.ts" }),
+    },
+    format: "esm",
+    splitting: true,
+    outdir: `dist/${platform}`,
+    banner: { js: platform === "node" ? REQUIRE : "" },
+  });
+}
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([bundle("node"), bundle("browser")]);
+chmodSync("dist/node/cli.js", 0o755);
