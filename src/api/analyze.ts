@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import { lossOf } from "../engine/passes.ts";
+import { judgedSamples, nrmseOf } from "../fit/error.ts";
+import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
+import { type Geometry, geometryOf } from "../geometry/geometry.ts";
+import { determinedDirections } from "../geometry/spectrum.ts";
+import { InputError } from "../model/errors.ts";
+import { flops, type Network, parameterCount } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { conform, positive } from "../model/schema.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { summariseTarget, type TargetSummary } from "../target/summary.ts";
+
+export interface AnalyzeOptions extends TargetOptions {
+  /** The change in scaled output at which a direction counts as determined; 0.01 by default. */
+  readonly tolerance?: number;
+}
+
+export interface Analysis extends Geometry {
+  readonly target: TargetSummary;
+  readonly parameters: number;
+  readonly flops: number;
+  /** The mean squared error, in the network's scaled units. */
+  readonly loss: number;
+  /** Null if an output of the target is constant. */
+  readonly nrmse: number | null;
+  readonly tolerance: number;
+  readonly determinedDirections: number;
+}
+
+const ANALYZE_OPTIONS = v.strictObject({ ...TARGET_OPTIONS, tolerance: v.optional(positive, DEFAULT_TOLERANCE) });
+
+/** The geometry of a network on a target. The network is taken exactly as given, so the figures agree with PyTorch. */
+export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
+  const { tolerance, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
+  const checked = checkNetwork(network);
+  const problem = await toProblem(target, reading, checked);
+  const loss = lossOf(checked, problem.data);
+  if (!Number.isFinite(loss)) throw new InputError("The network's loss on this data overflows float64.");
+  const nrmse = nrmseOf(checked, judgedSamples(problem));
+  const geometry = geometryOf(checked, problem.data);
+  return {
+    target: summariseTarget(problem),
+    parameters: parameterCount(checked),
+    flops: flops(checked),
+    loss,
+    nrmse: Number.isFinite(nrmse) ? nrmse : null,
+    tolerance,
+    determinedDirections: determinedDirections(geometry.gaussNewton.eigenvalues, tolerance),
+    ...geometry,
+  };
+}

@@ -1,0 +1,133 @@
+import * as v from "valibot";
+import { type Architecture, initialNetwork } from "../fit/architecture.ts";
+import { checkFittable } from "../fit/error.ts";
+import { type History, measure, thinHistory } from "../fit/measure.ts";
+import { RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
+import { trainAndPolish } from "../fit/train.ts";
+import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
+import { trainingSet } from "../fit/workload.ts";
+import { gaussNewtonEigenvalues } from "../engine/eigen.ts";
+import { determinedDirections } from "../geometry/spectrum.ts";
+import { type Activation, activationName } from "../model/activation.ts";
+import { balanced } from "../model/balance.ts";
+import { InputError } from "../model/errors.ts";
+import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
+import { LIMITS } from "../model/limits.ts";
+import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { conform, positive, unchecked, whole } from "../model/schema.ts";
+import { counted } from "../model/text.ts";
+import { pace } from "../pool/pace.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { summariseTarget, type TargetSummary } from "../target/summary.ts";
+
+export interface FitOptions extends TargetOptions, RecipeOptions, Partial<Architecture>, JobOptions {
+  /** Carry on from this network, with its own shape and scaling, instead of from random weights. */
+  readonly start?: Network;
+  /** Draws the weights, the noise and the minibatches; 0 by default. */
+  readonly seed?: number;
+  /** Gaussian noise to add to the training data, as a fraction of the target's deviation. */
+  readonly noise?: number;
+  /** ε, for `inClass` and `determinedDirections`. */
+  readonly tolerance?: number;
+  /** False skips the spectra, which can cost more than the fit, and leaves the figures from them null. */
+  readonly geometry?: boolean;
+}
+
+export interface FitResult extends Fit {
+  readonly target: TargetSummary;
+  readonly tolerance: number;
+  /** The mean squared error on the training data, in the network's scaled units. */
+  readonly loss: number;
+  readonly history: History;
+  readonly network: Network;
+}
+
+const SHAPE_OPTIONS = {
+  hidden: v.optional(v.array(whole(1))),
+  activation: v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((names) => [names].flat()),
+      v.array(activationName),
+    ),
+  ),
+  outputActivation: v.optional(activationName),
+  hiddenBias: v.optional(v.boolean()),
+  outputBias: v.optional(v.boolean()),
+};
+
+const FIT_OPTIONS = v.strictObject({
+  ...TARGET_OPTIONS,
+  ...RECIPE_OPTIONS,
+  ...SHAPE_OPTIONS,
+  ...JOB_OPTIONS,
+  start: unchecked<Network>(),
+  seed: v.optional(whole(0), 0),
+  noise: v.optional(noiseLevel, 0),
+  tolerance: v.optional(positive),
+  geometry: v.optional(v.boolean(), true),
+});
+
+const HISTORY_POINTS = 2000;
+
+function architectureOf(options: v.InferOutput<typeof FIT_OPTIONS>): Architecture {
+  const { hidden = [8], activation = ["tanh"] as Activation[], outputActivation, hiddenBias, outputBias } = options;
+  const shaped = Object.keys(SHAPE_OPTIONS).find((name) => options[name as keyof typeof SHAPE_OPTIONS] !== undefined);
+  if (options.start && shaped)
+    throw new InputError(`A fit from a given network keeps its shape, so ${shaped} cannot be set.`);
+  if (activation.length !== 1 && activation.length !== hidden.length) {
+    throw new InputError(
+      `Give one activation, or one for each of the ${counted(hidden.length, "hidden layer")}, not ${activation.length}.`,
+    );
+  }
+  return {
+    hidden,
+    activation: activation.length === 1 ? activation[0] : activation,
+    outputActivation,
+    hiddenBias,
+    outputBias,
+  };
+}
+
+/** A fit whose loss blew up. */
+export class DivergenceError extends Error {
+  override name = "DivergenceError";
+}
+
+/** Fits one network, by default of eight tanh units. Rejects with a `DivergenceError` if its loss blows up. */
+export async function fit(target: Target, options: FitOptions = {}): Promise<FitResult> {
+  const given = conform(FIT_OPTIONS, options, "Bad option");
+  const { seed, noise, tolerance = formulaTolerance([noise]) } = given;
+  const architecture = architectureOf(given);
+  const from = given.start && checkNetwork(given.start);
+  const problem = await toProblem(target, given, from);
+  checkFittable(problem);
+  const recipe = toRecipe(given, problem.data.x.rows, "single");
+  const { data, summary } = trainingSet({ problem, recipe, seed }, noise);
+  const start = from ?? initialNetwork(architecture, summary, recipe, seed);
+  const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), recipe.steps, given);
+  const network = { ...balanced(trained.network), fittedTo: problem.fittedTo };
+  const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
+  const measures = measure({ ...trained, network }, data, problem, withGeometry);
+  if (measures.failed) {
+    throw new DivergenceError(
+      `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
+    );
+  }
+  return {
+    hidden: hiddenWidths(network),
+    activation: network.layers[0].activation,
+    seed,
+    noise,
+    ...measures,
+    inClass: isWithin(measures, tolerance),
+    determinedDirections: withGeometry ? determinedDirections(gaussNewtonEigenvalues(network, data), tolerance) : null,
+    modelIndex: withGeometry ? modelIndex(measures) : null,
+    target: summariseTarget(problem),
+    tolerance,
+    loss: trained.loss,
+    history: thinHistory(trained.history, HISTORY_POINTS),
+    network,
+  };
+}

@@ -1,0 +1,65 @@
+import type { Matrix } from "../model/matrix.ts";
+import type { Network } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { toRows } from "../model/matrix.ts";
+import type { Range } from "../model/statistics.ts";
+import { counted } from "../model/text.ts";
+import { expectedColumns, genericNames } from "../target/problem.ts";
+import type { TableOptions } from "../target/table/read.ts";
+import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
+import type { Table } from "../target/table/table.ts";
+import { predict } from "./primitives.ts";
+
+/** Reads a table as people save it, from the bytes of a file or from text. The result is a target. */
+export async function readTable(content: Uint8Array | string, options?: TableOptions): Promise<Table> {
+  return (await import("../target/table/read.ts")).parseTable(content, options);
+}
+
+/** CSV text in which names stay text when a spreadsheet opens it. */
+export async function writeCsv(
+  header: readonly string[],
+  rows: Iterable<readonly (string | number | boolean | null)[]>,
+): Promise<string> {
+  return (await import("../target/table/write.ts")).formatCsv(header, rows);
+}
+
+export interface Prediction {
+  /** The columns that were used. */
+  readonly inputs: readonly string[];
+  readonly outputNames: readonly string[];
+  /** A row for each of the table's, of nulls where an input is missing. */
+  readonly outputs: (number | null)[][];
+  readonly notes: readonly string[];
+}
+
+function rowsOutside({ rows, columns, data }: Matrix, domain: readonly Range[]): number {
+  let count = 0;
+  for (let i = 0; i < rows; i++) {
+    if (domain.some(([low, high], k) => data[i * columns + k] < low || data[i * columns + k] > high)) count++;
+  }
+  return count;
+}
+
+/** Predicts for each row of a table. Columns are matched by the names saved with the network, unless chosen. */
+export function predictTable(
+  network: Network,
+  table: Table,
+  options: { readonly inputs?: ColumnChoice } = {},
+): Prediction {
+  const checked = checkNetwork(network);
+  const { x, inputs, notes, keptRows, rowCount } = selectInputs(table, {
+    ...options,
+    expected: expectedColumns(checked),
+  });
+  const predicted = predict(checked, x);
+  const outputNames = checked.fittedTo?.outputs ?? genericNames("y", predicted.columns);
+  let outputs: (number | null)[][] = toRows(predicted);
+  if (keptRows) {
+    const kept = outputs;
+    outputs = Array.from({ length: rowCount }, () => outputNames.map(() => null));
+    keptRows.forEach((row, k) => (outputs[row] = kept[k]));
+  }
+  const outside = checked.fittedTo ? rowsOutside(x, checked.fittedTo.domain) : 0;
+  const warning = `${counted(outside, "row lies", "rows lie")} outside the range that the network was fitted on, where it cannot be trusted.`;
+  return { inputs, outputNames, outputs, notes: outside > 0 ? [...notes, warning] : notes };
+}

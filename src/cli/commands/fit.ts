@@ -1,0 +1,50 @@
+import { fit, type FitOptions, type FitResult } from "../../index.ts";
+import { counted } from "../../model/text.ts";
+import { shapePhrase, showError, showNumber, showRatio } from "../../report/wording.ts";
+import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
+import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
+
+type Flags = Omit<FitOptions, "start"> & TableFlags & OutputFlags & { readonly start?: string };
+
+const ENDINGS = {
+  steps: "ran out of steps",
+  converged: "converged",
+  stalled: "stopped improving",
+  target: "met its target",
+  diverged: "diverged",
+};
+
+function summary(result: FitResult): string {
+  const { target, parameters, steps, stopReason } = result;
+  const rows = [
+    [target.kind === "table" ? "NRMSE on the table" : "NRMSE on points it never saw", showError(result.nrmse)],
+    ["R²", result.r2!.toFixed(6)],
+    ["effective rank", showNumber(result.effectiveRank)],
+    ["determined directions", showNumber(result.determinedDirections)],
+    ["singular value ratio", showRatio(result.singularValueRatio, result.ratioIsLowerBound)],
+    ["largest weight", showNumber(result.largestWeight)],
+  ];
+  const opening = `Fitted ${shapePhrase(result)}, with ${counted(parameters, "parameter")}. It ${ENDINGS[stopReason]} after ${counted(steps, "step")}.`;
+  return [describeTarget(target), opening, "", textTable([], rows)].join("\n");
+}
+
+export async function run(target: string, flags: Flags): Promise<void> {
+  const { json, out, force, decimal, start, hiddenBias, outputBias, ...options } = flags;
+  if (out !== undefined) checkWritable(out, force);
+  const loaded = await loadTarget(target, { decimal });
+  // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
+  const shape = {
+    ...(!hiddenBias && { hiddenBias }),
+    ...(!outputBias && { outputBias }),
+    ...(start && { start: await loadNetwork(start) }),
+  };
+  const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
+  printNotes(result.target.notes);
+  if (out !== undefined) saveFile(out, readableJson(result.network));
+  if (json) printJson(result);
+  else
+    console.log(
+      `${summary(result)}\n\n${out === undefined ? "Add --out network.json to save it." : `Saved as ${out}`}`,
+    );
+}

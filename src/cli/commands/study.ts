@@ -1,0 +1,62 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Study, study, type StudyFit, type StudyOptions, writeCsv } from "../../index.ts";
+import { fitsTable } from "../../report/fits-table.ts";
+import { classSentences, shapeLabel, showError, showNumber, winnerSentences } from "../../report/wording.ts";
+import { loadTarget, type TableFlags } from "../read.ts";
+import { checkWritable, newFolder, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
+
+const FILES = ["study.json", "fits.csv", "best.json"];
+
+function resultTable({ best, classes: [{ top, size }], target }: Study): string {
+  const row = (label: string, fit: StudyFit): (string | number)[] => [
+    label,
+    shapeLabel(fit),
+    fit.parameters,
+    showError(fit.classError),
+    showNumber(fit.effectiveRank),
+    showNumber(fit.determinedDirections),
+    showNumber(fit.modelIndex),
+  ];
+  const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
+  const error = target.kind === "table" ? "est. NRMSE" : "NRMSE";
+  return textTable(
+    ["", "network", "parameters", error, "eff. rank", "determined", "index"],
+    best ? [row("winner", best), ...rows] : rows,
+    2,
+  );
+}
+
+async function save(result: Study, folder: string): Promise<string[]> {
+  const contents: Record<string, string | null> = {
+    "fits.csv": await writeCsv(...fitsTable(result.fits)),
+    "best.json": result.best && readableJson(result.best.network),
+    "study.json": `${JSON.stringify(result)}\n`,
+  };
+  for (const [name, content] of Object.entries(contents)) {
+    // A file from an earlier study would pass for this one's.
+    if (content === null) rmSync(join(folder, name), { force: true });
+    else saveFile(join(folder, name), content);
+  }
+  return FILES.filter((name) => contents[name] !== null);
+}
+
+export async function run(target: string, flags: StudyOptions & TableFlags & OutputFlags): Promise<void> {
+  const { json, out, force, decimal, ...options } = flags;
+  if (out !== undefined) for (const name of FILES) checkWritable(join(out, name), force);
+  const loaded = await loadTarget(target, { decimal });
+  const result = await withProgress((onProgress) => study(loaded, { ...options, onProgress }));
+  printNotes(result.target.notes);
+  if (json) printJson(result);
+  else {
+    const table = result.classes[0].top.length > 0 ? ["", resultTable(result)] : [];
+    console.log(
+      [describeTarget(result.target), ...classSentences(result), ...table, "", ...winnerSentences(result)].join("\n"),
+    );
+  }
+  const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
+  const saved = folder !== undefined && (await save(result, folder));
+  if (saved && !json) console.log(`Saved in ${folder}: ${saved.join(", ")}`);
+  if (!result.best) process.exitCode = 1;
+}

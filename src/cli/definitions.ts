@@ -1,0 +1,102 @@
+// Each command's arguments, flags and help. What it does is in commands/, loaded when it runs.
+
+import type { Command } from "commander";
+import { examples, NETWORK_HELP, outputFlags, recipeFlags, TARGET_HELP, tableFlags, targetFlags } from "./flags.ts";
+import { hiddenWidths, number, numbers, wholeNumbers, words } from "./values.ts";
+
+type Implementation = () => Promise<{ run(...args: never[]): Promise<void> }>;
+
+function define(program: Command, name: string, summary: string, load: Implementation): Command {
+  const command = program.command(name).description(summary);
+  return command.action(async () => (await load()).run(...([...command.processedArgs, command.opts()] as never[])));
+}
+
+function defineStudy(program: Command): void {
+  const command = define(
+    program,
+    "study",
+    "fit many small networks, find those that fit equally well, and keep the best",
+    () => import("./commands/study.ts"),
+  );
+  targetFlags(command.argument("<target>", TARGET_HELP))
+    .optionsGroup("Sweep:")
+    .option("--depths <list>", "numbers of hidden layers (default: 1,2)", wholeNumbers)
+    .option("--widths <list>", "units per layer, as 1..10 or 2,4,8; every combination is tried", wholeNumbers)
+    .option(
+      "--activations <list>",
+      "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, identity",
+      words,
+    )
+    .option("--seeds <n>", "random starts for each network (default: 3)", number)
+    .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
+    .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
+    .option("--top <k>", "members that get their full geometry (default: 5)", number)
+    .option("--workers <n>", "default: one per core", number);
+  outputFlags(recipeFlags(command), [
+    "dir",
+    "where to save the results (default: a new sloppynet-study folder; none with --json)",
+  ]);
+  examples(
+    command,
+    'study "sin(x)" --domain=-pi:pi',
+    'study "exp(-x^2)" --domain=-3:3 --depths 1 --widths 1..10 --noise 0,0.05 --out bell',
+    "study data.csv --inputs speed,load --outputs wear",
+  );
+}
+
+function defineFit(program: Command): void {
+  const command = define(program, "fit", "fit one network", () => import("./commands/fit.ts"));
+  targetFlags(command.argument("<target>", TARGET_HELP))
+    .option("--noise <level>", "noise to add, as a fraction of the target's deviation", number)
+    .optionsGroup("Network:")
+    .option("--hidden <widths>", "the hidden layers' widths, or none (default: 8)", hiddenWidths)
+    .option("--activation <names>", "one for all hidden layers, or one each (default: tanh)", words)
+    .option("--output-activation <name>", "default: identity")
+    .option("--no-hidden-bias", "leave out the hidden layers' biases")
+    .option("--no-output-bias", "leave out the output layer's biases")
+    .option("--start <network>", "carry on from this network instead of from random weights")
+    .option("--tolerance <nrmse>", "the error at which a direction counts as determined (default: 0.01)", number)
+    .option("--no-geometry", "skip the Hessian and its spectrum");
+  outputFlags(recipeFlags(command), ["file", "where to save the network"]);
+  examples(
+    command,
+    'fit "tanh(3x)*cos(x)" --domain=-3:3 --hidden 8,8 --activation tanh --out network.json',
+    "fit data.csv --hidden 1 --activation sigmoid --no-output-bias",
+  );
+}
+
+function defineAnalyze(program: Command): void {
+  const command = define(
+    program,
+    "analyze",
+    "show the spectrum of a network's exact Hessian",
+    () => import("./commands/analyze.ts"),
+  );
+  targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)).option(
+    "--tolerance <error>",
+    "the error at which a direction counts as determined (default: 0.01)",
+    number,
+  );
+  examples(outputFlags(command), 'analyze best.json "sin(x)"', "analyze network.json data.csv --json");
+}
+
+function definePredict(program: Command): void {
+  const command = define(
+    program,
+    "predict",
+    "print a network's outputs for a table, as CSV",
+    () => import("./commands/predict.ts"),
+  );
+  tableFlags(
+    command.argument("<network>", NETWORK_HELP).argument("<table>", "a table of inputs (- for standard input)"),
+  );
+  examples(
+    outputFlags(command, ["file", "where to save the CSV, instead of printing it"]),
+    "predict best.json new-rows.csv",
+  );
+}
+
+export function defineCommands(program: Command): void {
+  for (const defineCommand of [defineStudy, defineFit, defineAnalyze, definePredict]) defineCommand(program);
+  examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
+}

@@ -1,0 +1,49 @@
+// Groups of flags that several commands share. Their names are the library's option names.
+
+import { type Command, Option } from "commander";
+import { lowerCase, number, numberOrAuto } from "./values.ts";
+
+export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a table file (- for standard input)';
+export const NETWORK_HELP = "a network file, such as a study's best.json";
+
+export function tableFlags(command: Command): Command {
+  return command
+    .option("--inputs <columns>", "a table's input columns, by name or number (default: all but the outputs)")
+    .addOption(
+      new Option("--decimal <mark>", "a table's decimal mark, if the file leaves it open").choices([".", ","]),
+    );
+}
+
+export function targetFlags(command: Command): Command {
+  command
+    .optionsGroup("Target:")
+    .option("--domain <ranges>", "a formula's range for each input, as in --domain=-pi:pi or --domain=0:1,0:5")
+    .option("--samples <n>", "points to sample a formula at (default: 256 per input)", number);
+  return tableFlags(command).option("--outputs <columns>", "a table's output columns (default: the last)");
+}
+
+export function recipeFlags(command: Command): Command {
+  return command
+    .optionsGroup("Training:")
+    .option("--optimizer <name>", "lm (Levenberg–Marquardt, the default), adam or lbfgs", lowerCase)
+    .option("--steps <n>", "the most steps for a fit", number)
+    .option("--stop-at <nrmse>", "stop a fit once its training error is this low", number)
+    .option("--learning-rate <rate>", "for adam (default: 0.01)", number)
+    .option("--batch-size <n>", "for adam (default: all samples)", number)
+    .option("--epochs <n>", "for adam, in place of --steps", number)
+    .option("--weight-decay <d>", "adds d·|parameters|² to the loss (default: auto; 0 for adam)", numberOrAuto)
+    .option("--initialization <name>", "spread (the default), glorot or lecun", lowerCase)
+    .option("--standardize <what>", "both (the default), inputs, outputs or none", lowerCase)
+    .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);
+}
+
+/** `out` is the flag's value name and its description. */
+export function outputFlags(command: Command, out?: readonly [string, string]): Command {
+  command.optionsGroup("Output:").option("--json", "print the result as one JSON document");
+  if (out) command.option(`--out <${out[0]}>`, out[1]).option("--force", "replace earlier results at --out");
+  return command;
+}
+
+export function examples(command: Command, ...lines: readonly string[]): Command {
+  return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  sloppynet ${line}`).join("\n")}`);
+}

@@ -1,0 +1,46 @@
+// From the command line's arguments to networks, tables and targets.
+
+import { readFileSync, statSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { InputError, type Network, parseNetwork, readTable, type Table, type Target } from "../index.ts";
+import { checkLimit } from "../model/limits.ts";
+import { fromJson } from "../model/schema.ts";
+import { describeFileError } from "./file-error.ts";
+
+export interface TableFlags {
+  readonly decimal?: "." | ",";
+}
+
+export async function readBytes(path: string): Promise<Uint8Array> {
+  if (path === "-") return buffer(process.stdin);
+  try {
+    checkLimit("fileBytes", statSync(path).size, `bytes in ${path}`, "Use a smaller file.");
+    return readFileSync(path);
+  } catch (error) {
+    throw describeFileError(error, "read", path);
+  }
+}
+
+export async function loadTable(path: string, { decimal }: TableFlags): Promise<Table> {
+  return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
+}
+
+/** A file if there is one of that name or the name looks like one, and otherwise a formula. */
+export async function loadTarget(text: string, flags: TableFlags): Promise<Target> {
+  const exists = text.length < 256 && statSync(text, { throwIfNoEntry: false })?.isDirectory() === false;
+  if (text === "-" || exists || /\.[a-z]{2,}$|^[./~]*\//i.test(text.replace(/\.pi$/i, "")))
+    return loadTable(text, flags);
+  return text.trim();
+}
+
+/** A network file, or a command's JSON output that holds a network. */
+export async function loadNetwork(path: string): Promise<Network> {
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  const json = fromJson(legacyHookDecode(await readBytes(path)), path) as {
+    format?: unknown;
+    network?: unknown;
+  } | null;
+  if (json?.format === "sloppynet/study")
+    throw new InputError(`${path} is a whole study. Use the best.json beside it.`);
+  return parseNetwork(json?.network ?? json, path);
+}

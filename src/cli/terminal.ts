@@ -1,0 +1,57 @@
+import { SingleBar } from "cli-progress";
+import TextTable from "cli-table3";
+import type { Progress, TargetSummary } from "../index.ts";
+import { brief, counted, quoted } from "../model/text.ts";
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
+/** Notes go to standard error, so that standard output holds only the result. */
+export function printNotes(notes: readonly string[]): void {
+  for (const note of notes) console.error(`Note: ${note}`);
+}
+
+const BORDERS = ["top", "top-mid", "top-left", "top-right", "bottom", "bottom-mid", "bottom-left", "bottom-right"];
+const RULES = ["left", "left-mid", "mid", "mid-mid", "right", "right-mid", "middle"];
+
+/** The first `labels` columns are aligned left, and the rest right. */
+export function textTable(head: string[], rows: readonly (string | number)[][], labels = 1): string {
+  const table = new TextTable({
+    head,
+    chars: Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, ""])),
+    style: { head: [], border: [], "padding-left": 2, "padding-right": 0 },
+    colAligns: head.map((_, column) => (column < labels ? "left" : "right")),
+  });
+  table.push(...rows);
+  return table.toString();
+}
+
+export function describeTarget({ kind, name, inputs, outputs, domain, samples }: TargetSummary): string {
+  if (kind === "table") {
+    return `${name}: ${counted(samples, "row")}, ${outputs.map(quoted).join(", ")} from ${inputs.map(quoted).join(", ")}`;
+  }
+  return `${name} for ${domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`).join(", ")}`;
+}
+
+/** Runs a job under a progress bar, which shows only on a terminal. */
+export async function withProgress<Result>(
+  job: (onProgress: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  const bar = new SingleBar({
+    format: "{stage} [{bar}] {value}/{total}, {eta_formatted} left",
+    clearOnComplete: true,
+    linewrap: true,
+    etaBuffer: 100,
+  });
+  let current: string | undefined;
+  try {
+    return await job(({ stage, done, total }) => {
+      if (stage === current && total === bar.getTotal()) return bar.update(done);
+      if (current) bar.stop();
+      bar.start(total, done, { stage: (current = stage) });
+    });
+  } finally {
+    bar.stop();
+  }
+}

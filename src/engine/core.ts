@@ -1,0 +1,85 @@
+// The WebAssembly core: the only file that knows the loader. Objects in the core are known by their addresses,
+// which never leave engine/. Its memory can grow during any call, so views are made after calls and never kept.
+
+import { instantiateSync } from "@assemblyscript/loader";
+import binary from "#embedded/core";
+
+export type Address = number;
+
+type Unary = "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "asinh" | "acosh" | "atanh";
+type Exponential = "exp" | "expm1" | "log" | "log1p" | "log2" | "log10" | "cbrt";
+
+/** Functions that keep no state in the core. */
+export type CoreMath = Readonly<
+  Record<Unary | Exponential, (x: number) => number> &
+    Record<"pow" | "atan2" | "uniform", (a: number, b: number) => number>
+>;
+
+/** The exports of assembly/index.ts. */
+export type Core = CoreMath & {
+  readonly memory: WebAssembly.Memory;
+  readonly CHUNK: WebAssembly.Global;
+  readonly STRIDE: WebAssembly.Global;
+  reset(): void;
+  newVector(length: number): Address;
+  newMatrix(rows: number, columns: number): Address;
+  matrixValues(matrix: Address): Address;
+  matrixStride(matrix: Address): number;
+  newSamples(count: number, inputs: number, outputs: number): Address;
+  sampleRows(samples: Address): Address;
+  newNetwork(inputs: number, depth: number, shape: Address): Address;
+  networkParameters(network: Address): Address;
+  predict(network: Address, samples: Address, out: Address): void;
+  loss(network: Address, samples: Address): number;
+  lossAndGradient(network: Address, samples: Address, gradient: Address): number;
+  jacobian(network: Address, samples: Address): Address;
+  curvatureMatrix(network: Address, samples: Address, exact: boolean): Address;
+  gaussNewtonEigen(network: Address, samples: Address, values: Address, vectors: boolean): Address;
+  firstAsymmetry(matrix: Address): number;
+  allFinite(matrix: Address): number;
+  jacobiEigen(matrix: Address, values: Address): Address;
+  symmetricEigenvalues(matrix: Address, values: Address): number;
+  newSettings(...settings: number[]): Address;
+  newOptimizer(kind: number, network: Address, samples: Address, keepZeros: boolean, settings: Address): Address;
+  advance(optimizer: Address, rounds: number): number;
+  stepsTaken(optimizer: Address): number;
+  roundsTaken(optimizer: Address): number;
+  lossHistory(optimizer: Address): Address;
+};
+
+/** WebAssembly memory never shrinks, so an instance that has grown past this is dropped after its job. */
+const KEPT_BYTES = 160 * 1024 * 1024;
+
+let compiled: WebAssembly.Module | undefined;
+let idle: Core | undefined;
+
+export function instantiate(): Core {
+  if (!compiled) {
+    const text = atob(binary);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    compiled = new WebAssembly.Module(bytes);
+  }
+  return instantiateSync(compiled).instance.exports as unknown as Core;
+}
+
+/** An empty core for the caller alone, until it is given back. */
+export function borrowCore(): Core {
+  const core = idle ?? instantiate();
+  idle = undefined;
+  return core;
+}
+
+export function returnCore(core: Core): void {
+  core.reset();
+  if (core.memory.buffer.byteLength <= KEPT_BYTES) idle = core;
+}
+
+export function withCore<Result>(job: (core: Core) => Result): Result {
+  const core = borrowCore();
+  try {
+    return job(core);
+  } finally {
+    returnCore(core);
+  }
+}

@@ -1,0 +1,114 @@
+import type { Dataset } from "../model/dataset.ts";
+import { InputError } from "../model/errors.ts";
+import { checkLimit } from "../model/limits.ts";
+import type { Matrix } from "../model/matrix.ts";
+import { type Network, parameterCount } from "../model/network.ts";
+import { type Address, type Core, withCore } from "./core.ts";
+import { assembleCurvature, checkMatrixOrder, type CurvatureKind, withLoaded } from "./passes.ts";
+import { readVector, view, viewMatrix } from "./transfer.ts";
+
+export interface Eigensystem {
+  /** In descending order. */
+  readonly values: Float64Array;
+  /** Column k is the unit eigenvector of `values[k]`, with its largest entry positive. */
+  readonly vectors: Matrix;
+}
+
+function checkSolved(solved: number, values: Float64Array): void {
+  if (!values.every(Number.isFinite)) throw new InputError("The eigenvalues are too large for float64.");
+  if (!solved) throw new Error("The eigenvalue iteration did not converge.");
+}
+
+function descending(values: Float64Array): Float64Array {
+  return values.sort().reverse();
+}
+
+function solveValues(core: Core, matrix: Address, order: number): Float64Array {
+  const out = core.newVector(order);
+  const solved = core.symmetricEigenvalues(matrix, out);
+  const values = readVector(core, out, order);
+  checkSolved(solved, values);
+  return descending(values);
+}
+
+/** Sorts the core's eigenvalues, and turns its rows into columns. */
+function readEigensystem(core: Core, rows: Address, out: Address, order: number): Eigensystem {
+  const unsorted = view(core, out, order);
+  checkSolved(rows, unsorted);
+  const { values: source, stride } = viewMatrix(core, rows);
+  const ranks = Array.from(unsorted.keys()).sort((a, b) => unsorted[b] - unsorted[a]);
+  const data = new Float64Array(order * order);
+  ranks.forEach((row, k) => {
+    let largest = 0;
+    for (let i = row * stride; i < row * stride + order; i++)
+      if (Math.abs(source[i]) > Math.abs(largest)) largest = source[i];
+    const sign = Math.sign(largest);
+    for (let i = 0; i < order; i++) data[i * order + k] = sign * source[row * stride + i] + 0;
+  });
+  return { values: descending(unsorted.slice()), vectors: { rows: order, columns: order, data } };
+}
+
+function solveSystem(core: Core, matrix: Address, order: number): Eigensystem {
+  const out = core.newVector(order);
+  return readEigensystem(core, core.jacobiEigen(matrix, out), out, order);
+}
+
+function writeMatrix(core: Core, { rows, data }: Matrix): Address {
+  checkLimit("matrixOrder", rows, "rows in a matrix to diagonalise", "Use a smaller one.");
+  const matrix = core.newMatrix(rows, rows);
+  const { values, stride } = viewMatrix(core, matrix);
+  for (let i = 0; i < rows; i++) values.set(data.subarray(i * rows, (i + 1) * rows), i * stride);
+  const fault = core.firstAsymmetry(matrix);
+  if (fault < 0) return matrix;
+  const [i, j] = [Math.floor(fault / rows), fault % rows];
+  throw new InputError(
+    `The matrix is not symmetric: row ${i + 1}, column ${j + 1} is ${data[fault]}, but row ${j + 1}, column ${i + 1} is ${data[j * rows + i]}.`,
+  );
+}
+
+/** By Jacobi's method. The matrix must be symmetric up to rounding. */
+export function eigensystemOf(matrix: Matrix): Eigensystem {
+  return withCore((core) => solveSystem(core, writeMatrix(core, matrix), matrix.rows));
+}
+
+/** By tridiagonal QL. The matrix must be symmetric up to rounding. */
+export function eigenvaluesOf(matrix: Matrix): Float64Array {
+  return withCore((core) => solveValues(core, writeMatrix(core, matrix), matrix.rows));
+}
+
+/** Assembles the matrix and takes its eigenvalues, without copying it out. */
+export function curvatureEigenvalues(kind: CurvatureKind, network: Network, data: Dataset): Float64Array {
+  const order = parameterCount(network);
+  checkMatrixOrder(order);
+  return withLoaded(network, data, (core, net, samples) =>
+    solveValues(core, assembleCurvature(core, kind, net, samples), order),
+  );
+}
+
+function fromJacobian<Result>(
+  network: Network,
+  data: Dataset,
+  vectors: boolean,
+  read: (core: Core, rows: Address, out: Address, order: number) => Result,
+): Result {
+  const order = parameterCount(network);
+  checkMatrixOrder(order);
+  return withLoaded(network, data, (core, net, samples) => {
+    const out = core.newVector(order);
+    return read(core, core.gaussNewtonEigen(net, samples, out, vectors), out, order);
+  });
+}
+
+/** From the Jacobian, by pivoted QR and one-sided Jacobi, which resolves twice the decades that JᵀJ holds. */
+export function gaussNewtonEigenvalues(network: Network, data: Dataset): Float64Array {
+  return fromJacobian(network, data, false, (core, rows, out, order) => {
+    const values = readVector(core, out, order);
+    checkSolved(rows, values);
+    return descending(values);
+  });
+}
+
+/** As `gaussNewtonEigenvalues`, with the vectors. */
+export function gaussNewtonEigensystem(network: Network, data: Dataset): Eigensystem {
+  return fromJacobian(network, data, true, readEigensystem);
+}

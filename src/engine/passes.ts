@@ -1,0 +1,86 @@
+// A network's outputs and derivatives on data. Arguments are trusted; results are the caller's own copies.
+// Losses and derivatives are in the network's scaled units, and parameters are in the order of `flatten`.
+
+import type { Dataset } from "../model/dataset.ts";
+import { InputError } from "../model/errors.ts";
+import { checkLimit } from "../model/limits.ts";
+import type { Matrix } from "../model/matrix.ts";
+import { type Network, outputCount, parameterCount } from "../model/network.ts";
+import { type Address, type Core, withCore } from "./core.ts";
+import { readMatrix, readVector, writeNetwork, writeSamples } from "./transfer.ts";
+
+/** Runs `job` on a core that holds the network and the data. */
+export function withLoaded<Result>(
+  network: Network,
+  data: { readonly x: Matrix; readonly y: Matrix | null },
+  job: (core: Core, network: Address, samples: Address) => Result,
+): Result {
+  return withCore((core) =>
+    job(core, writeNetwork(core, network), writeSamples(core, data.x, data.y, network.scaling)),
+  );
+}
+
+export function checkMatrixOrder(parameters: number): void {
+  checkLimit("matrixOrder", parameters, "parameters in a full Hessian", "Use a smaller network.");
+}
+
+/** In the user's units. */
+export function outputsOf(network: Network, x: Matrix): Matrix {
+  const columns = outputCount(network);
+  checkLimit("values", x.rows * columns, "predicted numbers", "Predict fewer rows at a time.");
+  const data = withLoaded(network, { x, y: null }, (core, net, samples) => {
+    const out = core.newVector(x.rows * columns);
+    core.predict(net, samples, out);
+    return readVector(core, out, x.rows * columns);
+  });
+  const { scaling } = network;
+  for (let k = 0; scaling && k < columns; k++) {
+    const scale = scaling.outputScale[k];
+    const mean = scaling.outputMean[k];
+    for (let i = k; i < data.length; i += columns) data[i] = data[i] * scale + mean;
+  }
+  return { rows: x.rows, columns, data };
+}
+
+export function lossOf(network: Network, data: Dataset): number {
+  return withLoaded(network, data, (core, net, samples) => core.loss(net, samples));
+}
+
+export interface Gradient {
+  /** The mean squared error over samples and outputs. */
+  readonly loss: number;
+  readonly gradient: Float64Array;
+}
+
+export function gradientOf(network: Network, data: Dataset): Gradient {
+  const count = parameterCount(network);
+  return withLoaded(network, data, (core, net, samples) => {
+    const out = core.newVector(count);
+    return { loss: core.lossAndGradient(net, samples, out), gradient: readVector(core, out, count) };
+  });
+}
+
+export function jacobianOf(network: Network, x: Matrix): Matrix {
+  const rows = x.rows * outputCount(network);
+  const columns = parameterCount(network);
+  checkLimit("values", rows * (columns + 16), "numbers for a Jacobian", "Take it for fewer samples at a time.");
+  return withLoaded(network, { x, y: null }, (core, net, samples) =>
+    readMatrix(core, core.jacobian(net, samples), rows, columns),
+  );
+}
+
+export type CurvatureKind = "hessian" | "gaussNewton";
+
+export function assembleCurvature(core: Core, kind: CurvatureKind, network: Address, samples: Address): Address {
+  const matrix = core.curvatureMatrix(network, samples, kind === "hessian");
+  if (!core.allFinite(matrix)) throw new InputError("The network's curvature on this data overflows float64.");
+  return matrix;
+}
+
+export function curvatureOf(kind: CurvatureKind, network: Network, data: Dataset): Matrix {
+  const order = parameterCount(network);
+  checkMatrixOrder(order);
+  return withLoaded(network, data, (core, net, samples) =>
+    readMatrix(core, assembleCurvature(core, kind, net, samples), order, order),
+  );
+}

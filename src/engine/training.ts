@@ -1,0 +1,95 @@
+import type { Dataset } from "../model/dataset.ts";
+import { checkLimit } from "../model/limits.ts";
+import { type Network, parameterCount, withParameters } from "../model/network.ts";
+import { borrowCore, returnCore } from "./core.ts";
+import { readVector, view, writeNetwork, writeSamples } from "./transfer.ts";
+
+/** Levenberg–Marquardt, Adam and L-BFGS, in the order of `newOptimizer` in assembly/host.ts. */
+export const OPTIMIZERS = ["lm", "adam", "lbfgs"] as const;
+export type Optimizer = (typeof OPTIMIZERS)[number];
+
+/** In the order of `Stop` in assembly/optim/optimizer.ts, after `Running`. */
+export const STOP_REASONS = ["steps", "converged", "stalled", "target", "diverged"] as const;
+/** The steps ran out; no step helps; steps help too little; the target error is met; or the loss is not finite. */
+export type StopReason = (typeof STOP_REASONS)[number];
+
+/** The objective is loss + (fixedDecay + relativeDecay·loss)·|parameters|². */
+export interface Schedule {
+  readonly optimizer: Optimizer;
+  readonly steps: number;
+  readonly fixedDecay?: number;
+  readonly relativeDecay?: number;
+  readonly targetLoss?: number;
+  /** Stop when ten steps lower the objective by less than this fraction. */
+  readonly stallFraction?: number;
+  /** For Adam, as are `batchSize` and `shuffleSeed`. */
+  readonly learningRate?: number;
+  readonly batchSize?: number;
+  readonly shuffleSeed?: number;
+  /** Hold parameters that are exactly 0 there. */
+  readonly keepZeros?: boolean;
+}
+
+export interface Trained {
+  readonly network: Network;
+  /** The mean squared error on the training data, in scaled units. */
+  readonly loss: number;
+  /** The loss at each step or, with minibatches, its mean over each epoch. */
+  readonly history: Float64Array;
+  readonly steps: number;
+  readonly stopReason: StopReason;
+}
+
+/** A fit that can be paused: it yields the steps taken so far, and is told how many rounds to run next. */
+export type Training = Generator<number, Trained, number>;
+
+/** The whole fit runs inside a core of its own, which is given back when the generator ends. */
+export function* training(start: Network, data: Dataset, schedule: Schedule): Training {
+  const count = parameterCount(start);
+  if (schedule.optimizer === "lm") {
+    const order = Math.min(count, schedule.keepZeros ? count : data.y.data.length);
+    checkLimit(
+      "matrixOrder",
+      order,
+      "parameters for Levenberg–Marquardt",
+      "Use a smaller network, or the adam or lbfgs optimizer.",
+    );
+  }
+  const core = borrowCore();
+  try {
+    const network = writeNetwork(core, start);
+    const samples = writeSamples(core, data.x, data.y, start.scaling);
+    const settings = core.newSettings(
+      schedule.steps,
+      schedule.fixedDecay ?? 0,
+      schedule.relativeDecay ?? 0,
+      schedule.targetLoss ?? -1,
+      schedule.stallFraction ?? 0,
+      schedule.learningRate ?? 0,
+      Math.min(schedule.batchSize ?? Infinity, data.x.rows),
+      schedule.shuffleSeed ?? 0,
+    );
+    const kind = OPTIMIZERS.indexOf(schedule.optimizer);
+    const optimizer = core.newOptimizer(kind, network, samples, schedule.keepZeros ?? false, settings);
+    let stop = 0;
+    while (stop === 0) stop = core.advance(optimizer, yield core.stepsTaken(optimizer));
+    const loss = core.loss(network, samples);
+    return {
+      network: withParameters(start, view(core, core.networkParameters(network), count)),
+      loss,
+      history: readVector(core, core.lossHistory(optimizer), core.roundsTaken(optimizer)),
+      steps: core.stepsTaken(optimizer),
+      stopReason: Number.isFinite(loss) ? STOP_REASONS[stop - 1] : "diverged",
+    };
+  } finally {
+    returnCore(core);
+  }
+}
+
+/** Runs a fit to its end without pausing. */
+export function finish(run: Training): Trained {
+  for (;;) {
+    const state = run.next(0x7fffffff);
+    if (state.done) return state.value;
+  }
+}

@@ -1,0 +1,79 @@
+// Copies between plain data and the core's memory.
+
+import { ACTIVATIONS } from "../model/activation.ts";
+import type { Matrix } from "../model/matrix.ts";
+import { flatten, inputCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
+import type { Address, Core } from "./core.ts";
+
+/** Valid only until the next call into the core. */
+export function view(core: Core, address: Address, length?: number): Float64Array {
+  return new Float64Array(core.memory.buffer, address >>> 0, length);
+}
+
+export function readVector(core: Core, address: Address, length: number): Float64Array {
+  return view(core, address, length).slice();
+}
+
+export interface MatrixView {
+  readonly values: Float64Array;
+  readonly stride: number;
+}
+
+export function viewMatrix(core: Core, matrix: Address): MatrixView {
+  return { stride: core.matrixStride(matrix), values: view(core, core.matrixValues(matrix)) };
+}
+
+export function readMatrix(core: Core, matrix: Address, rows: number, columns: number): Matrix {
+  const { values, stride } = viewMatrix(core, matrix);
+  const data = new Float64Array(rows * columns);
+  for (let i = 0; i < rows; i++) data.set(values.subarray(i * stride, i * stride + columns), i * columns);
+  return { rows, columns, data };
+}
+
+export function writeNetwork(core: Core, network: Network): Address {
+  const { layers } = network;
+  const shape = core.newVector(2 * layers.length);
+  const fields = new Int32Array(core.memory.buffer, shape >>> 0, 3 * layers.length);
+  layers.forEach(({ weights, activation, biases }, l) => {
+    fields[3 * l] = weights.length;
+    fields[3 * l + 1] = ACTIVATIONS.indexOf(activation);
+    fields[3 * l + 2] = biases ? 1 : 0;
+  });
+  const address = core.newNetwork(inputCount(network), layers.length, shape);
+  flatten(network, view(core, core.networkParameters(address), parameterCount(network)));
+  return address;
+}
+
+/** Writes samples in scaled units, in the chunks that assembly/net/samples.ts describes. */
+export function writeSamples(core: Core, x: Matrix, y: Matrix | null, scaling: Scaling | undefined): Address {
+  const outputs = y?.columns ?? 0;
+  const samples = core.newSamples(x.rows, x.columns, outputs);
+  const target = view(core, core.sampleRows(samples));
+  const chunk = core.CHUNK.value as number;
+  const stride = core.STRIDE.value as number;
+  for (let start = 0, at = 0; start < x.rows; start += chunk, at += (x.columns + 1 + outputs) * stride) {
+    const count = Math.min(chunk, x.rows - start);
+    for (let k = 0; k < x.columns; k++) {
+      writeRow(target, at + k * stride, x, k, start, count, scaling?.inputMean[k] ?? 0, scaling?.inputScale[k] ?? 1);
+    }
+    for (let k = 0; y && k < outputs; k++) {
+      const row = at + (x.columns + 1 + k) * stride;
+      writeRow(target, row, y, k, start, count, scaling?.outputMean[k] ?? 0, scaling?.outputScale[k] ?? 1);
+    }
+  }
+  return samples;
+}
+
+function writeRow(
+  target: Float64Array,
+  at: number,
+  { data, columns }: Matrix,
+  column: number,
+  start: number,
+  count: number,
+  mean: number,
+  scale: number,
+): void {
+  for (let n = 0, from = start * columns + column; n < count; n++, from += columns)
+    target[at + n] = (data[from] - mean) / scale;
+}

@@ -1,0 +1,56 @@
+import { outputsOf } from "../engine/passes.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { InputError } from "../model/errors.ts";
+import type { Matrix } from "../model/matrix.ts";
+import type { Network } from "../model/network.ts";
+import { columnMoments } from "../model/statistics.ts";
+import { brief, quoted } from "../model/text.ts";
+import type { Problem } from "../target/problem.ts";
+
+const measured = new WeakMap<Matrix, number[]>();
+
+/** Each column's standard deviation. A sweep asks for the same ones at every fit, so they are kept. */
+export function deviationsOf(y: Matrix): number[] {
+  const deviations = measured.get(y) ?? columnMoments(y).map(({ deviation }) => deviation);
+  measured.set(y, deviations);
+  return deviations;
+}
+
+/** The root mean square of a − b, each output measured in its own deviation so that no output's units count. */
+export function normalisedDistance(a: Matrix, b: Matrix, deviations: readonly number[]): number {
+  let total = 0;
+  deviations.forEach((deviation, column) => {
+    let squares = 0;
+    for (let i = column; i < a.data.length; i += a.columns) {
+      const gap = (a.data[i] - b.data[i]) / deviation;
+      squares += gap * gap;
+    }
+    total += squares;
+  });
+  return Math.sqrt(total / a.data.length);
+}
+
+export function nrmseOf(network: Network, data: Dataset): number {
+  return normalisedDistance(outputsOf(network, data.x), data.y, deviationsOf(data.y));
+}
+
+/** The samples that a network is judged on: dense ones it never saw, if the target can give them. */
+export function judgedSamples(problem: Problem): Dataset {
+  return problem.holdout ?? problem.data;
+}
+
+/** Whether a column varies by more than the rounding in its values. */
+export function varies({ mean, deviation }: { mean: number; deviation: number }): boolean {
+  return deviation > 4 * Number.EPSILON * Math.abs(mean);
+}
+
+/** NRMSE means nothing for an output that does not vary. */
+export function checkFittable(problem: Problem): void {
+  const moments = columnMoments(problem.data.y);
+  const constant = moments.findIndex((column) => !varies(column));
+  if (constant < 0) return;
+  const output = problem.formula && moments.length === 1 ? problem.name : problem.fittedTo.outputs[constant];
+  throw new InputError(
+    `The output ${quoted(output)} is constant (${brief(moments[constant].mean, 6)}), so there is nothing to fit.`,
+  );
+}

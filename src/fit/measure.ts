@@ -1,0 +1,79 @@
+import type { StopReason, Trained } from "../engine/training.ts";
+import { curvatureEigenvalues } from "../engine/eigen.ts";
+import { assembledSpectrum } from "../geometry/spectrum.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { flatten, flops, parameterCount } from "../model/network.ts";
+import { largestMagnitude } from "../model/statistics.ts";
+import type { Problem } from "../target/problem.ts";
+import { nrmseOf } from "./error.ts";
+
+/** What is known of a trained network whatever the tolerance. The nullable figures are null if it diverged. */
+export interface Measures {
+  readonly parameters: number;
+  readonly flops: number;
+  /** For a formula, against the clean target on points never trained on. For a table, on the table. */
+  readonly nrmse: number | null;
+  readonly r2: number | null;
+  /** On the samples that it was trained on, noise included. */
+  readonly trainingNrmse: number | null;
+  /** What the class is judged on: `nrmse` for a formula, and its generalised cross-validation estimate for a table. */
+  readonly classError: number | null;
+  /** The Hessian's, as are the next two. */
+  readonly effectiveRank: number | null;
+  readonly singularValueRatio: number | null;
+  /** True if the smallest eigenvalue is under the noise floor, so that the ratio is a lower bound. */
+  readonly ratioIsLowerBound: boolean;
+  readonly largestWeight: number | null;
+  readonly steps: number;
+  readonly stopReason: StopReason;
+  readonly failed: boolean;
+}
+
+/** Pairs of a step (for minibatches, an epoch), counted from 1, and the loss there. Long histories are thinned. */
+export type History = [number, number][];
+
+/** A fit this much worse than a constant has blown up, even if its loss is still finite. */
+const BLOWN_UP = 1e6;
+
+/** The error to expect on new rows; null where there are too few rows for the parameters to say. */
+export function tableEstimate(nrmse: number, parameters: number, data: Dataset): number | null {
+  const values = data.y.data.length;
+  return parameters > values / 2 ? null : nrmse / (1 - parameters / values);
+}
+
+/** `data` is what the network was trained on. */
+export function measure(trained: Trained, data: Dataset, problem: Problem, withHessian = true): Measures {
+  const { network, steps, history } = trained;
+  const parameters = parameterCount(network);
+  const trainingNrmse = nrmseOf(network, data);
+  const nrmse = problem.holdout ? nrmseOf(network, problem.holdout) : trainingNrmse;
+  const blownUp = trainingNrmse > BLOWN_UP && trained.loss > history[0];
+  const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
+  const hessian = failed || !withHessian ? null : assembledSpectrum(curvatureEigenvalues("hessian", network, data));
+  return {
+    parameters,
+    flops: flops(network),
+    nrmse: failed ? null : nrmse,
+    r2: failed ? null : 1 - nrmse * nrmse,
+    trainingNrmse: failed ? null : trainingNrmse,
+    classError: failed ? null : problem.holdout ? nrmse : tableEstimate(nrmse, parameters, data),
+    effectiveRank: hessian?.effectiveRank ?? null,
+    singularValueRatio: hessian?.singularValueRatio ?? null,
+    ratioIsLowerBound: Boolean(hessian?.unresolved),
+    largestWeight: failed ? null : largestMagnitude(flatten(network)),
+    steps,
+    stopReason: failed ? "diverged" : trained.stopReason,
+    failed,
+  };
+}
+
+/** At most `most` points: each of the first few, where the loss moves fastest, and then ever fewer. */
+export function thinHistory(losses: Float64Array, most: number): History {
+  const count = Math.min(most, losses.length);
+  const history = Array.from({ length: count }, (_, i): [number, number] => {
+    const share = i / Math.max(1, count - 1);
+    const at = i + Math.round(share * share * (losses.length - count));
+    return [at + 1, losses[at]];
+  });
+  return history.filter(([, loss]) => Number.isFinite(loss));
+}

@@ -1,0 +1,92 @@
+import * as v from "valibot";
+import { type Optimizer, OPTIMIZERS } from "../engine/training.ts";
+import { InputError } from "../model/errors.ts";
+import { checkLimit } from "../model/limits.ts";
+import { nonNegative, positive, whole } from "../model/schema.ts";
+import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
+
+export const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
+export type Standardization = (typeof STANDARDIZATIONS)[number];
+
+/** How a network is trained. */
+export interface RecipeOptions {
+  /** Levenberg–Marquardt (the default), Adam or L-BFGS. */
+  readonly optimizer?: Optimizer;
+  /** The most steps to take. */
+  readonly steps?: number;
+  /** For Adam, in place of `steps`: passes over the data. */
+  readonly epochs?: number;
+  /** For Adam; 0.01 by default. */
+  readonly learningRate?: number;
+  /** For Adam; all samples by default. */
+  readonly batchSize?: number;
+  /**
+   * Adds this × |parameters|² to the loss. `"auto"` shrinks with the error, so that it tames noisy fits and spares
+   * exact ones. That is the default, except for Adam and for data that is not standardised, where it is 0.
+   */
+  readonly weightDecay?: number | "auto";
+  readonly initialization?: Initialization;
+  /** What to bring to mean 0 and deviation 1; both by default. The network keeps the scaling. */
+  readonly standardize?: Standardization;
+  /** Stop once the training NRMSE is this low. */
+  readonly stopAt?: number;
+}
+
+export const RECIPE_OPTIONS = {
+  optimizer: v.optional(v.picklist(OPTIMIZERS), "lm"),
+  steps: v.optional(whole(0)),
+  epochs: v.optional(whole(0)),
+  learningRate: v.optional(positive),
+  batchSize: v.optional(whole(1)),
+  weightDecay: v.optional(v.union([v.literal("auto"), nonNegative], 'must be "auto" or a number of at least 0')),
+  initialization: v.optional(v.picklist(INITIALIZATIONS), "spread"),
+  standardize: v.optional(v.picklist(STANDARDIZATIONS), "both"),
+  stopAt: v.optional(positive),
+};
+
+/** `RecipeOptions` with the defaults filled in. */
+export interface Recipe extends Omit<RecipeOptions, "epochs"> {
+  readonly optimizer: Optimizer;
+  readonly steps: number;
+  readonly weightDecay: number | "auto";
+  readonly initialization: Initialization;
+  readonly standardize: Standardization;
+}
+
+/** A single fit can afford to run longer than each of a sweep's. */
+const DEFAULT_STEPS = {
+  sweep: { lm: 100, adam: 2000, lbfgs: 500 },
+  single: { lm: 500, adam: 2000, lbfgs: 2500 },
+};
+
+const ADAM_FLAGS = { epochs: "--epochs", learningRate: "--learning-rate", batchSize: "--batch-size" };
+
+export function toRecipe(
+  options: v.InferOutput<v.ObjectSchema<typeof RECIPE_OPTIONS, undefined>>,
+  samples: number,
+  use: keyof typeof DEFAULT_STEPS,
+): Recipe {
+  const { optimizer, epochs, batchSize, initialization, standardize, stopAt } = options;
+  const adam = optimizer === "adam";
+  for (const [option, flag] of Object.entries(ADAM_FLAGS)) {
+    if (!adam && options[option as keyof typeof ADAM_FLAGS] !== undefined) {
+      throw new InputError(`${flag} applies only to Adam. Add --optimizer adam, or leave it out.`);
+    }
+  }
+  if (epochs !== undefined && options.steps !== undefined) throw new InputError("Give --steps or --epochs, not both.");
+  const steps =
+    epochs === undefined
+      ? (options.steps ?? DEFAULT_STEPS[use][optimizer])
+      : epochs * Math.ceil(samples / (batchSize ?? samples));
+  checkLimit("steps", steps, "steps", "Lower --steps or --epochs.");
+  return {
+    optimizer,
+    steps,
+    ...(adam && { learningRate: options.learningRate ?? 0.01 }),
+    ...(batchSize && { batchSize }),
+    weightDecay: options.weightDecay ?? (adam || standardize !== "both" ? 0 : "auto"),
+    initialization,
+    standardize,
+    ...(stopAt && { stopAt }),
+  };
+}

@@ -1,0 +1,104 @@
+import { lossOf } from "../engine/passes.ts";
+import { Random, seedOf } from "../engine/random.ts";
+import { type Schedule, type Trained, type Training, training } from "../engine/training.ts";
+import { type Dataset, pickSamples } from "../model/dataset.ts";
+import { flatten, type Network, parameterCount } from "../model/network.ts";
+import { norm } from "../model/statistics.ts";
+import { deviationsOf } from "./error.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** Automatic decay is a Gaussian prior of this deviation on each weight, with the noise taken from the error. */
+const PRIOR_DEVIATION = 10;
+const STALL_FRACTION = { lm: 1e-3, lbfgs: 1e-5, adam: 0 };
+
+const FEWEST_SUBSAMPLED = 512;
+const SAMPLES_PER_PARAMETER = 12;
+const SUBSAMPLE_GROWTH = 4;
+/** A subsample was enough if the loss on all the data is at most this many times its own. */
+const GENERALISES = 1.5;
+const FINISHING_STEPS = 5;
+const POLISHING_STEPS = 30;
+
+export interface TrainingPlan extends Recipe {
+  readonly seed: number;
+  /** Hold parameters that are exactly 0 there. */
+  readonly keepZeros?: boolean;
+}
+
+function targetLoss(network: Network, data: Dataset, stopAt: number): number {
+  const deviations = deviationsOf(data.y).map((deviation, k) =>
+    Math.abs(deviation / (network.scaling?.outputScale[k] ?? 1)),
+  );
+  const error = stopAt * Math.min(...deviations);
+  return error * error;
+}
+
+function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Schedule {
+  const { optimizer, steps, learningRate, batchSize, weightDecay, stopAt, keepZeros } = plan;
+  return {
+    optimizer,
+    steps,
+    learningRate,
+    batchSize,
+    keepZeros,
+    shuffleSeed: seedOf("batches", plan.seed),
+    stallFraction: STALL_FRACTION[optimizer],
+    targetLoss: stopAt && targetLoss(network, data, stopAt),
+    ...(weightDecay === "auto"
+      ? { relativeDecay: 1 / (data.y.data.length * PRIOR_DEVIATION * PRIOR_DEVIATION) }
+      : { fixedDecay: weightDecay }),
+  };
+}
+
+function joined(earlier: Trained | null, later: Trained): Trained {
+  if (!earlier) return later;
+  return {
+    ...later,
+    steps: earlier.steps + later.steps,
+    history: Float64Array.from([...earlier.history, ...later.history]),
+  };
+}
+
+/** One sample from each of `count` equal stretches, so that sorted data is covered evenly. */
+function subsample(data: Dataset, count: number): Dataset {
+  const random = new Random("subsample", count);
+  const stretch = data.x.rows / count;
+  return pickSamples(
+    data,
+    new Uint32Array(count).map((_, i) => Math.floor((i + random.uniform()) * stretch)),
+  );
+}
+
+/**
+ * Trains from `start`. With many more samples than parameters, the second-order methods do most of their work on
+ * a subsample, which grows until its fit holds for all the data; the last steps always see every sample.
+ */
+export function* train(start: Network, data: Dataset, plan: TrainingPlan): Training {
+  const schedule = scheduleFor(start, data, plan);
+  let done: Trained | null = null;
+  let count = Math.max(FEWEST_SUBSAMPLED, SAMPLES_PER_PARAMETER * parameterCount(start));
+  for (; plan.optimizer !== "adam" && 3 * count <= data.x.rows; count *= SUBSAMPLE_GROWTH) {
+    // The margin lets the whole data meet the target without more steps.
+    const early = { ...schedule, targetLoss: schedule.targetLoss && 0.7 * schedule.targetLoss };
+    done = joined(done, yield* training(done?.network ?? start, subsample(data, count), early));
+    if (done.stopReason === "diverged") return done;
+    const loss = lossOf(done.network, data);
+    if (loss <= (schedule.targetLoss ?? -1)) return { ...done, loss, stopReason: "target" };
+    if (loss > GENERALISES * done.loss) continue;
+    const steps = done.stopReason === "target" ? plan.steps : Math.min(plan.steps, FINISHING_STEPS);
+    const last = joined(done, yield* training(done.network, data, { ...schedule, steps }));
+    return last.stopReason === "steps" && steps < plan.steps ? { ...last, stopReason: done.stopReason } : last;
+  }
+  return joined(done, yield* training(done?.network ?? start, data, schedule));
+}
+
+/** Trains, then takes the automatic decay off if the data pins every parameter: the result is then least squares. */
+export function* trainAndPolish(start: Network, data: Dataset, plan: TrainingPlan): Training {
+  const trained = yield* train(start, data, plan);
+  const settled = trained.stopReason === "converged" || trained.stopReason === "stalled";
+  if (plan.weightDecay !== "auto" || !settled) return trained;
+  const polished = yield* training(trained.network, data, { optimizer: plan.optimizer, steps: POLISHING_STEPS });
+  const before = flatten(trained.network);
+  const moved = norm(flatten(polished.network).map((value, p) => value - before[p]));
+  return polished.stopReason === "converged" && moved <= 0.05 * norm(before) ? joined(trained, polished) : trained;
+}

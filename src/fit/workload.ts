@@ -1,0 +1,31 @@
+import type { Dataset } from "../model/dataset.ts";
+import { withNoise } from "../target/noise.ts";
+import type { Problem } from "../target/problem.ts";
+import { summarise, type Summary } from "./architecture.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** What every task of a job shares. Each worker gets it once. */
+export interface Workload {
+  readonly problem: Problem;
+  readonly recipe: Recipe;
+  /** Draws the noise and the folds. */
+  readonly seed: number;
+}
+
+export interface TrainingSet {
+  readonly data: Dataset;
+  readonly summary: Summary;
+}
+
+const prepared = new WeakMap<Workload, Map<number, TrainingSet>>();
+
+/** The training data at a noise level, made once per thread. */
+export function trainingSet(workload: Workload, noise: number): TrainingSet {
+  const levels = prepared.get(workload) ?? new Map<number, TrainingSet>();
+  prepared.set(workload, levels);
+  if (!levels.has(noise)) {
+    const data = withNoise(workload.problem.data, noise, workload.seed);
+    levels.set(noise, { data, summary: summarise(data) });
+  }
+  return levels.get(noise)!;
+}

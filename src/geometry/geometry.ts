@@ -1,0 +1,45 @@
+import { curvatureEigenvalues, gaussNewtonEigensystem, gaussNewtonEigenvalues } from "../engine/eigen.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { columnOf } from "../model/matrix.ts";
+import { type Network, parameterCount } from "../model/network.ts";
+import { assembledSpectrum, jacobianSpectrum, type Spectrum } from "./spectrum.ts";
+
+/** A unit eigenvector of the Gauss–Newton matrix, in the flat order of the parameters. */
+export interface Direction {
+  readonly eigenvalue: number;
+  readonly vector: number[];
+}
+
+export interface Geometry {
+  readonly hessian: Spectrum;
+  readonly gaussNewton: Spectrum;
+  /** The directions that change the function most and least; null above 500 parameters, where they cost too much. */
+  readonly stiffest: Direction | null;
+  readonly sloppiest: Direction | null;
+}
+
+const MOST_WITH_DIRECTIONS = 500;
+
+export function hessianSpectrum(network: Network, data: Dataset): Spectrum {
+  return assembledSpectrum(curvatureEigenvalues("hessian", network, data));
+}
+
+export function geometryOf(network: Network, data: Dataset): Geometry {
+  const hessian = hessianSpectrum(network, data);
+  const count = parameterCount(network);
+  if (count > MOST_WITH_DIRECTIONS) {
+    return {
+      hessian,
+      gaussNewton: jacobianSpectrum(gaussNewtonEigenvalues(network, data)),
+      stiffest: null,
+      sloppiest: null,
+    };
+  }
+  const { values, vectors } = gaussNewtonEigensystem(network, data);
+  const gaussNewton = jacobianSpectrum(values);
+  const direction = (k: number): Direction => ({
+    eigenvalue: gaussNewton.eigenvalues[k],
+    vector: Array.from(columnOf(vectors, k)),
+  });
+  return { hessian, gaussNewton, stiffest: direction(0), sloppiest: direction(count - 1) };
+}

@@ -1,0 +1,31 @@
+export * from "./library.ts";
+export { createWorker, type LibraryWorker } from "./create-worker.ts";
+
+export { DivergenceError } from "./api/fit.ts";
+export { ACTIVATIONS } from "./model/activation.ts";
+export { InputError } from "./model/errors.ts";
+export { LIMITS } from "./model/limits.ts";
+export { WorkerError } from "./pool/connection.ts";
+
+export type { Analysis, AnalyzeOptions } from "./api/analyze.ts";
+export type { FitOptions, FitResult } from "./api/fit.ts";
+export type { Prediction } from "./api/tables.ts";
+export type { Eigensystem } from "./engine/eigen.ts";
+export type { Gradient } from "./engine/passes.ts";
+export type { Optimizer, StopReason } from "./engine/training.ts";
+export type { History } from "./fit/measure.ts";
+export type { Fit } from "./fit/verdict.ts";
+export type { Direction, Geometry } from "./geometry/geometry.ts";
+export type { Spectrum } from "./geometry/spectrum.ts";
+export type { Activation } from "./model/activation.ts";
+export type { Dataset, DatasetLike } from "./model/dataset.ts";
+export type { JobOptions, Progress } from "./model/job.ts";
+export type { Matrix, MatrixLike } from "./model/matrix.ts";
+export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";
+export type { WorkerFactory } from "./pool/platform.ts";
+export type { DetailedFit, EquivalenceClass, Study, StudyFit } from "./study/result.ts";
+export type { StudyOptions } from "./study/study.ts";
+export type { DomainLike } from "./target/domain.ts";
+export type { Target, TargetOptions } from "./target/problem.ts";
+export type { TargetSummary } from "./target/summary.ts";
+export type { Table } from "./target/table/table.ts";

@@ -1,0 +1,10 @@
+// The functions of the library. Everything here is also what a worker exposes.
+
+export { analyze } from "./api/analyze.ts";
+export { fit } from "./api/fit.ts";
+export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
+export { predictTable, readTable, writeCsv } from "./api/tables.ts";
+export { dataset } from "./model/dataset.ts";
+export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";
+export { parseNetwork } from "./model/parse-network.ts";
+export { study } from "./study/study.ts";

@@ -1,0 +1,36 @@
+import { isReluLike } from "./activation.ts";
+import type { Network } from "./network.ts";
+import { norm } from "./statistics.ts";
+
+const SWEEPS = 200;
+
+/**
+ * Rescales each ReLU-like unit until its incoming and outgoing norms agree. The function stays the same, and the
+ * spectrum no longer depends on an arbitrary choice of scale. Units with a zero norm are left alone.
+ */
+export function balanced(network: Network): Network {
+  if (!network.layers.slice(0, -1).some((layer) => isReluLike(layer.activation))) return network;
+  const layers = network.layers.map(({ weights, biases, activation }) => ({
+    weights: weights.map((row) => [...row]),
+    biases: biases && [...biases],
+    activation,
+  }));
+  // Balancing one layer unsettles its neighbours, less with each sweep.
+  for (let sweep = 0, change = 1; sweep < SWEEPS && change > 1e-13; sweep++) {
+    change = 0;
+    for (let l = 0; l < layers.length - 1; l++) {
+      const { weights, biases, activation } = layers[l];
+      if (!isReluLike(activation)) continue;
+      const above = layers[l + 1].weights;
+      weights.forEach((row, unit) => {
+        const factor = Math.sqrt(norm(above.map((out) => out[unit])) / norm([...row, biases?.[unit] ?? 0]));
+        if (!(factor > 0 && factor < Infinity)) return;
+        for (let k = 0; k < row.length; k++) row[k] *= factor;
+        if (biases) biases[unit] *= factor;
+        for (const out of above) out[unit] /= factor;
+        change = Math.max(change, Math.abs(factor - 1));
+      });
+    }
+  }
+  return { ...network, layers };
+}

@@ -1,0 +1,98 @@
+import type { Activation } from "./activation.ts";
+import type { Range } from "./statistics.ts";
+
+/** activation(weights·input + biases) */
+export interface Layer {
+  /** A row per unit, and a column per input. */
+  readonly weights: readonly (readonly number[])[];
+  readonly biases: readonly number[] | null;
+  readonly activation: Activation;
+}
+
+/** The layers see (x − inputMean)/inputScale, and the result is their output × outputScale + outputMean. */
+export interface Scaling {
+  readonly inputMean: readonly number[];
+  readonly inputScale: readonly number[];
+  readonly outputMean: readonly number[];
+  readonly outputScale: readonly number[];
+}
+
+/** What a network stands for. It has no effect on what the network computes. */
+export interface FittedTo {
+  /** The names of the inputs and outputs: a formula's variables, or a table's columns. */
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
+  /** The range of each input over which the network was fitted. */
+  readonly domain: readonly Range[];
+  readonly formula?: string;
+}
+
+/** A dense network, as plain data: `JSON.stringify` gives its file. */
+export interface Network {
+  readonly format: "sloppynet/network";
+  readonly version: 1;
+  readonly layers: readonly Layer[];
+  /** Not trained. The loss is taken in the scaled units. */
+  readonly scaling?: Scaling;
+  readonly fittedTo?: FittedTo;
+}
+
+export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network {
+  return { format: "sloppynet/network", version: 1, layers, ...(scaling && { scaling }) };
+}
+
+export function inputCount(network: Network): number {
+  return network.layers[0].weights[0].length;
+}
+
+export function outputCount(network: Network): number {
+  return network.layers[network.layers.length - 1].weights.length;
+}
+
+export function hiddenWidths(network: Network): number[] {
+  return network.layers.slice(0, -1).map((layer) => layer.weights.length);
+}
+
+function weightCount(layer: Layer): number {
+  return layer.weights.length * layer.weights[0].length;
+}
+
+export function layerParameterCount(layer: Layer): number {
+  return weightCount(layer) + (layer.biases?.length ?? 0);
+}
+
+/** Weights and biases, zeros included. */
+export function parameterCount(network: Network): number {
+  return network.layers.reduce((count, layer) => count + layerParameterCount(layer), 0);
+}
+
+/** Operations for one sample: two per weight, and one per activation other than the identity. */
+export function flops(network: Network): number {
+  return network.layers.reduce(
+    (count, layer) => count + 2 * weightCount(layer) + (layer.activation === "identity" ? 0 : layer.weights.length),
+    0,
+  );
+}
+
+/** The parameters in PyTorch's order: for each layer, its weights row by row and then its biases. */
+export function flatten(network: Network, out: Float64Array = new Float64Array(parameterCount(network))): Float64Array {
+  let at = 0;
+  for (const { weights, biases } of network.layers) {
+    for (const row of weights) for (let j = 0; j < row.length; j++) out[at++] = row[j];
+    if (biases) for (let i = 0; i < biases.length; i++) out[at++] = biases[i];
+  }
+  return out;
+}
+
+/** The same network with other parameters, given in the order of `flatten`. */
+export function withParameters(network: Network, parameters: ArrayLike<number>): Network {
+  let at = 0;
+  // Adding 0 turns −0, which JSON cannot hold, into 0.
+  const next = (): number => parameters[at++] + 0;
+  const layers = network.layers.map(({ weights, biases, activation }) => ({
+    weights: weights.map((row) => row.map(next)),
+    biases: biases && biases.map(next),
+    activation,
+  }));
+  return { ...network, layers };
+}

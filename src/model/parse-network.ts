@@ -1,0 +1,99 @@
+import * as v from "valibot";
+import { ACTIVATIONS } from "./activation.ts";
+import type { Dataset } from "./dataset.ts";
+import { InputError } from "./errors.ts";
+import { checkLimit } from "./limits.ts";
+import { inputCount, type Network, outputCount, parameterCount } from "./network.ts";
+import { conform, finiteNumber, fromJson, header } from "./schema.ts";
+import { sum } from "./statistics.ts";
+import { counted } from "./text.ts";
+
+const numbers = v.array(finiteNumber);
+const scales = v.array(v.pipe(finiteNumber, v.notValue(0, "must not be 0")));
+const NOT_EMPTY = "must not be empty";
+
+const NETWORK = v.object({
+  ...header("sloppynet/network"),
+  layers: v.pipe(
+    v.array(
+      v.strictObject({
+        weights: v.pipe(v.array(v.pipe(numbers, v.nonEmpty(NOT_EMPTY))), v.nonEmpty(NOT_EMPTY)),
+        biases: v.optional(v.nullable(numbers), null),
+        activation: v.picklist(ACTIVATIONS),
+      }),
+    ),
+    v.nonEmpty(NOT_EMPTY),
+  ),
+  scaling: v.nullish(v.object({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales })),
+  fittedTo: v.nullish(
+    v.object({
+      inputs: v.array(v.string()),
+      outputs: v.array(v.string()),
+      domain: v.array(v.tuple([finiteNumber, finiteNumber])),
+      formula: v.optional(v.string()),
+    }),
+  ),
+});
+
+function checkShapes(network: Network, subject: string): void {
+  const expectLength = (
+    list: readonly unknown[] | null | undefined,
+    length: number,
+    place: string,
+    per: string,
+  ): void => {
+    if (!list || list.length === length) return;
+    throw new InputError(
+      `${subject}: ${place} has ${counted(list.length, "entry", "entries")} but needs ${length}, one per ${per}.`,
+    );
+  };
+  const { layers, scaling, fittedTo } = network;
+  const inputs = inputCount(network);
+  const outputs = outputCount(network);
+  layers.forEach(({ weights, biases }, l) => {
+    const [fan, per] = l === 0 ? [inputs, "input"] : [layers[l - 1].weights.length, "unit of the layer before"];
+    weights.forEach((row, i) => expectLength(row, fan, `layers[${l}].weights[${i}]`, per));
+    expectLength(biases, weights.length, `layers[${l}].biases`, "row of weights");
+  });
+  expectLength(scaling?.inputMean, inputs, "scaling.inputMean", "input");
+  expectLength(scaling?.inputScale, inputs, "scaling.inputScale", "input");
+  expectLength(scaling?.outputMean, outputs, "scaling.outputMean", "output");
+  expectLength(scaling?.outputScale, outputs, "scaling.outputScale", "output");
+  expectLength(fittedTo?.inputs, inputs, "fittedTo.inputs", "input");
+  expectLength(fittedTo?.domain, inputs, "fittedTo.domain", "input");
+  expectLength(fittedTo?.outputs, outputs, "fittedTo.outputs", "output");
+}
+
+/** Reads a network from JSON text or a parsed object, and checks all of it. `subject` names it in errors. */
+export function parseNetwork(json: unknown, subject = "The network"): Network {
+  const { scaling, fittedTo, ...rest } = conform(NETWORK, fromJson(json, subject), subject);
+  const network: Network = { ...rest, ...(scaling && { scaling }), ...(fittedTo && { fittedTo }) };
+  checkShapes(network, subject);
+  checkLimit("parameters", parameterCount(network), "parameters", "sloppynet is for small networks.");
+  checkLimit(
+    "units",
+    sum(network.layers.map((layer) => layer.weights.length)),
+    "units",
+    "sloppynet is for small networks.",
+  );
+  return network;
+}
+
+const checked = new WeakSet<object>();
+
+/** For networks that callers pass in. Each object is checked once, since that can cost more than its Hessian. */
+export function checkNetwork(network: Network): Network {
+  if (checked.has(network)) return network;
+  const parsed = parseNetwork(network);
+  if (typeof network === "object") checked.add(network);
+  return parsed;
+}
+
+export function checkColumns(side: "input" | "output", expected: number, given: number): void {
+  if (expected !== given) throw new InputError(`The network has ${counted(expected, side)} but the data has ${given}.`);
+}
+
+export function checkMatches(network: Network, data: Dataset): void {
+  checkColumns("input", inputCount(network), data.x.columns);
+  checkColumns("output", outputCount(network), data.y.columns);
+}

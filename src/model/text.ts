@@ -1,0 +1,24 @@
+// Numbers and names as they appear in messages, tables and reports.
+
+/** A number to a few significant digits, without trailing zeros. */
+export function brief(value: number, digits = 3): string {
+  if (!Number.isFinite(value)) return String(value);
+  const size = Math.abs(value);
+  const rounded = Number(value.toPrecision(digits));
+  return size !== 0 && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
+}
+
+/** An integer with commas between the thousands. */
+export function grouped(count: number): string {
+  return count >= 1e21 ? brief(count) : String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** "1 input", "2 inputs". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** A user's text in quotes: cut short, and with control characters escaped so that a terminal shows them. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 59)}…` : text);
+}

@@ -1,0 +1,35 @@
+import type { Endpoint } from "comlink";
+import type { Platform, Thread } from "./platform.ts";
+
+const urls = new Map<string, string>();
+
+function threadOf(worker: Worker): Thread {
+  return {
+    endpoint: worker,
+    onDeath(listener) {
+      worker.addEventListener("error", (event) => {
+        event.preventDefault();
+        listener(event.message || "its script did not load");
+      });
+    },
+    terminate: () => worker.terminate(),
+  };
+}
+
+export const platform: Platform = {
+  spawn(script) {
+    const url = urls.get(script) ?? URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    urls.set(script, url);
+    return threadOf(new Worker(url));
+  },
+  adopt: (worker) => threadOf(worker as Worker),
+  parent: () => globalThis as Endpoint,
+  cores: () => navigator.hardwareConcurrency,
+  // A message, unlike a timer, is neither delayed nor throttled in a hidden tab.
+  breathe: () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(null);
+    }),
+};

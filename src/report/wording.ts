@@ -1,0 +1,79 @@
+// A study's findings in plain words, for the terminal, the report and the lab alike.
+
+import type { Fit } from "../fit/verdict.ts";
+import { brief, counted, grouped } from "../model/text.ts";
+import type { Study } from "../study/result.ts";
+
+/** An NRMSE under this is the rounding of float64, not a property of the fit. */
+const ROUNDING = 1e-13;
+
+export function showError(error: number | null | undefined): string {
+  if (error === null || error === undefined) return "–";
+  return error < ROUNDING ? `< ${ROUNDING}` : brief(error);
+}
+
+export function showNumber(value: number | null | undefined): string {
+  return value === null || value === undefined ? "–" : brief(value);
+}
+
+export function showRatio(ratio: number | null, isLowerBound: boolean): string {
+  return `${isLowerBound && ratio !== null ? "at least " : ""}${showNumber(ratio)}`;
+}
+
+/** "tanh 2,3" */
+export function shapeLabel({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
+  return hidden.length > 0 ? `${activation} ${hidden.join(",")}` : "linear";
+}
+
+/** "a network of 3 tanh units" */
+export function shapePhrase({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
+  if (hidden.length === 0) return "a network without hidden layers";
+  if (hidden.length === 1) return `a network of ${counted(hidden[0], `${activation} unit`)}`;
+  return `a network with ${activation} layers of ${hidden.slice(0, -1).join(", ")} and ${hidden.at(-1)} units`;
+}
+
+export function classSentences({ classes, fits, tolerance }: Study): string[] {
+  const tried = counted(fits.length / classes.length, "fit");
+  const failed = fits.filter((fit) => fit.failed).length;
+  const sizes = classes.map(({ noise, size }) => {
+    const level = classes.length > 1 || noise > 0 ? ` at noise ${noise}` : "";
+    return `${grouped(size)} of ${tried}${level} ${size === 1 ? "is" : "are"} within the tolerance, NRMSE ${brief(tolerance)}.`;
+  });
+  return failed > 0 ? [...sizes, `${counted(failed, "fit")} diverged.`] : sizes;
+}
+
+function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study): string {
+  if (fits.every((fit) => fit.failed))
+    return "Every fit diverged. Lower --learning-rate, or use the default optimizer.";
+  if (top.length === 0) {
+    const needed = Math.ceil(
+      (2 * fits.reduce((least, fit) => Math.min(least, fit.parameters), Infinity)) / target.outputs.length,
+    );
+    return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${needed}. Add rows, or fit one network with \`sloppynet fit\`.`;
+  }
+  if (size > 0)
+    return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
+  const widest = fits.reduce((most, fit) => Math.max(most, ...fit.hidden), 2);
+  return (
+    `No network is within the tolerance; the closest reaches ${showError(top[0].classError)}. ` +
+    `Try wider layers (--widths ${widest},${2 * widest}), longer fits (--steps ${5 * settings.steps || 100}), ` +
+    `more starts (--seeds ${3 * settings.seeds}), other --activations, or --tolerance ${brief(1.06 * top[0].classError!, 2)}.`
+  );
+}
+
+export function winnerSentences(study: Study): string[] {
+  const { best, straightLine } = study;
+  if (!best) return [whyNoWinner(study)];
+  const where = study.target.kind === "table" ? "on the table" : "on points it never saw";
+  const winner =
+    `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${where}; ` +
+    `${best.determinedDirections} of its ${best.parameters} directions ${best.determinedDirections === 1 ? "matters" : "matter"} at this tolerance.`;
+  if (typeof best.crossValidated !== "number" || straightLine === null) return [winner];
+  const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
+  return [
+    winner,
+    straightLine <= 1.05 * best.crossValidated
+      ? `${compared}: the line does as well, so no network is needed.`
+      : `${compared}.`,
+  ];
+}

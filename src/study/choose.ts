@@ -1,0 +1,110 @@
+// Setting the tolerance, and deciding which members may win.
+
+import { DEFAULT_TOLERANCE, type FitIdentity, formulaTolerance, isWithin, TABLE_MARGIN } from "../fit/verdict.ts";
+import type { Workload } from "../fit/workload.ts";
+import type { Network } from "../model/network.ts";
+import { networkOfOutcome, type Outcome, startOf } from "./outcome.ts";
+import { byError, paretoFront } from "./ranking.ts";
+import type { StudySettings } from "./result.ts";
+import type { StudyPool } from "./tasks.ts";
+
+export interface Standard {
+  readonly tolerance: number;
+  readonly toleranceRule: string;
+  /** For a table: by place among the outcomes, for the fits that were refitted. */
+  readonly crossValidated: ReadonlyMap<number, number | null>;
+  readonly straightLine: number | null;
+  /** Whether a member, by its place, may be the winner. */
+  readonly mayWin: (place: number) => boolean;
+}
+
+const GIVEN = "as given";
+/** Shapes refitted from each end of the class: the lowest indexes and the lowest errors. */
+const CANDIDATES = 6;
+const FRESH_STARTS = 3;
+/** With this many values per parameter, a refit that starts from the fit itself has nothing to memorise. */
+const AMPLE = 100;
+
+export function formulaStandard({ tolerance, noise }: StudySettings): Standard {
+  const toleranceRule = tolerance ? GIVEN : `${DEFAULT_TOLERANCE}, or half the largest noise if that is more`;
+  return {
+    tolerance: tolerance ?? formulaTolerance(noise),
+    toleranceRule,
+    crossValidated: new Map(),
+    straightLine: null,
+    mayWin: () => true,
+  };
+}
+
+/** Refits start afresh, from the fit's own seed and the next ones, so that they know nothing of the held-out rows. */
+function startsFor(workload: Workload, outcome: Outcome): Network[] {
+  const { identity, measures } = outcome;
+  if (workload.problem.data.y.data.length >= AMPLE * measures.parameters) return [networkOfOutcome(workload, outcome)];
+  return Array.from({ length: FRESH_STARTS }, (_, k) => startOf(workload, { ...identity, seed: identity.seed + k }));
+}
+
+/** The first of each shape and activation. */
+function distinct(places: readonly number[], identities: readonly FitIdentity[]): number[] {
+  const seen = new Set<string>();
+  return places.filter((place) => {
+    const key = `${identities[place].hidden.join()} ${identities[place].activation}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/**
+ * A table's error estimate can crown a wild fit, so the candidates are cross-validated. With a given tolerance they
+ * must meet it; otherwise they must come close to the best of them, and wild fits do not set the tolerance.
+ */
+export async function tableStandard(
+  pool: StudyPool,
+  workload: Workload,
+  settings: StudySettings,
+  outcomes: readonly Outcome[],
+  indexes: readonly (number | null)[],
+): Promise<Standard> {
+  const [noise] = settings.noise;
+  const measures = outcomes.map((outcome) => outcome.measures);
+  const identities = outcomes.map((outcome) => outcome.identity);
+  const ranked = byError(
+    measures,
+    [...outcomes.keys()].filter((place) => identities[place].noise === noise),
+  );
+  const toleranceFrom = (place: number | undefined): number =>
+    settings.tolerance ??
+    Math.max(DEFAULT_TOLERANCE, place === undefined ? 0 : TABLE_MARGIN * measures[place].classError!);
+
+  const crossValidated = new Map<number, number | null>();
+  const refit = async (places: readonly number[]): Promise<void> => {
+    const fresh = [...new Set(places)].filter((place) => !crossValidated.has(place));
+    const inputs = fresh.map((place) => ({ starts: startsFor(workload, outcomes[place]), noise }));
+    (await pool.map("cross-validate", "crossValidate", inputs)).forEach((error, k) =>
+      crossValidated.set(fresh[k], error),
+    );
+  };
+  const simplestMembers = (tolerance: number): number[] => {
+    const members = distinct(
+      ranked.filter((place) => isWithin(measures[place], tolerance)),
+      identities,
+    );
+    return members.sort((a, b) => indexes[a]! - indexes[b]!).slice(0, CANDIDATES);
+  };
+  const passing =
+    (limit: number) =>
+    (place: number): boolean =>
+      (crossValidated.get(place) ?? Infinity) <= limit;
+
+  const first = toleranceFrom(ranked[0]);
+  await refit([
+    ...distinct(ranked, identities).slice(0, CANDIDATES),
+    ...paretoFront(measures, ranked),
+    ...simplestMembers(first),
+  ]);
+  const lowestRefit = Math.min(...[...crossValidated.values()].map((error) => error ?? Infinity));
+  const mayWin = passing(settings.tolerance ?? Math.max(first, TABLE_MARGIN * lowestRefit));
+  const tolerance = toleranceFrom(ranked.find(mayWin) ?? ranked[0]);
+  await refit(simplestMembers(tolerance));
+  const rule = `${TABLE_MARGIN} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
+  const straightLine = await pool.run("straightLine", noise);
+  return { tolerance, toleranceRule: settings.tolerance ? GIVEN : rule, crossValidated, straightLine, mayWin };
+}

@@ -1,0 +1,62 @@
+// What a study finds: plain data, and the content of study.json.
+
+import type { History } from "../fit/measure.ts";
+import type { Recipe } from "../fit/recipe.ts";
+import type { Fit } from "../fit/verdict.ts";
+import type { Geometry } from "../geometry/geometry.ts";
+import type { Network } from "../model/network.ts";
+import type { TargetSummary } from "../target/summary.ts";
+import type { Sweep } from "./sweep.ts";
+
+export interface StudyFit extends Fit {
+  /** The Hessian's effective rank before training, as a baseline. */
+  readonly untrainedEffectiveRank: number | null;
+  /** For tables, on the fits that could have won: the NRMSE of five refits on rows that each held out. */
+  readonly crossValidated?: number | null;
+}
+
+/** A fit with its network and its full geometry. */
+export interface DetailedFit extends StudyFit, Geometry {
+  /** Its place in `fits`. */
+  readonly index: number;
+  readonly network: Network;
+  readonly history: History;
+}
+
+/** The fits at one noise level that are within the tolerance. */
+export interface EquivalenceClass {
+  readonly noise: number;
+  readonly size: number;
+  /** The members with the lowest class error, lowest first. For an empty class, the closest fits. */
+  readonly top: DetailedFit[];
+  /** The distances between the `top` networks as functions, in units of NRMSE. */
+  readonly distances: number[][];
+  /** The places in `fits` of those that no smaller fit matches in error, smallest first. */
+  readonly pareto: number[];
+}
+
+export interface StudySettings extends Sweep, Recipe {
+  readonly top: number;
+  /** Only if one was given. */
+  readonly tolerance?: number;
+}
+
+export interface Study {
+  readonly format: "sloppynet/study";
+  readonly version: 1;
+  readonly target: TargetSummary;
+  readonly settings: StudySettings;
+  /** ε: the largest class error of a member. */
+  readonly tolerance: number;
+  /** How ε was chosen, in words. */
+  readonly toleranceRule: string;
+  /** The model index's formula, in words. */
+  readonly indexRule: string;
+  readonly fits: StudyFit[];
+  /** One for each noise level. */
+  readonly classes: EquivalenceClass[];
+  /** The member with the lowest model index at the first noise level, or null if there is none. */
+  readonly best: DetailedFit | null;
+  /** For a table, the cross-validated NRMSE of a straight-line fit. */
+  readonly straightLine: number | null;
+}

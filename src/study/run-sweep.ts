@@ -1,0 +1,50 @@
+import type { FitIdentity } from "../fit/verdict.ts";
+import type { Workload } from "../fit/workload.ts";
+import type { Outcome } from "./outcome.ts";
+import { parametersOf } from "./sweep.ts";
+import type { StudyPool } from "./tasks.ts";
+
+/** Work, in the units of `costOf`, that is worth a message to a worker: some ten milliseconds. */
+const BATCH_COST = 5e7;
+
+/** Multiplications in a fit, roughly. Only ratios matter. */
+export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
+  const parameters = parametersOf(hidden, problem);
+  const values = problem.data.y.data.length;
+  const perStep = Math.min(recipe.batchSize ?? values, values) * (8 * parameters + 50);
+  const matrix = parameters * parameters * (values + parameters);
+  return recipe.steps * (recipe.optimizer === "lm" ? 3 * perStep + matrix / 2 : perStep) + 6 * matrix;
+}
+
+/** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
+function batches(plan: readonly FitIdentity[], workload: Workload): number[][] {
+  const costs = plan.map((identity) => costOf(identity, workload));
+  const result: number[][] = [];
+  let room = 0;
+  for (const place of [...plan.keys()].sort((a, b) => costs[b] - costs[a])) {
+    if (room < costs[place]) {
+      result.push([]);
+      room = BATCH_COST;
+    }
+    result[result.length - 1].push(place);
+    room -= costs[place];
+  }
+  return result;
+}
+
+/** The outcomes in the plan's order. `report` hears of each as it arrives. */
+export async function runSweep(
+  pool: StudyPool,
+  plan: readonly FitIdentity[],
+  workload: Workload,
+  report: (outcome: Outcome, done: number) => void,
+): Promise<Outcome[]> {
+  const groups = batches(plan, workload);
+  const outcomes = Array.from<Outcome>({ length: plan.length });
+  let done = 0;
+  const inputs = groups.map((group) => group.map((place) => plan[place]));
+  await pool.each("fit", inputs, (results, group) => {
+    results.forEach((outcome, k) => report((outcomes[groups[group][k]] = outcome), ++done));
+  });
+  return outcomes;
+}

@@ -1,0 +1,92 @@
+import * as v from "valibot";
+import { layerShapes, shapeParameterCount } from "../fit/architecture.ts";
+import { type FitIdentity, noiseLevel } from "../fit/verdict.ts";
+import { type Activation, activationName } from "../model/activation.ts";
+import { checkLimit } from "../model/limits.ts";
+import { setOf, whole } from "../model/schema.ts";
+import { sum } from "../model/statistics.ts";
+import type { Problem } from "../target/problem.ts";
+
+/** Which networks a study fits: every combination of these. */
+export interface SweepOptions {
+  /** Numbers of hidden layers; 1 and 2 by default. */
+  readonly depths?: readonly number[];
+  /** Units per hidden layer, in every combination across the layers. The default suits the depth and the data. */
+  readonly widths?: readonly number[];
+  /** By default tanh, sigmoid and relu. */
+  readonly activations?: readonly Activation[];
+  /** How many random starts each network gets; 3 by default. */
+  readonly seeds?: number;
+  /** The first of those seeds, which also draws the noise and the folds; 0 by default. */
+  readonly seed?: number;
+  /** Levels of Gaussian noise, as fractions of the target's deviation; only 0 by default. */
+  readonly noise?: readonly number[];
+}
+
+export const SWEEP_OPTIONS = {
+  depths: v.optional(setOf(v.pipe(whole(0), v.maxValue(1000, "must be at most 1000"))), [1, 2]),
+  widths: v.optional(setOf(whole(1))),
+  activations: v.optional(setOf(activationName), ["tanh", "sigmoid", "relu"]),
+  seeds: v.optional(whole(1), 3),
+  seed: v.optional(whole(0), 0),
+  noise: v.optional(setOf(noiseLevel), [0]),
+};
+
+/** `SweepOptions` with the defaults filled in; `widths` stays undefined for the default ones. */
+export type Sweep = Required<Omit<SweepOptions, "widths">> & Pick<SweepOptions, "widths">;
+
+const SHALLOW_WIDTHS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16];
+const TWO_LAYER_WIDTHS = [1, 2, 3, 4, 6];
+const DEEP_WIDTHS = [2, 4];
+
+function widthsAt(depth: number, sweep: Sweep): readonly number[] {
+  return sweep.widths ?? (depth === 1 ? SHALLOW_WIDTHS : depth === 2 ? TWO_LAYER_WIDTHS : DEEP_WIDTHS);
+}
+
+function combinations(widths: readonly number[], depth: number): number[][] {
+  return depth === 0
+    ? [[]]
+    : combinations(widths, depth - 1).flatMap((start) => widths.map((width) => [...start, width]));
+}
+
+export function parametersOf(hidden: readonly number[], { data }: Problem): number {
+  return shapeParameterCount(layerShapes({ hidden, activation: "identity" }, data.x.columns, data.y.columns));
+}
+
+function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
+  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep), depth));
+  if (sweep.widths || problem.holdout) return shapes;
+  // Larger networks could never be in a table's class.
+  const small = shapes.filter((hidden) => parametersOf(hidden, problem) <= problem.data.y.data.length / 2);
+  return small.length > 0 ? small : shapes.slice(0, 1);
+}
+
+/** Every fit of a sweep, in the order of its results. */
+export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
+  const shapeCount = sum(sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep).length, depth))));
+  const count = shapeCount * sweep.activations.length * sweep.seeds * sweep.noise.length;
+  checkLimit(
+    "fits",
+    count,
+    "fits in a sweep",
+    "Every combination of widths is tried, so use fewer --widths or --depths.",
+  );
+  const shapes = hiddenShapes(sweep, problem);
+  for (const hidden of shapes) {
+    checkLimit(
+      "matrixOrder",
+      parametersOf(hidden, problem),
+      "parameters in a study's network",
+      "Use smaller --widths or --depths.",
+    );
+  }
+  const seeds = Array.from({ length: sweep.seeds }, (_, k) => sweep.seed + k);
+  // Without hidden layers there is nothing for the activations to tell apart.
+  const activationsOf = (hidden: number[]): readonly Activation[] =>
+    hidden.length > 0 ? sweep.activations : ["identity"];
+  return sweep.noise.flatMap((noise) =>
+    shapes.flatMap((hidden) =>
+      activationsOf(hidden).flatMap((activation) => seeds.map((seed) => ({ hidden, activation, seed, noise }))),
+    ),
+  );
+}

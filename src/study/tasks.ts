@@ -1,0 +1,41 @@
+// The work that a study hands to the pool.
+
+import { initialNetwork } from "../fit/architecture.ts";
+import { crossValidate } from "../fit/cross-validate.ts";
+import type { Recipe } from "../fit/recipe.ts";
+import type { FitIdentity } from "../fit/verdict.ts";
+import { trainingSet, type Workload } from "../fit/workload.ts";
+import { type Geometry, geometryOf } from "../geometry/geometry.ts";
+import type { Network } from "../model/network.ts";
+import type { Pool } from "../pool/pool.ts";
+import { fitOne, type Outcome } from "./outcome.ts";
+
+const LEAST_SQUARES: Recipe = {
+  optimizer: "lm",
+  steps: 50,
+  weightDecay: 0,
+  initialization: "glorot",
+  standardize: "both",
+};
+
+export const STUDY_TASKS = {
+  fit: (workload: Workload, identities: readonly FitIdentity[]): Outcome[] =>
+    identities.map((identity) => fitOne(workload, identity)),
+
+  geometry: (workload: Workload, { network, noise }: { network: Network; noise: number }): Geometry =>
+    geometryOf(network, trainingSet(workload, noise).data),
+
+  crossValidate: (
+    workload: Workload,
+    { starts, noise }: { starts: readonly Network[]; noise: number },
+  ): number | null =>
+    crossValidate(starts, trainingSet(workload, noise).data, { ...workload.recipe, seed: workload.seed }),
+
+  straightLine: (workload: Workload, noise: number): number | null => {
+    const { data, summary } = trainingSet(workload, noise);
+    const line = initialNetwork({ hidden: [], activation: "identity" }, summary, LEAST_SQUARES, 0);
+    return crossValidate([line], data, { ...LEAST_SQUARES, seed: workload.seed });
+  },
+};
+
+export type StudyPool = Pool<Workload, typeof STUDY_TASKS>;

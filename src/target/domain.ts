@@ -1,0 +1,46 @@
+import { InputError } from "../model/errors.ts";
+import type { Range } from "../model/statistics.ts";
+import { quoted } from "../model/text.ts";
+
+/** `[0, 1]`, a list of such ranges with one per input, or text such as `"-pi:pi"`, `"0:1,0:5"` or `"r=0:1"`. */
+export type DomainLike = string | readonly number[] | readonly (readonly number[])[];
+
+export interface Domain {
+  readonly ranges: readonly Range[];
+  /** The inputs' names, if the domain gave them. */
+  readonly names?: readonly string[];
+}
+
+function checkRange(range: unknown, shown: string): Range {
+  if (!Array.isArray(range) || range.length !== 2 || !range.every(Number.isFinite)) {
+    throw new InputError(
+      `The domain ${shown} needs two finite numbers for each input, as in --domain=-1:1 or --domain=0:1,0:2pi.`,
+    );
+  }
+  const [low, high] = range as number[];
+  if (low === high) throw new InputError(`The domain ${shown} is empty: its ends are equal.`);
+  if (low > high) throw new InputError(`The domain ${shown} is reversed. Put the lower end first.`);
+  if (!Number.isFinite(high - low)) throw new InputError(`The domain ${shown} is too wide for float64.`);
+  return [low + 0, high + 0];
+}
+
+async function parseDomain(text: string): Promise<Domain> {
+  const { parseConstant } = await import("./parse-formula.ts");
+  const parts = text.split(",").map((part) => /^\s*(?:([a-z_]\w*)\s*=)?(.*)$/is.exec(part)!);
+  const ranges = parts.map(([, , range]) => {
+    const ends = range.split(/:|\.\./);
+    return checkRange(ends.length === 2 && ends.every((end) => end.trim()) && ends.map(parseConstant), quoted(text));
+  });
+  const names = parts.flatMap(([, name]) => name ?? []);
+  if (names.length === 0) return { ranges };
+  if (new Set(names.map((name) => name.toLowerCase())).size < ranges.length) {
+    throw new InputError(`The domain ${quoted(text)} must give each input a name of its own, or name none.`);
+  }
+  return { ranges, names };
+}
+
+export async function toDomain(domain: DomainLike): Promise<Domain> {
+  if (typeof domain === "string") return parseDomain(domain);
+  const ranges: readonly unknown[] = Array.isArray(domain) && Array.isArray(domain[0]) ? domain : [domain];
+  return { ranges: ranges.map((range) => checkRange(range, `[${String(range)}]`)) };
+}

@@ -1,0 +1,71 @@
+// A formula as plain data, and its values. Nothing here runs text as code.
+
+import { portableMath } from "../engine/math.ts";
+import { columnOf, fromColumns, type Matrix } from "../model/matrix.ts";
+
+export const UNARY_OPERATIONS = [
+  ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
+  ...(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"] as const),
+] as const;
+export type UnaryOperation = (typeof UNARY_OPERATIONS)[number];
+export type BinaryOperation = "add" | "subtract" | "multiply" | "divide" | "pow" | "min" | "max" | "atan2";
+
+export type Expression =
+  | { readonly kind: "number"; readonly value: number }
+  | { readonly kind: "input"; readonly index: number }
+  | { readonly kind: "unary"; readonly operation: UnaryOperation; readonly of: Expression }
+  | {
+      readonly kind: "binary";
+      readonly operation: BinaryOperation;
+      readonly left: Expression;
+      readonly right: Expression;
+    };
+
+export interface Formula {
+  readonly text: string;
+  /** The inputs' names, in order. */
+  readonly variables: readonly string[];
+  readonly outputs: readonly Expression[];
+}
+
+export function unaryFunction(operation: UnaryOperation): (x: number) => number {
+  if (operation === "negate") return (x) => -x;
+  // These four are exact in every engine.
+  if (operation === "abs" || operation === "sign" || operation === "floor" || operation === "sqrt")
+    return Math[operation];
+  return portableMath()[operation];
+}
+
+const ARITHMETIC = {
+  add: (a: number, b: number): number => a + b,
+  subtract: (a: number, b: number): number => a - b,
+  multiply: (a: number, b: number): number => a * b,
+  divide: (a: number, b: number): number => a / b,
+  min: Math.min,
+  max: Math.max,
+};
+
+export function binaryFunction(operation: BinaryOperation): (a: number, b: number) => number {
+  return operation === "pow" || operation === "atan2" ? portableMath()[operation] : ARITHMETIC[operation];
+}
+
+/** The expression's value at each row of `x`. */
+export function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
+  if (expression.kind === "number") return new Float64Array(x.rows).fill(expression.value);
+  if (expression.kind === "input") return columnOf(x, expression.index);
+  if (expression.kind === "unary") {
+    const values = evaluateExpression(expression.of, x);
+    const apply = unaryFunction(expression.operation);
+    for (let i = 0; i < values.length; i++) values[i] = apply(values[i]);
+    return values;
+  }
+  const left = evaluateExpression(expression.left, x);
+  const right = evaluateExpression(expression.right, x);
+  const apply = binaryFunction(expression.operation);
+  for (let i = 0; i < left.length; i++) left[i] = apply(left[i], right[i]);
+  return left;
+}
+
+export function evaluateFormula(formula: Formula, x: Matrix): Matrix {
+  return fromColumns(formula.outputs.map((output) => evaluateExpression(output, x)));
+}

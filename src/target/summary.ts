@@ -1,0 +1,17 @@
+import type { FittedTo } from "../model/network.ts";
+import type { Problem } from "./problem.ts";
+
+/** How a target was read, without its data. */
+export interface TargetSummary extends FittedTo {
+  /** Arrays count as a table. */
+  readonly kind: "formula" | "function" | "table";
+  /** The formula, or the table's source. */
+  readonly name: string;
+  readonly samples: number;
+  /** What the user should know: rows or columns left out, or a suspected pole. */
+  readonly notes: readonly string[];
+}
+
+export function summariseTarget({ name, fittedTo, data, holdout, formula, notes }: Problem): TargetSummary {
+  return { kind: formula ? "formula" : holdout ? "function" : "table", name, ...fittedTo, samples: data.x.rows, notes };
+}
