@@ -1,0 +1,46 @@
+// Usage: npm run bench [-- group …]. Prints a Markdown table of our times beside the fastest rival's.
+// PYTHON names an interpreter that has the Python rivals.
+
+import { cpus } from "node:os";
+import { brief } from "../src/model/text.ts";
+import type { Comparison } from "./compare.ts";
+import { CAN_PIN, missingRivals } from "./contestants.ts";
+import * as kernels from "./kernels.ts";
+import * as studies from "./studies.ts";
+
+const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparison>> = { ...kernels, ...studies };
+
+function showTime(seconds: number): string {
+  return seconds < 1e-3
+    ? `${brief(seconds * 1e6)} µs`
+    : seconds < 1
+      ? `${brief(seconds * 1e3)} ms`
+      : `${brief(seconds)} s`;
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
+if (!chosen.every((name) => name in GROUPS)) {
+  console.error(`The groups are ${Object.keys(GROUPS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(
+  `${cpus()[0].model}, Node ${process.version}, ${CAN_PIN ? "pinned to one core" : "not pinned: taskset is missing"}\n`,
+);
+console.log("| Work | Size | sloppynet | Fastest rival | Its time | Ratio |\n| --- | --- | --- | --- | --- | --- |");
+const ratios = new Map<string, number[]>();
+for (const name of chosen) {
+  for await (const { row, size, ours, rival } of GROUPS[name]()) {
+    const against = rival
+      ? [rival.method, showTime(rival.seconds), `${brief(rival.seconds / ours.seconds)}×`]
+      : ["skipped", "", ""];
+    console.log(`| ${[row, size, showTime(ours.seconds), ...against].join(" | ")} |`);
+    if (rival) ratios.set(row, [...(ratios.get(row) ?? []), rival.seconds / ours.seconds]);
+  }
+}
+
+console.log("\nGeometric means:");
+for (const [row, values] of ratios)
+  console.log(`- ${row}: ${brief(values.reduce((a, b) => a * b) ** (1 / values.length))}×`);
+if (missingRivals().length > 0)
+  console.log(`\nSkipped, because they are not installed: ${missingRivals().join(", ")}. See docs/performance.md.`);

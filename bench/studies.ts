@@ -1,0 +1,94 @@
+// Whole processes: start-up, compilation and all.
+
+import type { Dataset, FitOptions, Network, Study } from "../src/index.ts";
+import { type Comparison, fastest, rivalResults, within } from "./compare.ts";
+import {
+  COMMAND,
+  isAvailable,
+  PYTHON_RIVALS,
+  type Result,
+  type Rival,
+  runOurStudy,
+  runRival,
+  timeProcess,
+} from "./contestants.ts";
+import { grid, RAW, scaledBy, sine, untrained } from "./inputs.ts";
+import type { Job } from "./job.ts";
+
+const TARGET = "sin(x) --domain=-pi:pi";
+const SINE = sine(grid(256, Math.PI));
+
+/** The very networks that the study started from. */
+function startsOf({ fits }: Study, data: Dataset, options: FitOptions): Promise<Network[]> {
+  return Promise.all(
+    fits.map(({ hidden, activation, seed }) => untrained(data, { ...options, hidden, activation, seed })),
+  );
+}
+
+export async function* adamStudy(): AsyncGenerator<Comparison> {
+  const sweep =
+    "--widths 2,4,8,16 --activations tanh,sigmoid --optimizer adam --initialization glorot --standardize none";
+  const { study, seconds } = runOurStudy(`${TARGET} ${sweep}`);
+  const ours = {
+    method: "study",
+    seconds,
+    check: study.fits.reduce((sum, fit) => sum + fit.effectiveRank!, 0) / study.fits.length,
+  };
+  const job: Job = {
+    workload: "adam-study",
+    data: SINE,
+    starts: await startsOf(study, SINE, RAW),
+    steps: 2000,
+    learningRate: 0.01,
+  };
+  yield {
+    row: "Adam study",
+    size: `${study.fits.length} fits`,
+    ours,
+    rival: fastest(rivalResults(job, PYTHON_RIVALS, ours, within(0.01))),
+  };
+}
+
+/** Each rival gets the fewest steps that bring its class within 3% of ours, which it could not know beforehand. */
+function toClassSize(rival: Rival, job: Job, size: number): Result {
+  for (const steps of [25, 50, 75, 100, 150, 200, 400]) {
+    const [result] = runRival(rival, { ...job, steps });
+    if (result.check >= 0.97 * size) return { ...result, method: `${result.method}, ${steps} steps` };
+  }
+  throw new Error(`${rival} never reached a class of ${size}.`);
+}
+
+export async function* defaultSweep(): AsyncGenerator<Comparison> {
+  const { study, seconds } = runOurStudy(TARGET, 5);
+  const starts = await startsOf(study, SINE, {});
+  const [data, holdout] = [SINE, sine(grid(2048, Math.PI * (1 - 1 / 2048)))].map((samples) =>
+    scaledBy(starts[0], samples),
+  );
+  const job: Job = { workload: "lm-study", data, holdout, starts, tolerance: study.tolerance };
+  const ours = { method: "study", seconds, check: study.classes[0].size };
+  const rival = fastest(PYTHON_RIVALS.filter(isAvailable).map((name) => toClassSize(name, job, ours.check)));
+  yield { row: "Default sweep", size: `${study.fits.length} fits`, ours, rival };
+}
+
+export function* twoWorkers(): Generator<Comparison> {
+  const [rival, ours] = [1, 2].map((workers) => {
+    const { study, seconds } = runOurStudy(`${TARGET} --seeds 50 --workers ${workers}`, 1, false);
+    return { method: `sloppynet, ${workers} worker`, seconds, check: study.classes[0].size, fits: study.fits.length };
+  });
+  if (ours.check !== rival.check) throw new Error("One and two workers disagree.");
+  yield { row: "Two workers", size: `${ours.fits} fits`, ours, rival };
+}
+
+export function* startUp(): Generator<Comparison> {
+  const time = (method: string, command: string[]): Result => ({
+    method,
+    check: 0,
+    seconds: timeProcess(command, 21).seconds,
+  });
+  yield {
+    row: "Start-up",
+    size: "--help",
+    ours: time("help", [...COMMAND, "--help"]),
+    rival: time("bare node", [process.execPath, "-e", ""]),
+  };
+}
