@@ -1,8 +1,8 @@
 // Bundles the package after `asc` has compiled the core. The core and the workers go into the bundles as text,
 // so that no bundler or server has a file to lose.
 
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type BuildOptions } from "esbuild";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 
 type Platform = "node" | "browser";
 
@@ -11,10 +11,43 @@ function embed(platform: Platform, name: string, text: string): void {
   writeFileSync(`build/${platform}/${name}.js`, `export default ${JSON.stringify(text)};\n`);
 }
 
+/** The folders of the packages whose code is shipped. The core holds parts of AssemblyScript's standard library. */
+const bundled = new Set(["node_modules/assemblyscript"]);
+
+const recordBundled: Plugin = {
+  name: "record-bundled",
+  setup(bundler) {
+    bundler.initialOptions.metafile = true;
+    bundler.onEnd(({ metafile }) => {
+      for (const input of Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) => Object.keys(inputs))) {
+        const folder = /^(?!\(disabled\)).*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0];
+        if (folder) bundled.add(folder);
+      }
+    });
+  },
+};
+
+function notice(folder: string): string {
+  const { name, version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .map((file) => readFileSync(`${folder}/${file}`, "utf8").trim());
+  if (texts.length === 0) texts.push(`By ${author?.name ?? author}. The package has no licence file of its own.`);
+  return [`==== ${name} ${version} (${license}) ====`, ...texts].join("\n\n") + "\n";
+}
+
 function common(platform: Platform): BuildOptions {
   // In Node, too, a dependency's ES modules come first: only they shed their unused parts.
   const mainFields = platform === "node" ? ["module", "main"] : undefined;
-  return { bundle: true, platform, mainFields, target: "es2023", minify: true, logLevel: "warning" };
+  return {
+    bundle: true,
+    platform,
+    mainFields,
+    target: "es2023",
+    minify: true,
+    logLevel: "warning",
+    plugins: [recordBundled],
+  };
 }
 
 async function embedScript(platform: Platform, name: string, entry: string): Promise<void> {
@@ -46,4 +79,5 @@ async function bundle(platform: Platform): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([bundle("node"), bundle("browser")]);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...bundled].map(notice).sort().join("\n"));
 chmodSync("dist/node/cli.js", 0o755);

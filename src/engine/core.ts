@@ -17,8 +17,11 @@ export type CoreMath = Readonly<
 
 /** The exports of assembly/index.ts. */
 export type Core = CoreMath & {
+  /** @internal Node's types have no WebAssembly namespace, so these stay out of the shipped declarations. */
   readonly memory: WebAssembly.Memory;
+  /** @internal */
   readonly CHUNK: WebAssembly.Global;
+  /** @internal */
   readonly STRIDE: WebAssembly.Global;
   reset(): void;
   newVector(length: number): Address;

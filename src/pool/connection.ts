@@ -7,7 +7,10 @@ export class WorkerError extends Error {
   override name = "WorkerError";
 }
 
-/** A Comlink proxy whose calls always settle: Comlink's own wait for ever on a dead worker. */
+/**
+ * A Comlink proxy whose calls always settle: Comlink's own wait for ever on a dead worker.
+ * @internal
+ */
 export class Connection<Api> {
   private readonly remote: Remote<Api>;
   private readonly thread: Thread;

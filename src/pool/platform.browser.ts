@@ -3,13 +3,13 @@ import type { Platform, Thread } from "./platform.ts";
 
 const urls = new Map<string, string>();
 
-function threadOf(worker: Worker): Thread {
+function threadOf(worker: Worker, notLoaded: string): Thread {
   return {
     endpoint: worker,
     onDeath(listener) {
       worker.addEventListener("error", (event) => {
         event.preventDefault();
-        listener(event.message || "its script did not load");
+        listener(event.message || notLoaded);
       });
     },
     terminate: () => worker.terminate(),
@@ -20,9 +20,12 @@ export const platform: Platform = {
   spawn(script) {
     const url = urls.get(script) ?? URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     urls.set(script, url);
-    return threadOf(new Worker(url));
+    return threadOf(
+      new Worker(url),
+      "its script did not load. If the page forbids blob: scripts, pass a workerFactory",
+    );
   },
-  adopt: (worker) => threadOf(worker as Worker),
+  adopt: (worker) => threadOf(worker as Worker, "its script did not load"),
   parent: () => globalThis as Endpoint,
   cores: () => navigator.hardwareConcurrency,
   // A message, unlike a timer, is neither delayed nor throttled in a hidden tab.

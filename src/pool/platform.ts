@@ -5,6 +5,7 @@ import type { Endpoint } from "comlink";
 /** Makes a `Worker`, of the browser or of Node, whose script imports `sloppynet/worker`. */
 export type WorkerFactory = () => { terminate(): unknown };
 
+/** @internal Users do not install Comlink, so its types stay out of the shipped declarations. */
 export interface Thread {
   readonly endpoint: Endpoint;
   /** Called when the worker fails to load, throws or exits. */
@@ -12,6 +13,7 @@ export interface Thread {
   terminate(): void;
 }
 
+/** @internal */
 export interface Platform {
   /** Starts a worker from the text of its script. */
   spawn(script: string): Thread;

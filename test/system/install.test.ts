@@ -1,0 +1,124 @@
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Browser } from "playwright-core";
+import { createServer } from "vite";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { study } from "../../src/index.ts";
+import { launchChromium, openPage, serve } from "./support/browser.ts";
+import { IDENTITY_HESSIAN, SMALL_SWEEP } from "./support/cases.ts";
+import { ROOT, run, scratchFolder, writeFiles } from "./support/project.ts";
+
+const OPTIONS = { ...SMALL_SWEEP, domain: "-pi:pi" };
+
+const CONSUMER = {
+  "package.json": '{ "private": true, "type": "module" }',
+  "job.js": `
+    import { createWorker, study } from "sloppynet";
+    export async function job() {
+      const { network, data } = ${JSON.stringify(IDENTITY_HESSIAN)};
+      const worker = createWorker();
+      const spectrum = [...(await worker.eigenvalues(await worker.hessian(network, data)))];
+      worker.terminate();
+      return JSON.stringify({ spectrum, study: await study("sin(x)", ${JSON.stringify(OPTIONS)}) });
+    }`,
+  "script.js": 'import { job } from "./job.js"; process.stdout.write(await job());',
+  "index.html": '<!doctype html><body><script type="module" src="/page.js"></script>',
+  "page.js": `
+    import { job } from "./job.js";
+    const textContent = await job().catch(String);
+    document.body.append(Object.assign(document.createElement("output"), { textContent }));`,
+  "typed.ts": `
+    import { createWorker, predict, study, type Study } from "sloppynet";
+    import "sloppynet/worker";
+    const result: Study = await createWorker().study("sin(x)", { domain: "-1:1", activations: ["tanh"] });
+    export const outputs: number[][] = predict(result.best!.network, [[0]]);
+    // @ts-expect-error
+    await study("sin(x)", { activations: ["no such activation"] });`,
+};
+
+const scratch = scratchFolder();
+const source = join(scratch, "source");
+const tool = (name: string) => join(ROOT, "node_modules/.bin", name);
+let expected: Awaited<ReturnType<typeof study>>;
+let expectedJob: string;
+let browser: Browser;
+
+// A repository of the working files: it has uncommitted changes too, and building it leaves our dist/ alone.
+beforeAll(async () => {
+  const names = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  for (const name of names.split("\0")) {
+    if (name && existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(source, name));
+  }
+  await run(source, "git", "init");
+  await run(source, "git", "add", ".");
+  await run(source, "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "Snapshot");
+  expected = await study("sin(x)", OPTIONS);
+  expectedJob = JSON.stringify({ spectrum: [1, 1], study: expected });
+  browser = await launchChromium();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  rmSync(scratch, { recursive: true });
+});
+
+async function pack() {
+  symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));
+  const printed = await run(source, "npm", "pack", "--pack-destination", scratch);
+  return join(scratch, printed.trim().split("\n").at(-1)!);
+}
+
+describe.each([
+  { origin: "tarball", locate: pack },
+  { origin: "git", locate: async () => `git+${pathToFileURL(source).href}` },
+])("installed from $origin", ({ origin, locate }) => {
+  const folder = join(scratch, origin);
+  const shownAt = async (url: string) => (await openPage(browser, url)).locator("output").textContent();
+
+  beforeAll(async () => {
+    writeFiles(folder, CONSUMER);
+    await run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", await locate());
+  });
+
+  test("the command runs a study", async () => {
+    const flags = "--domain=-pi:pi --depths 1 --widths 3,4 --seeds 2 --out result".split(" ");
+    expect(await run(folder, "node_modules/.bin/sloppynet", "study", "sin(x)", ...flags)).toContain("winner");
+    expect(JSON.parse(readFileSync(join(folder, "result/best.json"), "utf8"))).toEqual(expected.best!.network);
+  });
+
+  test("the library runs a study and a worker", async () => {
+    expect(await run(folder, process.execPath, "script.js")).toBe(expectedJob);
+  });
+
+  test.each([
+    { project: "browser", module: "preserve", lib: ["es2023", "dom"], types: [] },
+    { project: "Node", module: "nodenext", lib: ["es2023"], types: ["node"] },
+  ])("the declarations compile in a strict $project project", async ({ module, lib, types }) => {
+    const typeRoots = [join(ROOT, "node_modules/@types")];
+    const compilerOptions = { module, lib, types, typeRoots, target: "es2023", strict: true, skipLibCheck: false };
+    writeFiles(folder, { "tsconfig.json": JSON.stringify({ compilerOptions, files: ["typed.ts"] }) });
+    expect(await run(folder, tool("tsc"), "--noEmit")).toBe("");
+  });
+
+  test("bundled packages come with their licences", () => {
+    const notices = readFileSync(join(folder, "node_modules/sloppynet/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+    for (const name of ["comlink", "commander", "mathjs", "papaparse", "valibot"]) {
+      expect(notices).toContain(
+        readFileSync(join(ROOT, "node_modules", name, name === "valibot" ? "LICENSE.md" : "LICENSE"), "utf8").trim(),
+      );
+    }
+  });
+
+  test("a page works in Vite's development server", async () => {
+    const server = await createServer({ root: folder, logLevel: "warn", server: { host: "127.0.0.1", port: 0 } });
+    onTestFinished(() => server.close());
+    await server.listen();
+    expect(await shownAt(server.resolvedUrls!.local[0])).toBe(expectedJob);
+  });
+
+  test("a page built by Vite works from a sub-path", async () => {
+    await run(folder, tool("vite"), "build", "--base=/some/where/", "--outDir=site/some/where");
+    expect(await shownAt(`${await serve(join(folder, "site"))}some/where/`)).toBe(expectedJob);
+  });
+});

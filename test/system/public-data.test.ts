@@ -1,0 +1,47 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { ROOT, scratchFolder, sloppynet } from "./support/project.ts";
+
+const NIST = join(ROOT, "../shared/reference/public/nist");
+const scratch = scratchFolder();
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const lastColumn = (csv: string) =>
+  csv
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => Number(line.split(",").at(-1)));
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+/** The residual and total sums of squares of a saved network's predictions, in the table's own units. */
+async function sumsOfSquares(network: string, table: string) {
+  const observed = lastColumn(readFileSync(table, "utf8"));
+  const predicted = lastColumn(await sloppynet(scratch, "predict", network, table));
+  expect(predicted).toHaveLength(observed.length);
+  const mean = sum(observed) / observed.length;
+  return {
+    residual: sum(observed.map((y, row) => (y - predicted[row]) ** 2)),
+    total: sum(observed.map((y) => (y - mean) ** 2)),
+  };
+}
+
+test("a default study of Hahn1 gives a winner that works in the file's units", async () => {
+  const table = join(NIST, "Hahn1.csv");
+  await sloppynet(scratch, "study", table, "--out", "hahn");
+  const { residual, total } = await sumsOfSquares("hahn/best.json", table);
+  const { best, tolerance } = JSON.parse(readFileSync(join(scratch, "hahn/study.json"), "utf8"));
+  const nrmse = Math.sqrt(residual / total);
+  expect(nrmse).toBeCloseTo(best.nrmse, 10);
+  expect(nrmse).toBeLessThan(tolerance);
+  // Within a tenth of the error of NIST's rational model, whose certified sum this is.
+  expect(Math.sqrt(residual / 1.5324382854)).toBeLessThan(1.1);
+});
+
+test("a logistic fit of Rat42 reaches NIST's certified residual sum of squares", async () => {
+  const table = join(NIST, "Rat42.csv");
+  const flags = "--hidden 1 --activation sigmoid --no-output-bias --out rat.json".split(" ");
+  await sloppynet(scratch, "fit", table, ...flags);
+  expect((await sumsOfSquares("rat.json", table)).residual.toFixed(10)).toBe("8.0565229338");
+});
