@@ -8,16 +8,35 @@ import { defineCommands } from "./definitions.ts";
 
 const BAD_INPUT = 2;
 
+function explainUsage(text: string): string {
+  const advice = text.includes("too many arguments")
+    ? " Put quotes around a formula, and write a range as --domain=-3:3."
+    : "";
+  return `${text.replace(/^error:/, "sloppynet:").trimEnd()}${advice}\n`;
+}
+
+/** The library names a bad option as learningRate or widths[2]; here it was typed as a flag. */
+function inTermsOfFlags(message: string): string {
+  return message.replace(
+    /^Bad option: (\w+)\S*/,
+    (_, name: string) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
+  );
+}
+
 const program = new Command("sloppynet")
   .description(manifest.description)
   .version(manifest.version)
-  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "sloppynet:")) })
+  .configureOutput({ outputError: (text, write) => write(explainUsage(text)) })
   .exitOverride();
 defineCommands(program);
 
-/** A formula such as -x^2 would be read as short options, of which there are only -h and -V. */
-function protectMinus(argument: string): string {
-  return /^-[^-]/.test(argument) && !/^-[hV]$/.test(argument) ? ` ${argument}` : argument;
+const flags = program.commands.flatMap((command) => command.options);
+
+/** A formula such as -x^2 would be read as short options. Flags' values, and attempts at flags, are left alone. */
+function protectMinus(argument: string, place: number, all: readonly string[]): string {
+  const isValue = flags.some(({ long, required }) => required && long === all[place - 1]);
+  const isFlag = /^-[^xyzt\d]$/.test(argument) || flags.some(({ long }) => long === `-${argument.split("=")[0]}`);
+  return /^-[^-]/.test(argument) && !isValue && !isFlag ? ` ${argument}` : argument;
 }
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -32,7 +51,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && BAD_INPUT;
   else {
-    console.error(`sloppynet: ${error instanceof Error ? error.message : String(error)}`);
+    console.error(`sloppynet: ${error instanceof Error ? inTermsOfFlags(error.message) : String(error)}`);
     process.exitCode = isInputError(error) ? BAD_INPUT : 1;
   }
 }

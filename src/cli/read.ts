@@ -1,6 +1,7 @@
 // From the command line's arguments to networks, tables and targets.
 
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { InputError, type Network, parseNetwork, readTable, type Table, type Target } from "../index.ts";
 import { checkLimit } from "../model/limits.ts";
@@ -22,12 +23,13 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 }
 
 export async function loadTable(path: string, { decimal }: TableFlags): Promise<Table> {
+  if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
   return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
 }
 
 /** A file if there is one of that name or the name looks like one, and otherwise a formula. */
 export async function loadTarget(text: string, flags: TableFlags): Promise<Target> {
-  const exists = text.length < 256 && statSync(text, { throwIfNoEntry: false })?.isDirectory() === false;
+  const exists = existsSync(text) && !statSync(text).isDirectory();
   if (text === "-" || exists || /\.[a-z]{2,}$|^[./~]*\//i.test(text.replace(/\.pi$/i, "")))
     return loadTable(text, flags);
   return text.trim();
@@ -35,6 +37,8 @@ export async function loadTarget(text: string, flags: TableFlags): Promise<Targe
 
 /** A network file, or a command's JSON output that holds a network. */
 export async function loadNetwork(path: string): Promise<Network> {
+  const best = join(path, "best.json");
+  if (existsSync(best)) throw new InputError(`${path} is a study's folder. Use ${best}.`);
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
   const json = fromJson(legacyHookDecode(await readBytes(path)), path) as {
     format?: unknown;

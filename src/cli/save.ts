@@ -11,6 +11,7 @@ export interface OutputFlags {
 
 /** Fails before any work is done if a file could not be written, or is there already and may not be replaced. */
 export function checkWritable(path: string, force: boolean | undefined): void {
+  if (path === "") throw new InputError("--out is empty. Give it a name.");
   if (existsSync(path) && statSync(path).isDirectory())
     throw new InputError(`${path} is a folder. Give --out a file name.`);
   if (existsSync(path) && !force)

@@ -1,5 +1,7 @@
 import type { Activation } from "./activation.ts";
+import { InputError } from "./errors.ts";
 import type { Range } from "./statistics.ts";
+import { counted } from "./text.ts";
 
 /** activation(weights·input + biases) */
 export interface Layer {
@@ -86,6 +88,9 @@ export function flatten(network: Network, out: Float64Array = new Float64Array(p
 
 /** The same network with other parameters, given in the order of `flatten`. */
 export function withParameters(network: Network, parameters: ArrayLike<number>): Network {
+  const count = parameterCount(network);
+  if (parameters.length !== count)
+    throw new InputError(`The network takes ${counted(count, "parameter")}, not ${parameters.length}.`);
   let at = 0;
   // Adding 0 turns −0, which JSON cannot hold, into 0.
   const next = (): number => parameters[at++] + 0;

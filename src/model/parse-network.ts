@@ -3,7 +3,7 @@ import { ACTIVATIONS } from "./activation.ts";
 import type { Dataset } from "./dataset.ts";
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
-import { inputCount, type Network, outputCount, parameterCount } from "./network.ts";
+import { flatten, inputCount, type Network, outputCount, parameterCount } from "./network.ts";
 import { conform, finiteNumber, fromJson, header } from "./schema.ts";
 import { sum } from "./statistics.ts";
 import { counted } from "./text.ts";
@@ -81,9 +81,18 @@ export function parseNetwork(json: unknown, subject = "The network"): Network {
 
 const checked = new WeakSet<object>();
 
-/** For networks that callers pass in. Each object is checked once, since that can cost more than its Hessian. */
+/** A quick look for what a caller may have changed in place since the full check. */
+function isStillSound(network: Network): boolean {
+  checkShapes(network, "The network");
+  const complete = network.layers.every(
+    ({ biases, activation }) => biases !== undefined && ACTIVATIONS.includes(activation),
+  );
+  return complete && Number.isFinite(sum(flatten(network)));
+}
+
+/** For networks that callers pass in. Each object is checked in full once, since that can cost more than its Hessian. */
 export function checkNetwork(network: Network): Network {
-  if (checked.has(network)) return network;
+  if (checked.has(network) && isStillSound(network)) return network;
   const parsed = parseNetwork(network);
   if (typeof network === "object") checked.add(network);
   return parsed;

@@ -82,7 +82,7 @@ export function parseFormula(text: string, named?: readonly string[]): Formula {
   const names = namesIn(parts.join(" "));
   const variables = named?.map((name) => name.toLowerCase()) ?? usualVariables(names);
   const advice =
-    `Inputs are ${named?.join(", ") ?? "x, y, z, t or x1, x2, …, unless --domain names others, as in r=0:1"}. ` +
+    `Write products as x*y and calls as sin(x). Inputs are ${named?.join(", ") ?? "x, y, z, t or x1, x2, …, unless --domain names others, as in r=0:1"}. ` +
     `Constants are ${[...CONSTANTS.keys()].join(", ")}. Functions are ${[...FUNCTIONS.keys()].sort().join(", ")}.`;
   checkNames(names, variables, text, advice);
   return { text: text.trim(), variables, outputs: parts.map((part) => parsePlain(part, variables, text)) };

@@ -64,10 +64,15 @@ function refuse(options: TargetOptions, names: readonly (keyof TargetOptions)[],
   if (given) throw new InputError(`--${given} does not apply to ${kind}. Leave it out.`);
 }
 
-async function domainFor(options: TargetOptions, network: Network | undefined): Promise<Domain> {
+async function domainFor(
+  target: string | TargetFunction,
+  options: TargetOptions,
+  network: Network | undefined,
+): Promise<Domain> {
   const domain = options.domain ?? network?.fittedTo?.domain;
-  if (domain === undefined) throw new InputError("A formula or function needs a domain, such as --domain=-1:1.");
-  return toDomain(domain);
+  if (domain !== undefined) return toDomain(domain);
+  const subject = typeof target === "string" ? `${quoted(target)} is read as a formula, which` : "A function";
+  throw new InputError(`${subject} needs a domain, such as --domain=-1:1.`);
 }
 
 async function sampleProblem(
@@ -77,7 +82,7 @@ async function sampleProblem(
 ): Promise<Problem> {
   refuse(options, ["inputs", "outputs"], "a formula or function");
   const parse = typeof target === "string" ? (await import("./parse-formula.ts")).parseFormula : null;
-  const { ranges, names } = await domainFor(options, network);
+  const { ranges, names } = await domainFor(target, options, network);
   const known = network?.fittedTo?.formula === target ? network.fittedTo.inputs : undefined;
   const formula = parse?.(target as string, names ?? known) ?? null;
   const inputs = formula?.variables ?? names ?? genericNames("x", ranges.length);

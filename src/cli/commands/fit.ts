@@ -8,7 +8,7 @@ import { describeTarget, printJson, printNotes, textTable, withProgress } from "
 type Flags = Omit<FitOptions, "start"> & TableFlags & OutputFlags & { readonly start?: string };
 
 const ENDINGS = {
-  steps: "ran out of steps",
+  steps: "reached the limit of --steps",
   converged: "converged",
   stalled: "stopped improving",
   target: "met its target",
