@@ -2,6 +2,7 @@
 
 import { diagonaliseFactor } from "./linalg/jacobi";
 import { Integers, Matrix, Rows, Vector } from "./math/storage";
+import { copy } from "./math/vector";
 import { jacobianQR } from "./net/jacobian";
 import { Network } from "./net/network";
 import { Samples } from "./net/samples";
@@ -30,6 +31,11 @@ export function matrixValues(matrix: Matrix): Vector {
 
 export function matrixStride(matrix: Matrix): i32 {
   return matrix.stride;
+}
+
+/** Removes the padding between rows, so that the host can take the values in one copy. */
+export function closeUpRows(matrix: Matrix): void {
+  for (let i = 1; i < matrix.rows; i++) copy(matrix.values.from(i * matrix.columns), matrix.row(i), matrix.columns);
 }
 
 export function newSamples(count: i32, inputs: i32, outputs: i32): Samples {

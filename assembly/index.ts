@@ -9,5 +9,6 @@ export { curvatureMatrix } from "./net/hessian";
 export { jacobian } from "./net/jacobian";
 
 // Exported only so that they stay real calls: V8 moves to optimised code between calls, never inside one.
-export { rotate } from "./linalg/jacobi";
-export { sweepQL, updateAndMultiply } from "./linalg/tridiagonal";
+export { measureFour, rotateFour } from "./linalg/rotations";
+export { sweepQL } from "./linalg/tridiagonal";
+export { updateAndMultiply } from "./linalg/tridiagonalise";

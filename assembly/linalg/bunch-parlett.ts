@@ -1,5 +1,5 @@
 // Bunch and Parlett's completely pivoted factorisation of a symmetric, possibly indefinite matrix.
-// It runs to the last nonzero pivot, which keeps a graded matrix's small eigenvalues.
+// It runs until what is left is rounding, judged entry by entry, which keeps a graded matrix's small eigenvalues.
 
 import { Integers, Matrix, Vector } from "../math/storage";
 import { axpy, copy, fill, largestMagnitude, scale } from "../math/vector";
@@ -29,6 +29,15 @@ function appendRow(factor: SignedFactor, pivot: f64, c: f64, x: Vector, s: f64, 
   if (s != 0) axpy(row, row, s * reciprocal, y, order);
 }
 
+/** Whether every entry is within the rounding of what was subtracted from it, which is at most √(taken[i]·taken[j]). */
+function isOnlyRounding(lower: Matrix, taken: Vector): bool {
+  for (let i = 0; i < lower.rows; i++) {
+    const limit = 2 * f64.EPSILON * sqrt(taken[i]);
+    for (let j = i; j >= 0; j--) if (abs(lower.row(i)[j]) > limit * sqrt(taken[j])) return false;
+  }
+  return true;
+}
+
 /** Reads and destroys the lower triangle of `lower`. */
 export function bunchParlett(lower: Matrix): SignedFactor {
   const order = lower.rows;
@@ -37,6 +46,8 @@ export function bunchParlett(lower: Matrix): SignedFactor {
   const pivots = Integers.zeros(order);
   const x = Vector.zeros(order);
   const y = Vector.zeros(order);
+  const taken = Vector.zeros(order);
+  let mostTaken: f64 = 0;
   let subtracted = 0;
   while (factor.rank < order) {
     // One pass subtracts the newest rows' outer products and looks for the next pivot.
@@ -50,6 +61,7 @@ export function bunchParlett(lower: Matrix): SignedFactor {
       for (let k = subtracted; k < factor.rank; k++) {
         const g = factor.rows.row(k);
         axpy(row, row, -factor.signs[k] * g[i], g, i + 1);
+        mostTaken = max(mostTaken, (taken[i] += g[i] * g[i]));
       }
       for (let k = subtracted; k < factor.rank; k++) if (pivots[k] < i) row[pivots[k]] = 0;
       const off = largestMagnitude(row, i);
@@ -63,7 +75,8 @@ export function bunchParlett(lower: Matrix): SignedFactor {
       }
     }
     subtracted = factor.rank;
-    if (max(largestDiagonal, largestOff) < SMALLEST_PIVOT) break;
+    const largest = max(largestDiagonal, largestOff);
+    if (largest < SMALLEST_PIVOT || (largest <= 2 * f64.EPSILON * mostTaken && isOnlyRounding(lower, taken))) break;
 
     if (largestDiagonal >= DIAGONAL_PREFERENCE * largestOff) {
       extract(x, lower, diagonalRow);

@@ -8,7 +8,7 @@ import { Matrix, Vector } from "../math/storage";
 
   constructor(capacity: i32, order: i32) {
     this.rows = new Matrix(capacity, order);
-    this.signs = Vector.zeros(capacity);
+    this.signs = Vector.zeros(capacity + 1);
   }
 
   /** Returns the new row, all zeros, for the caller to fill. */

@@ -130,9 +130,10 @@ export function addGram(out: Vector, stride: i32, rows: Rows, count: i32, width:
   v128.store(out + at, s3, 48);
 }
 
-/** One or two rows of a combination, a strip at a time. */
+/** One or two rows of a combination, from row `top` on, a strip at a time. */
 @inline function combineBand(
   rows: i32,
+  top: i32,
   out: Vector,
   weights: Vector,
   rowStep: i32,
@@ -141,23 +142,29 @@ export function addGram(out: Vector, stride: i32, rows: Rows, count: i32, width:
   terms: i32,
   stride: i32,
   width: i32,
-  offset0: f64,
-  offset1: f64,
+  offsets: Vector | null,
   factors: Vector | null,
 ): void {
   const strideBytes = usize(stride) << 3;
-  for (let n = 0; n < width; n += STRIP) {
-    let s00 = both(offset0),
+  const offset0 = offsets ? offsets.splat(top) : both(0);
+  const offset1 = offsets ? offsets.splat(top + rows - 1) : both(0);
+  const firstWeight = weights.from(top * rowStep);
+  const span = usize(terms) * strideBytes;
+  let at = usize(top) * strideBytes;
+  let strip = changetype<usize>(source);
+  const last = strip + (usize(width) << 3);
+  do {
+    let s00 = offset0,
       s01 = s00,
       s02 = s00,
       s03 = s00;
-    let s10 = both(offset1),
+    let s10 = offset1,
       s11 = s10,
       s12 = s10,
       s13 = s10;
-    let weight = weights;
-    let from = changetype<usize>(source.from(n));
-    const end = from + usize(terms) * strideBytes;
+    let weight = firstWeight;
+    let from = strip;
+    const end = from + span;
     do {
       const w0 = weight.splat(0);
       const w1 = rows > 1 ? weight.splat(rowStep) : w0;
@@ -176,10 +183,11 @@ export function addGram(out: Vector, stride: i32, rows: Rows, count: i32, width:
       weight = weight.from(termStep);
       from += strideBytes;
     } while (from != end);
-    const at = usize(n) << 3;
     storeStrip(changetype<usize>(out), changetype<usize>(factors), at, s00, s01, s02, s03);
     if (rows > 1) storeStrip(changetype<usize>(out), changetype<usize>(factors), at + strideBytes, s10, s11, s12, s13);
-  }
+    at += 8 * STRIP;
+    strip += 8 * STRIP;
+  } while (strip != last);
 }
 
 /**
@@ -200,14 +208,9 @@ export function combine(
   offsets: Vector | null,
   factors: Vector | null,
 ): void {
-  for (let i = 0; i < count; i += 2) {
-    const to = out.from(i * stride);
-    const row = weights.from(i * rowStep);
-    const by = factors ? factors.from(i * stride) : null;
-    const offset = offsets ? offsets[i] : 0;
-    if (i + 1 < count) {
-      const next = offsets ? offsets[i + 1] : 0;
-      combineBand(2, to, row, rowStep, termStep, source, terms, stride, width, offset, next, by);
-    } else combineBand(1, to, row, rowStep, termStep, source, terms, stride, width, offset, 0, by);
+  let i = 0;
+  for (; i + 2 <= count; i += 2) {
+    combineBand(2, i, out, weights, rowStep, termStep, source, terms, stride, width, offsets, factors);
   }
+  if (i < count) combineBand(1, i, out, weights, rowStep, termStep, source, terms, stride, width, offsets, factors);
 }

@@ -46,13 +46,9 @@ for (let i = 1; i <= TANH_STEPS; i++) {
 
 const EXP_LOWEST: f64 = -709; // rounds to k = −1023, whose bit pattern is 0
 
-const EXP = 0;
-const EXP_MINUS_ONE = 1;
-const LOGISTIC = 2;
 
-
-@inline function exponential(z: v128, form: i32): v128 {
-  const x = clamp(z, EXP_LOWEST, 40);
+@inline function exponential(z: v128, minusOne: bool): v128 {
+  const x = f64x2.pmax(z, both(EXP_LOWEST));
   const rounded = addProduct(both(ROUNDER + 1023), x, both(NativeMath.LOG2E));
   const k = sub(rounded, both(ROUNDER + 1023));
   const h = sub(sub(x, mul(k, both(0.6931471803691238))), mul(k, both(1.9082149292705877e-10)));
@@ -61,26 +57,42 @@ const LOGISTIC = 2;
   const even = addProduct(both(665280), square, addProduct(both(75600), square, add(both(840), square)));
   const odd = mul(h, addProduct(both(332640), square, addProduct(both(10080), square, both(42))));
   const below = sub(even, odd);
-  if (form == EXP_MINUS_ONE) return addProduct(sub(power, both(1)), power, div(add(odd, odd), below));
-  const above = add(even, odd);
-  if (form == EXP) return mul(power, div(above, below));
-  const scaled = mul(power, above);
-  return div(scaled, add(scaled, below));
+  if (minusOne) return addProduct(sub(power, both(1)), power, div(add(odd, odd), below));
+  return mul(power, div(add(even, odd), below));
 }
 
 /** eˣ for x ≤ 0, within 4 ulp, and 0 where that would be subnormal. */
 @inline export function expOfNegative(x: v128): v128 {
-  return exponential(x, EXP);
+  return exponential(x, false);
 }
 
 /** eˣ − 1 for x ≤ 0, within 4 ulp. */
 @inline export function expm1OfNegative(x: v128): v128 {
-  return exponential(x, EXP_MINUS_ONE);
+  return exponential(x, true);
+}
+
+// ---- The logistic function, which is ½ + ½ tanh(x/2), with a table of its own to keep the small values' digits
+
+const LOGISTIC_TABLE = changetype<Vector>(memory.data(8 * (2 * TANH_STEPS + 1), 16)).from(TANH_STEPS);
+for (let i = 0; i <= TANH_STEPS; i++) {
+  LOGISTIC_TABLE[-i] = 1 / (1 + NativeMath.exp(f64(i) / 32));
+  LOGISTIC_TABLE[i] = 1 - LOGISTIC_TABLE[-i];
 }
 
 /** 1/(1 + e⁻ˣ), within 4 ulp. */
-@inline export function logistic(x: v128): v128 {
-  return exponential(x, LOGISTIC);
+@inline export function logistic(z: v128): v128 {
+  const x = clamp(z, -2 * TANH_LIMIT, 2 * TANH_LIMIT);
+  const rounded = add(x, both(ROUNDER / 32));
+  const h = sub(x, sub(rounded, both(ROUNDER / 32)));
+  const s = lookUp(LOGISTIC_TABLE, rounded);
+  const square = mul(h, h);
+  const odd = addProduct(h, mul(h, both(1.0 / 60)), square);
+  const even = addProduct(both(1), both(0.1), square);
+  const value = add(s, div(mul(odd, mul(s, sub(both(1), s))), addProduct(even, sub(s, both(0.5)), odd)));
+  // Below the table, the function is eˣ to the last bit.
+  const below = f64x2.lt(z, x);
+  if (v128.any_true(below)) return choose(below, expOfNegative(z), value);
+  return value;
 }
 
 // ---- Logarithm

@@ -106,7 +106,7 @@ function allocateZeroed(bytes: usize): usize {
   }
 }
 
-/** A row-major matrix. Rows are padded to whole strips, and a spare row follows, so kernels may overrun. */
+/** A row-major matrix. Rows are padded to whole strips, and a row of zeros follows, so kernels may overrun. */
 @final @unmanaged export class Matrix {
   stride: i32;
   values: Vector;

@@ -44,6 +44,13 @@ export function scale(out: Vector, factor: f64, x: Vector, length: i32): void {
 export function axpy(out: Vector, y: Vector, factor: f64, x: Vector, length: i32): void {
   const factors = both(factor);
   let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    const a = changetype<usize>(x.from(i));
+    const b = changetype<usize>(y.from(i));
+    const to = changetype<usize>(out.from(i));
+    v128.store(to, addProduct(v128.load(b), factors, v128.load(a)));
+    v128.store(to, addProduct(v128.load(b, 16), factors, v128.load(a, 16)), 16);
+  }
   for (; i + 2 <= length; i += 2) out.setPair(i, addProduct(y.pair(i), factors, x.pair(i)));
   if (i < length) out[i] = y[i] + factor * x[i];
 }
@@ -66,10 +73,14 @@ export function addProducts(out: Vector, x: Vector, y: Vector, length: i32): voi
   for (let i = 0; i < length; i += 2) out.setPair(i, addProduct(out.pair(i), x.pair(i), y.pair(i)));
 }
 
-/** max |x|, ignoring NaN. */
+/** max |x|, for x without NaN. */
 export function largestMagnitude(x: Vector, length: i32): f64 {
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
   let largest = both(0);
   let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    largest = f64x2.pmax(largest, f64x2.pmax(v128.and(x.pair(i), magnitude), v128.and(x.pair(i + 2), magnitude)));
+  }
   for (; i + 2 <= length; i += 2) largest = f64x2.pmax(largest, f64x2.abs(x.pair(i)));
   if (i < length) largest = f64x2.pmax(largest, f64x2.abs(x.splat(i)));
   return max(first(largest), second(largest));

@@ -11,7 +11,7 @@
 
 import { addDots } from "../linalg/product";
 import { Matrix, Rows, Vector } from "../math/storage";
-import { addProducts, axpy, fill, multiply, scale } from "../math/vector";
+import { addProducts, axpy, multiply, scale } from "../math/vector";
 import { Layer } from "./layer";
 import { Network } from "./network";
 import { Samples } from "./samples";
@@ -38,9 +38,8 @@ const GATHERED = 192;
   q: Rows;
   /** Pairs of units j ≤ i in the layer's own block. Two different outputs never interact. */
   unitPairs: i32;
-  /** The layer's own block as [b ≤ a][j ≤ i], then for each later layer m, [i][j][a][b]. */
+  /** The layer's own block as [j ≤ i][b ≤ a], then for each later layer m, [i][j][a][b]. */
   sums: Vector;
-  length: i32;
 
   constructor(
     public layer: Layer,
@@ -55,7 +54,6 @@ const GATHERED = 192;
     this.outputTangent = Rows.zeros(units);
     this.q = Rows.zeros(units);
     this.unitPairs = unitPairs;
-    this.length = length;
     this.sums = Vector.zeros(length);
   }
 
@@ -69,7 +67,7 @@ const GATHERED = 192;
 }
 
 /** Sums second derivatives chunk by chunk, in memory that does not depend on the number of samples. */
-@final @unmanaged export class Curvature {
+@final @unmanaged class Curvature {
   private first: Stage;
   private last: Stage;
   private panel: Rows = Rows.zeros(PANEL);
@@ -95,10 +93,6 @@ const GATHERED = 192;
     this.gathered = Rows.zeros(mostGathered);
   }
 
-  clear(): void {
-    for (let stage: Stage | null = this.first; stage; stage = stage.next) fill(stage.sums, 0, stage.length);
-  }
-
   /** Adds `factor`/2 times the current chunk's squared error, after `backward` with the same factor. */
   addChunk(factor: f64): void {
     this.fillBends(factor);
@@ -106,7 +100,7 @@ const GATHERED = 192;
     this.addOwnBlock(this.last, this.last.bend, 0, this.last.unitPairs);
   }
 
-  /** Writes the whole symmetric matrix. */
+  /** Writes the whole symmetric matrix over zeros. */
   write(out: Matrix): void {
     for (let stage: Stage | null = this.first; stage; stage = stage.next) {
       writeOwnBlock(out, stage);
@@ -207,7 +201,8 @@ const GATHERED = 192;
   /** `count` rows of Q, from unit pair `start` on, against each pair of the layer's inputs. */
   private addOwnBlock(stage: Stage, q: Rows, start: i32, count: i32): void {
     const layer = stage.layer;
-    this.addTriples(stage.sums.from(start), stage.unitPairs, 1, layer.input, layer.fan, layer, q, count, true);
+    const pairs = triangle(layer.fan);
+    this.addTriples(stage.sums.from(start * pairs), 1, pairs, layer.input, layer.fan, layer, q, count, true);
   }
 
   /** out[(j,a)·pairStep + b·zStep] += Σₙ xⱼ·inputₐ·z_b over the inputs of `layer`; only a ≤ j if `symmetric`. */
@@ -242,20 +237,19 @@ const GATHERED = 192;
 function writeOwnBlock(out: Matrix, stage: Stage): void {
   const layer = stage.layer;
   const units = layer.units,
+    inputs = layer.inputs,
     fan = layer.fan;
-  for (let a = 0; a < fan; a++) {
-    for (let i = 0; i < units; i++) {
-      const row = out.row(layer.index(i, a));
-      for (let b = 0; b < fan; b++) {
-        const sums = stage.sums.from((triangle(max(a, b)) + min(a, b)) * stage.unitPairs);
-        const first = row.from(layer.index(0, b));
-        const step = layer.index(1, b) - layer.index(0, b);
-        if (!layer.next) {
-          for (let j = 0; j < units; j++) first[j * step] = j == i ? sums[i] : 0;
-          continue;
-        }
-        for (let j = 0; j <= i; j++) first[j * step] = sums[triangle(i) + j];
-        for (let j = i + 1, at = triangle(j) + i; j < units; at += ++j) first[j * step] = sums[at];
+  for (let i = 0; i < units; i++) {
+    for (let j = 0; j < units; j++) {
+      if (!layer.next && j != i) continue;
+      const sums = stage.sums.from((layer.next ? triangle(max(i, j)) + min(i, j) : i) * triangle(fan));
+      for (let a = 0; a < fan; a++) {
+        const row = out.row(layer.index(i, a));
+        const weights = row.from(layer.index(j, 0));
+        const start = sums.from(triangle(a));
+        for (let b = 0; b < a; b++) weights[b] = start[b];
+        for (let b = a, at = triangle(a) + a; b < inputs; at += ++b) weights[b] = sums[at];
+        if (layer.biased) row[layer.index(j, inputs)] = sums[triangle(inputs) + a];
       }
     }
   }

@@ -1,5 +1,5 @@
 import { addDots, combine } from "../linalg/product";
-import { activate, Activation } from "../math/activations";
+import { activate, Activation, IDENTITY } from "../math/activations";
 import { CHUNK, Rows, STRIDE, Vector } from "../math/storage";
 import { fill } from "../math/vector";
 
@@ -55,7 +55,7 @@ import { fill } from "../math/vector";
     const weights = parameters.from(this.offset);
     const biases = this.biased ? weights.from(this.units * inputs) : null;
     combine(this.output.row(0), this.units, weights, inputs, 1, this.input.row(0), inputs, STRIDE, width, biases, null);
-    if (order > 0 || this.activation != Activation.Identity) {
+    if (order > 0 || this.activation != IDENTITY) {
       activate(this.activation, this.output, this.units, width, this.units + 1, order);
     }
   }

@@ -1,6 +1,6 @@
 // Forward and backward passes, a chunk of samples at a time. Parameters are in PyTorch's flat order.
 
-import { Activation } from "../math/activations";
+import { IDENTITY } from "../math/activations";
 import { Integers, roundUpToStrip, Rows, Vector } from "../math/storage";
 import { axpy, dot, fill, multiply, scale } from "../math/vector";
 import { Layer } from "./layer";
@@ -76,7 +76,7 @@ import { Samples } from "./samples";
     for (let k = 0; k < last.units; k++) {
       const delta = last.delta.row(k);
       scale(delta, factor, seeds.row(k), this.width);
-      if (last.activation != Activation.Identity) multiply(delta, delta, last.slope.row(k), this.width);
+      if (last.activation != IDENTITY) multiply(delta, delta, last.slope.row(k), this.width);
     }
     this.propagate();
   }

@@ -1,15 +1,19 @@
 import { Cholesky } from "../linalg/cholesky";
-import { addGram } from "../linalg/product";
-import { Matrix, Rows, Vector } from "../math/storage";
-import { axpy, copy, dot, scale } from "../math/vector";
+import { addDots, addGram } from "../linalg/product";
+import { CHUNK, Matrix, roundUpToStrip, Rows, Vector } from "../math/storage";
+import { axpy, copy, dot, fill, scale } from "../math/vector";
 import { jacobianRows } from "../net/jacobian";
 import { LinearModel } from "./linear-model";
 import { Objective } from "./objective";
 
+/** A Jacobian of up to this many numbers is kept whole, which spares each correction a forward and backward pass. */
+const KEPT: f64 = 250_000;
+
 /** The normal equations: (JᵀJ + μI)s = −Jᵀρ − μt. */
 @final export class ParameterSpace extends LinearModel {
   /** The Jacobian's rows for a chunk, and then the residual, so that one product gives JᵀJ and Jᵀρ. */
-  private block: Rows;
+  private blocks: Rows;
+  private keepsAll: bool;
   private normal: Matrix;
   private slope: Vector;
   private cholesky: Cholesky;
@@ -24,7 +28,10 @@ import { Objective } from "./objective";
   constructor(private objective: Objective) {
     super();
     const size = objective.size;
-    this.block = Rows.zeros(size + 1);
+    const blocks = objective.samples.chunks * objective.samples.outputs;
+    const keepsAll = f64(blocks) * size * CHUNK <= KEPT;
+    this.keepsAll = keepsAll;
+    this.blocks = Rows.zeros((size + 1) * (keepsAll ? blocks : 1));
     this.normal = new Matrix(size + 1, size + 1);
     this.slope = Vector.zeros(size);
     this.cholesky = new Cholesky(size);
@@ -38,13 +45,15 @@ import { Objective } from "./objective";
       size = objective.size;
     objective.moveTo(position);
     normal.clear();
+    let block = this.blocks;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       network.forward(samples, chunk, 1);
       network.compare(samples, chunk);
       for (let k = 0; k < samples.outputs; k++) {
-        jacobianRows(this.block, network, k, objective.slots);
-        copy(this.block.row(size), network.residual.row(k), network.width);
-        addGram(normal.values, normal.stride, this.block, size + 1, network.width);
+        jacobianRows(block, network, k, objective.slots);
+        copy(block.row(size), network.residual.row(k), network.width);
+        addGram(normal.values, normal.stride, block, size + 1, network.width);
+        if (this.keepsAll) block = block.from(size + 1);
       }
     }
     for (let p = 0; p < size; p++) this.slope[p] = normal.row(p)[size];
@@ -62,8 +71,24 @@ import { Objective } from "./objective";
   }
 
   laterStep(step: Vector, residuals: Vector, pull: Vector, position: Vector): void {
-    this.objective.pullBack(step, position, residuals);
+    if (this.keepsAll) this.pullBack(step, residuals);
+    else this.objective.pullBack(step, position, residuals);
     this.solve(step, step, pull);
+  }
+
+  private pullBack(out: Vector, residuals: Vector): void {
+    const samples = this.objective.samples,
+      size = this.objective.size;
+    fill(out, 0, size);
+    let block = this.blocks;
+    for (let chunk = 0; chunk < samples.chunks; chunk++) {
+      const width = roundUpToStrip(samples.length(chunk));
+      for (let k = 0; k < samples.outputs; k++) {
+        addDots(out, 1, 0, block, size, changetype<Rows>(residuals), 1, width);
+        block = block.from(size + 1);
+        residuals = residuals.from(width);
+      }
+    }
   }
 
   private solve(step: Vector, slope: Vector, pull: Vector): void {

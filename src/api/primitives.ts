@@ -4,7 +4,7 @@ import { type Eigensystem, eigensystemOf, eigenvaluesOf } from "../engine/eigen.
 import { curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
 import { type Dataset, type DatasetLike, toDataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
-import { isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
+import { firstNonFinite, isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
 import { inputCount, type Network } from "../model/network.ts";
 import { checkColumns, checkMatches, checkNetwork } from "../model/parse-network.ts";
 
@@ -25,7 +25,7 @@ export function predict(network: Network, x: Matrix): Matrix;
 export function predict(network: Network, x: Exclude<MatrixLike, Matrix>): number[][];
 export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
   const outputs = outputsOf(...checkedInputs(network, x));
-  const bad = outputs.data.findIndex((value) => !Number.isFinite(value));
+  const bad = firstNonFinite(outputs.data);
   if (bad >= 0)
     throw new InputError(
       `The network overflows float64 on row ${Math.floor(bad / outputs.columns) + 1} of its inputs.`,
@@ -56,7 +56,13 @@ export function gaussNewton(network: Network, data: DatasetLike): Matrix {
 }
 
 function square(values: MatrixLike): Matrix {
-  const matrix = toMatrix(values, "The matrix");
+  // The core checks the entries, much faster than JavaScript can.
+  const wellFormed =
+    isMatrix(values) &&
+    values.data instanceof Float64Array &&
+    values.rows > 0 &&
+    values.data.length === values.rows * values.columns;
+  const matrix = wellFormed && Number.isInteger(values.rows) ? values : toMatrix(values, "The matrix");
   if (matrix.rows !== matrix.columns)
     throw new InputError(`The matrix must be square, not ${matrix.rows} by ${matrix.columns}.`);
   return matrix;

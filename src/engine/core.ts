@@ -27,6 +27,7 @@ export type Core = CoreMath & {
   newVector(length: number): Address;
   newMatrix(rows: number, columns: number): Address;
   matrixValues(matrix: Address): Address;
+  closeUpRows(matrix: Address): void;
   matrixStride(matrix: Address): number;
   newSamples(count: number, inputs: number, outputs: number): Address;
   sampleRows(samples: Address): Address;

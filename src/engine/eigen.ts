@@ -1,7 +1,7 @@
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
-import type { Matrix } from "../model/matrix.ts";
+import { checkMatrix, firstNonFinite, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
 import { assembleCurvature, checkMatrixOrder, type CurvatureKind, withLoaded } from "./passes.ts";
@@ -15,7 +15,7 @@ export interface Eigensystem {
 }
 
 function checkSolved(solved: number, values: Float64Array): void {
-  if (!values.every(Number.isFinite)) throw new InputError("The eigenvalues are too large for float64.");
+  if (firstNonFinite(values) >= 0) throw new InputError("The eigenvalues are too large for float64.");
   if (!solved) throw new Error("The eigenvalue iteration did not converge.");
 }
 
@@ -31,6 +31,18 @@ function solveValues(core: Core, matrix: Address, order: number): Float64Array {
   return descending(values);
 }
 
+/** Writes a vector as a column of a square matrix, with its largest entry positive. */
+function copyOriented(matrix: Float64Array, column: number, source: Float64Array, start: number, order: number): void {
+  let highest = 0;
+  let lowest = 0;
+  for (let i = start; i < start + order; i++) {
+    if (source[i] > highest) highest = source[i];
+    if (source[i] < lowest) lowest = source[i];
+  }
+  const sign = highest >= -lowest ? 1 : -1;
+  for (let i = 0; i < order; i++) matrix[i * order + column] = sign * source[start + i] + 0;
+}
+
 /** Sorts the core's eigenvalues, and turns its rows into columns. */
 function readEigensystem(core: Core, rows: Address, out: Address, order: number): Eigensystem {
   const unsorted = view(core, out, order);
@@ -38,13 +50,7 @@ function readEigensystem(core: Core, rows: Address, out: Address, order: number)
   const { values: source, stride } = viewMatrix(core, rows);
   const ranks = Array.from(unsorted.keys()).sort((a, b) => unsorted[b] - unsorted[a]);
   const data = new Float64Array(order * order);
-  ranks.forEach((row, k) => {
-    let largest = 0;
-    for (let i = row * stride; i < row * stride + order; i++)
-      if (Math.abs(source[i]) > Math.abs(largest)) largest = source[i];
-    const sign = Math.sign(largest);
-    for (let i = 0; i < order; i++) data[i * order + k] = sign * source[row * stride + i] + 0;
-  });
+  for (let k = 0; k < order; k++) copyOriented(data, k, source, ranks[k] * stride, order);
   return { values: descending(unsorted.slice()), vectors: { rows: order, columns: order, data } };
 }
 
@@ -58,6 +64,7 @@ function writeMatrix(core: Core, { rows, data }: Matrix): Address {
   const matrix = core.newMatrix(rows, rows);
   const { values, stride } = viewMatrix(core, matrix);
   for (let i = 0; i < rows; i++) values.set(data.subarray(i * rows, (i + 1) * rows), i * stride);
+  if (!core.allFinite(matrix)) checkMatrix({ rows, columns: rows, data }, "The matrix");
   const fault = core.firstAsymmetry(matrix);
   if (fault < 0) return matrix;
   const [i, j] = [Math.floor(fault / rows), fault % rows];

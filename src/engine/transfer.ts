@@ -23,11 +23,10 @@ export function viewMatrix(core: Core, matrix: Address): MatrixView {
   return { stride: core.matrixStride(matrix), values: view(core, core.matrixValues(matrix)) };
 }
 
+/** The core's matrix cannot be used afterwards. */
 export function readMatrix(core: Core, matrix: Address, rows: number, columns: number): Matrix {
-  const { values, stride } = viewMatrix(core, matrix);
-  const data = new Float64Array(rows * columns);
-  for (let i = 0; i < rows; i++) data.set(values.subarray(i * stride, i * stride + columns), i * columns);
-  return { rows, columns, data };
+  core.closeUpRows(matrix);
+  return { rows, columns, data: readVector(core, core.matrixValues(matrix), rows * columns) };
 }
 
 export function writeNetwork(core: Core, network: Network): Address {

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { InputError } from "./errors.ts";
 import { quoted } from "./text.ts";
 
-/** In the order of `Activation` in assembly/math/activations.ts. */
+/** In the order of `sweepOf` in assembly/math/activations.ts. */
 export const ACTIVATIONS = [
   "identity",
   "tanh",

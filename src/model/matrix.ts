@@ -25,15 +25,23 @@ function notFinite(name: string, row: number, column: number, value: unknown): I
   return new InputError(`${name}, row ${row + 1}, column ${column + 1}: ${shown} is not a finite number.`);
 }
 
-function checkMatrix(matrix: Matrix, name: string): Matrix {
+/** The place of the first NaN or infinity, or −1. */
+export function firstNonFinite(values: Float64Array): number {
+  for (let i = 0; i < values.length; i++) if (values[i] - values[i] !== 0) return i;
+  return -1;
+}
+
+export function checkMatrix(matrix: Matrix, name: string): Matrix {
   const { rows, columns, data } = matrix;
   if (!isList(data) || !Number.isInteger(rows) || !Number.isInteger(columns) || data.length !== rows * columns) {
     throw new InputError(`${name} needs rows × columns numbers in its data.`);
   }
   if (rows < 1 || columns < 1) throw new InputError(`${name} is empty.`);
-  for (let i = 0; i < data.length; i++) {
-    if (!Number.isFinite(data[i])) throw notFinite(name, Math.floor(i / columns), i % columns, data[i]);
-  }
+  const bad =
+    data instanceof Float64Array
+      ? firstNonFinite(data)
+      : Array.prototype.findIndex.call(data, (value) => !Number.isFinite(value));
+  if (bad >= 0) throw notFinite(name, Math.floor(bad / columns), bad % columns, data[bad]);
   return data instanceof Float64Array ? matrix : { rows, columns, data: Float64Array.from(data) };
 }
 

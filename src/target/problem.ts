@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type Dataset, type DatasetLike, toDataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
-import type { Matrix } from "../model/matrix.ts";
+import { firstNonFinite, type Matrix } from "../model/matrix.ts";
 import { type FittedTo, inputCount, type Network, outputCount } from "../model/network.ts";
 import { checkMatches } from "../model/parse-network.ts";
 import { unchecked, whole } from "../model/schema.ts";
@@ -102,7 +102,7 @@ async function sampleProblem(
     formula ? evaluateFormula(formula, x) : callFunction(target as TargetFunction, x);
   const sample = async (x: Matrix): Promise<Dataset> => {
     const y = await evaluate(x);
-    const bad = y.data.findIndex((value) => !Number.isFinite(value));
+    const bad = firstNonFinite(y.data);
     if (bad < 0) return { x, y };
     const place = describePoint(x.data.subarray(Math.floor(bad / y.columns) * x.columns), inputs, ranges);
     throw new InputError(
