@@ -78,11 +78,22 @@ export function newSettings(
   relativeDecay: f64,
   targetLoss: f64,
   stallFraction: f64,
+  damping: f64,
   learningRate: f64,
   batchSize: i32,
   seed: f64,
 ): Settings {
-  return new Settings(steps, fixedDecay, relativeDecay, targetLoss, stallFraction, learningRate, batchSize, seed);
+  return new Settings(
+    steps,
+    fixedDecay,
+    relativeDecay,
+    targetLoss,
+    stallFraction,
+    damping,
+    learningRate,
+    batchSize,
+    seed,
+  );
 }
 
 /** `kind` is a place in `OPTIMIZERS` in src/engine/training.ts. */

@@ -2,8 +2,7 @@ import type { Dataset, Matrix, Network } from "../src/index.ts";
 
 /** Work that every contestant reads from the same file, so that all start from the same numbers. */
 export interface Job {
-  readonly workload:
-    "hessian" | "spectrum" | "eigenvalues" | "jacobi" | "adam" | "lm" | "adam-study" | "lm-study" | "recipe-study";
+  readonly workload: "hessian" | "spectrum" | "eigenvalues" | "jacobi" | "adam" | "lm" | "adam-study" | "lm-study";
   readonly matrix?: Matrix;
   readonly data?: Dataset;
   readonly holdout?: Dataset;
@@ -11,6 +10,8 @@ export interface Job {
   readonly steps?: number;
   readonly learningRate?: number;
   readonly batchSize?: number;
+  /** The rivals' first Levenberg–Marquardt damping. */
+  readonly damping?: number;
   readonly stopAt?: number;
   readonly tolerance?: number;
 }

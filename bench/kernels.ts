@@ -115,6 +115,7 @@ export async function* fitToError(): AsyncGenerator<Comparison> {
       starts: [{ ...start, scaling: undefined }],
       steps: 1000,
       stopAt,
+      damping: 1e-2 * raw.x.rows,
     };
     yield compare(
       "Fit to NRMSE 1e-3",

@@ -3,20 +3,18 @@
 
 import { cpus } from "node:os";
 import { brief } from "../src/model/text.ts";
+import { inChromium } from "./browser.ts";
 import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
 import * as studies from "./studies.ts";
+import { showTime } from "./timing.ts";
 
-const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparison>> = { ...kernels, ...studies };
-
-function showTime(seconds: number): string {
-  return seconds < 1e-3
-    ? `${brief(seconds * 1e6)} µs`
-    : seconds < 1
-      ? `${brief(seconds * 1e3)} ms`
-      : `${brief(seconds)} s`;
-}
+const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparison>> = {
+  ...kernels,
+  ...studies,
+  inChromium,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
 if (!chosen.every((name) => name in GROUPS)) {

@@ -16,6 +16,8 @@ import { grid, RAW, scaledBy, sine, untrained } from "./inputs.ts";
 import type { Job } from "./job.ts";
 
 const TARGET = "sin(x) --domain=-pi:pi";
+/** Of 0.01, 1 and 77, the first damping that gives the rivals the largest class. */
+const BEST_DAMPING = 1;
 const SINE = sine(grid(256, Math.PI));
 
 /** The very networks that the study started from. */
@@ -49,11 +51,11 @@ export async function* adamStudy(): AsyncGenerator<Comparison> {
   };
 }
 
-/** Each rival gets the fewest steps that bring its class within 3% of ours, which it could not know beforehand. */
+/** Each rival gets the fewest steps that bring its class within 2% of ours, which it could not know beforehand. */
 function toClassSize(rival: Rival, job: Job, size: number): Result {
-  for (const steps of [25, 50, 75, 100, 150, 200, 400]) {
+  for (const steps of [50, 75, 100, 200]) {
     const [result] = runRival(rival, { ...job, steps });
-    if (result.check >= 0.97 * size) return { ...result, method: `${result.method}, ${steps} steps` };
+    if (result.check >= 0.98 * size) return { ...result, method: `${result.method}, ${steps} steps` };
   }
   throw new Error(`${rival} never reached a class of ${size}.`);
 }
@@ -64,7 +66,7 @@ export async function* defaultSweep(): AsyncGenerator<Comparison> {
   const [data, holdout] = [SINE, sine(grid(2048, Math.PI * (1 - 1 / 2048)))].map((samples) =>
     scaledBy(starts[0], samples),
   );
-  const job: Job = { workload: "lm-study", data, holdout, starts, tolerance: study.tolerance };
+  const job: Job = { workload: "lm-study", data, holdout, starts, tolerance: study.tolerance, damping: BEST_DAMPING };
   const ours = { method: "study", seconds, check: study.classes[0].size };
   const rival = fastest(PYTHON_RIVALS.filter(isAvailable).map((name) => toClassSize(name, job, ours.check)));
   yield { row: "Default sweep", size: `${study.fits.length} fits`, ours, rival };

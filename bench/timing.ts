@@ -1,8 +1,8 @@
-const BUDGET_SECONDS = 0.5;
+import { brief } from "../src/model/text.ts";
 
-async function repeat(call: () => unknown): Promise<number[]> {
+async function repeat(call: () => unknown, budget: number): Promise<number[]> {
   const repeats: number[] = [];
-  for (let total = 0; total < BUDGET_SECONDS || (repeats.length < 3 && repeats[0] < 1); total += repeats.at(-1)!) {
+  for (let total = 0; total < budget || (repeats.length < 3 && repeats[0] < 1); total += repeats.at(-1)!) {
     const start = performance.now();
     const result = call();
     if (result instanceof Promise) await result;
@@ -16,13 +16,21 @@ export function median(values: readonly number[]): number {
 }
 
 /** The median time of a call once the engine has compiled it, by the same rule as in python/peers.py. */
-export async function warmSeconds(call: () => unknown): Promise<number> {
-  await repeat(call);
-  return median(await repeat(call));
+export async function warmSeconds(call: () => unknown, budget = 0.5): Promise<number> {
+  await repeat(call, budget);
+  return median(await repeat(call, budget));
 }
 
 export function euclideanNorm(values: Iterable<number>): number {
   let squares = 0;
   for (const value of values) squares += value * value;
   return Math.sqrt(squares);
+}
+
+export function showTime(seconds: number): string {
+  return seconds < 1e-3
+    ? `${brief(seconds * 1e6)} µs`
+    : seconds < 1
+      ? `${brief(seconds * 1e3)} ms`
+      : `${brief(seconds)} s`;
 }

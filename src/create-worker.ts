@@ -1,5 +1,4 @@
 import { platform } from "#platform";
-import { DivergenceError } from "./api/fit.ts";
 import type * as library from "./library.ts";
 import { Connection, WorkerError } from "./pool/connection.ts";
 import { registerLiveArguments, withLiveArguments } from "./pool/live-arguments.ts";
@@ -26,11 +25,6 @@ async function connect(workerFactory: WorkerFactory | undefined): Promise<Connec
   return new Connection(platform.spawn((await import("#embedded/library-worker")).default));
 }
 
-/** An error from a worker keeps its name but not its class. */
-function restoreDivergence(error: unknown): never {
-  throw error instanceof Error && error.name === "DivergenceError" ? new DivergenceError(error.message) : error;
-}
-
 /**
  * Starts a worker and returns a Comlink proxy of the library in it. Callbacks and abort signals work as usual, and
  * calls reject if the worker dies. `workerFactory` supplies the worker, for pages whose policy forbids `blob:`.
@@ -45,7 +39,7 @@ export function createWorker({ workerFactory }: { readonly workerFactory?: Worke
   const method =
     (name: string) =>
     async (...args: unknown[]): Promise<unknown> =>
-      (await ready).call((remote) => withLiveArguments(args, (sent) => remote[name](...sent))).catch(restoreDivergence);
+      (await ready).call((remote) => withLiveArguments(args, (sent) => remote[name](...sent)));
   // Without a `then`, the proxy can itself be awaited or returned from an async function.
   return new Proxy({ terminate } as LibraryWorker, {
     get: (own, name) =>

@@ -1,9 +1,8 @@
 export * from "./library.ts";
 export { createWorker, type LibraryWorker } from "./create-worker.ts";
 
-export { DivergenceError } from "./api/fit.ts";
 export { ACTIVATIONS } from "./model/activation.ts";
-export { InputError } from "./model/errors.ts";
+export { DivergenceError, InputError } from "./model/errors.ts";
 export { LIMITS } from "./model/limits.ts";
 export { WorkerError } from "./pool/connection.ts";
 

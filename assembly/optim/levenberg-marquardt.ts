@@ -10,7 +10,6 @@ import { Optimizer, Settings, Stop } from "./optimizer";
 import { ParameterSpace } from "./parameter-space";
 import { ResidualSpace } from "./residual-space";
 
-const FIRST_DAMPING: f64 = 0.3;
 const LEAST_DAMPING: f64 = 1e-18;
 /** A step that gains this share of what was predicted needs no correction. */
 const GOOD_GAIN: f64 = 0.75;
@@ -40,7 +39,7 @@ const EXACT: f64 = 1e-30;
 /** A round is one trial step, accepted or not. */
 @final export class LevenbergMarquardt extends Optimizer {
   private model: LinearModel;
-  private damping: f64 = FIRST_DAMPING;
+  private damping: f64;
   private growth: f64 = 2;
   private moved: bool = true;
   private residuals: Vector;
@@ -52,6 +51,7 @@ const EXACT: f64 = 1e-30;
 
   constructor(objective: Objective, settings: Settings) {
     super(objective, settings, settings.steps);
+    this.damping = settings.damping;
     const fewResiduals = objective.allFree && ResidualSpace.cost(objective) < ParameterSpace.cost(objective);
     this.model = fewResiduals ? <LinearModel>new ResidualSpace(objective) : <LinearModel>new ParameterSpace(objective);
     this.residuals = Vector.zeros(objective.residualCount);

@@ -28,6 +28,8 @@ const WINDOW = 10;
     public targetLoss: f64,
     /** Stop when a window of rounds lowers the objective by less than this fraction. */
     public stallFraction: f64,
+    /** Levenberg–Marquardt's at its first step. */
+    public damping: f64,
     public learningRate: f64,
     public batchSize: i32,
     public seed: f64,

@@ -41,6 +41,7 @@ class Job:
         self.rate: float = job.get("learningRate", 0)
         self.batch_size: int | None = job.get("batchSize")
         self.target: float = job.get("stopAt", 0) ** 2 * self.y.var()
+        self.damping: float = job.get("damping", 1e-2)
         self.tolerance: float = job.get("tolerance", 0)
         starts = [read_network(network) for network in job["starts"]]
         self.net, self.theta = starts[0]

@@ -17,7 +17,7 @@ import numpy as np
 Array = Any  # a NumPy, JAX or PyTorch array
 
 BETA1, BETA2, ADAM_EPSILON = 0.9, 0.999, 1e-8
-LM_FIRST_DAMPING, LM_MIN_DAMPING = 1e-2, 1e-12
+LM_MIN_DAMPING = 1e-12
 LM_STALL_WINDOW, LM_STALL_FRACTION = 10, 1e-3
 HESSIAN_CHUNK = 32  # Hessian columns per pass of automatic differentiation
 
@@ -149,14 +149,12 @@ def layerwise_hessian(xp: Any, net: Network, theta: Array, x: Array, y: Array) -
     return xp.concatenate([xp.concatenate(row, axis=1) for row in rows])
 
 
-def eager_lm(
-    xp: Any, solve: Callable[..., Array], net: Network, theta: Array, x: Array, y: Array, steps: int, target: float, stall: bool
-) -> Array:
-    """Levenberg-Marquardt; every trial step counts, accepted or not. It stops early at the `target` loss."""
-    state, damping, moved = sweep(xp, net, theta, x, y), LM_FIRST_DAMPING, True
+def eager_lm(xp: Any, solve: Callable[..., Array], job: Any, net: Network, theta: Array, x: Array, y: Array) -> Array:
+    """Levenberg-Marquardt; every trial step counts, accepted or not. It stops early at the job's target loss."""
+    state, damping, moved = sweep(xp, net, theta, x, y), job.damping, True
     identity = xp.eye(net.params, dtype=x.dtype)
     squares = earlier = float(state.residual @ state.residual)
-    for step in range(1, steps + 1):
+    for step in range(1, job.steps + 1):
         if moved:
             jacobian = transposed_jacobian(xp, state)
             normal, slope = jacobian @ jacobian.T, jacobian @ state.residual
@@ -167,9 +165,9 @@ def eager_lm(
         if moved:
             theta, state, squares = candidate, trial, trial_squares
         damping = max(damping / 3, LM_MIN_DAMPING) if moved else damping * 4
-        if squares <= target * len(y):
+        if squares <= job.target * len(y):
             break
-        if stall and step % LM_STALL_WINDOW == 0:
+        if job.is_study and step % LM_STALL_WINDOW == 0:
             if 0 < earlier - squares < LM_STALL_FRACTION * earlier:
                 break
             earlier = squares

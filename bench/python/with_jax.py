@@ -17,7 +17,6 @@ from networks import (
     BETA1,
     BETA2,
     HESSIAN_CHUNK,
-    LM_FIRST_DAMPING,
     LM_MIN_DAMPING,
     Array,
     Network,
@@ -63,7 +62,7 @@ def lm(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = N
         damping = jnp.where(better, jnp.maximum(damping / 3, LM_MIN_DAMPING), damping * 4)
         return step + 1, jnp.where(better, candidate, theta), jnp.where(better, trial, error), damping
 
-    first = (0, start, loss(net, start, x, y), LM_FIRST_DAMPING)
+    first = (0, start, loss(net, start, x, y), job.damping)
     return lax.while_loop(lambda carry: (carry[0] < job.steps) & (carry[2] > job.target), iterate, first)[1]
 
 

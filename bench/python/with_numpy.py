@@ -56,7 +56,7 @@ def lm(job: Job, net: Network, start: np.ndarray) -> np.ndarray:
     """scipy.optimize.least_squares is several times slower than this loop."""
     from scipy.linalg.lapack import dposv
 
-    return eager_lm(np, lambda a, b: dposv(a, b)[1], net, start, job.x, job.y, job.steps, job.target, job.is_study)
+    return eager_lm(np, lambda a, b: dposv(a, b)[1], job, net, start, job.x, job.y)
 
 
 def jacobi_methods(matrix: np.ndarray) -> Methods:

@@ -27,7 +27,7 @@ def solve(matrix: Array, vector: Array) -> Array:
 
 def lm(job: Job, net: Network, start: np.ndarray) -> np.ndarray:
     tensors = map(torch.from_numpy, (start, job.x, job.y))
-    return eager_lm(torch, solve, net, *tensors, job.steps, job.target, job.is_study).numpy()
+    return eager_lm(torch, solve, job, net, *tensors).numpy()
 
 
 def methods(job: Job) -> Methods:

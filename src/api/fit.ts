@@ -10,7 +10,7 @@ import { gaussNewtonEigenvalues } from "../engine/eigen.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { balanced } from "../model/balance.ts";
-import { InputError } from "../model/errors.ts";
+import { DivergenceError, InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
@@ -88,11 +88,6 @@ function architectureOf(options: v.InferOutput<typeof FIT_OPTIONS>): Architectur
     hiddenBias,
     outputBias,
   };
-}
-
-/** A fit whose loss blew up. */
-export class DivergenceError extends Error {
-  override name = "DivergenceError";
 }
 
 /** Fits one network, by default of eight tanh units. Rejects with a `DivergenceError` if its loss blows up. */

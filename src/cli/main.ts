@@ -3,7 +3,7 @@
 
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { isInputError } from "../model/errors.ts";
+import { InputError } from "../model/errors.ts";
 import { defineCommands } from "./definitions.ts";
 
 const BAD_INPUT = 2;
@@ -52,6 +52,6 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && BAD_INPUT;
   else {
     console.error(`sloppynet: ${error instanceof Error ? inTermsOfFlags(error.message) : String(error)}`);
-    process.exitCode = isInputError(error) ? BAD_INPUT : 1;
+    process.exitCode = error instanceof InputError ? BAD_INPUT : 1;
   }
 }

@@ -22,6 +22,8 @@ export interface Schedule {
   readonly targetLoss?: number;
   /** Stop when ten steps lower the objective by less than this fraction. */
   readonly stallFraction?: number;
+  /** Levenberg–Marquardt's first damping. */
+  readonly damping?: number;
   /** For Adam, as are `batchSize` and `shuffleSeed`. */
   readonly learningRate?: number;
   readonly batchSize?: number;
@@ -65,6 +67,7 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
       schedule.relativeDecay ?? 0,
       schedule.targetLoss ?? -1,
       schedule.stallFraction ?? 0,
+      schedule.damping ?? 0.3,
       schedule.learningRate ?? 0,
       Math.min(schedule.batchSize ?? Infinity, data.x.rows),
       schedule.shuffleSeed ?? 0,

@@ -17,6 +17,9 @@ const SUBSAMPLE_GROWTH = 4;
 /** A subsample was enough if the loss on all the data is at most this many times its own. */
 const GENERALISES = 1.5;
 const FINISHING_STEPS = 5;
+const COARSE_SHARE = 0.75;
+/** A fit that is already near its minimum would waste its steps on bringing the usual damping down. */
+const SETTLED_DAMPING = 1e-6;
 const POLISHING_STEPS = 30;
 
 export interface TrainingPlan extends Recipe {
@@ -69,6 +72,21 @@ function subsample(data: Dataset, count: number): Dataset {
   );
 }
 
+/** Finding the right valley takes most of the steps and few of the samples. A set recipe is followed to the letter. */
+function* coarseThenFine(start: Network, data: Dataset, plan: TrainingPlan, schedule: Schedule): Training {
+  const count = Math.max(64, Math.ceil(data.x.rows / 4), 2 * parameterCount(start));
+  if (plan.optimizer !== "lm" || plan.weightDecay !== "auto" || 2 * count > data.x.rows)
+    return yield* training(start, data, schedule);
+  const coarse = yield* training(start, subsample(data, count), {
+    ...schedule,
+    steps: Math.floor(COARSE_SHARE * plan.steps),
+  });
+  return joined(
+    coarse,
+    yield* training(coarse.network, data, { ...schedule, steps: plan.steps - coarse.steps, damping: SETTLED_DAMPING }),
+  );
+}
+
 /**
  * Trains from `start`. With many more samples than parameters, the second-order methods do most of their work on
  * a subsample, which grows until its fit holds for all the data; the last steps always see every sample.
@@ -86,10 +104,12 @@ export function* train(start: Network, data: Dataset, plan: TrainingPlan): Train
     if (loss <= (schedule.targetLoss ?? -1)) return { ...done, loss, stopReason: "target" };
     if (loss > GENERALISES * done.loss) continue;
     const steps = done.stopReason === "target" ? plan.steps : Math.min(plan.steps, FINISHING_STEPS);
-    const last = joined(done, yield* training(done.network, data, { ...schedule, steps }));
+    const last = joined(done, yield* training(done.network, data, { ...schedule, steps, damping: SETTLED_DAMPING }));
     return last.stopReason === "steps" && steps < plan.steps ? { ...last, stopReason: done.stopReason } : last;
   }
-  return joined(done, yield* training(done?.network ?? start, data, schedule));
+  return done
+    ? joined(done, yield* training(done.network, data, schedule))
+    : yield* coarseThenFine(start, data, plan, schedule);
 }
 
 /** Trains, then takes the automatic decay off if the data pins every parameter: the result is then least squares. */

@@ -27,7 +27,11 @@ function notFinite(name: string, row: number, column: number, value: unknown): I
 
 /** The place of the first NaN or infinity, or −1. */
 export function firstNonFinite(values: Float64Array): number {
-  for (let i = 0; i < values.length; i++) if (values[i] - values[i] !== 0) return i;
+  // A finite sum clears them all, in a quarter of the time that a test of each takes.
+  const count = values.length;
+  let total = 0;
+  for (let i = 0; i + 4 <= count; i += 4) total += values[i] + values[i + 1] + (values[i + 2] + values[i + 3]);
+  for (let i = Number.isFinite(total) ? count & ~3 : 0; i < count; i++) if (!Number.isFinite(values[i])) return i;
   return -1;
 }
 

@@ -1,5 +1,5 @@
 import { type Remote, wrap } from "comlink";
-import { InputError, isInputError } from "../model/errors.ts";
+import { revived } from "../model/errors.ts";
 import type { Thread } from "./platform.ts";
 
 /** A worker failed to start, crashed or was terminated before it answered. */
@@ -32,9 +32,7 @@ export class Connection<Api> {
     return new Promise((resolve, reject) => {
       const answer = use(this.remote);
       this.waiting.add(reject);
-      void answer
-        .then(resolve, (error: unknown) => reject(isInputError(error) ? new InputError(error.message) : error))
-        .finally(() => this.waiting.delete(reject));
+      void answer.then(resolve, (error: unknown) => reject(revived(error))).finally(() => this.waiting.delete(reject));
     });
   }
 

@@ -53,11 +53,14 @@ function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study
   }
   if (size > 0)
     return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
+  const closest = top[0].classError!;
+  const lastResort =
+    closest < 0.3 || target.kind === "table" ? `--tolerance ${brief(1.06 * closest, 2)}` : "a narrower --domain";
   const widest = fits.reduce((most, fit) => Math.max(most, ...fit.hidden), 2);
   return (
     `No network is within the tolerance; the closest reaches ${showError(top[0].classError)}. ` +
     `Try wider layers (--widths ${widest},${2 * widest}), longer fits (--steps ${5 * settings.steps || 100}), ` +
-    `more starts (--seeds ${3 * settings.seeds}), other --activations, or --tolerance ${brief(1.06 * top[0].classError!, 2)}.`
+    `more starts (--seeds ${3 * settings.seeds}), other --activations, or ${lastResort}.`
   );
 }
 

@@ -1,13 +1,16 @@
 // Formulas are parsed by mathjs, and only an allowed part of its tree is accepted. Import this file lazily.
 
-import { type ConstantNode, type FunctionNode, type MathNode, type OperatorNode, parse } from "mathjs/number";
-import type { ParenthesisNode, SymbolNode } from "mathjs/number";
+import { create, parseDependencies } from "mathjs/number";
+import type { ConstantNode, FunctionNode, MathNode, OperatorNode, ParenthesisNode, SymbolNode } from "mathjs/number";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { counted, quoted } from "../model/text.ts";
 import { type BinaryOperation, evaluateExpression, type Expression, type Formula } from "./expression.ts";
 import { namesIn, plainNotation } from "./notation.ts";
 import { binary, CONSTANTS, FUNCTIONS, number, unary } from "./vocabulary.ts";
+
+// The ready-made `parse` would bring all of mathjs with it, and take five times as long to load.
+const parser = create({ parseDependencies });
 
 const LETTERS = ["x", "y", "z", "t"];
 const NUMBERED = /^x_?([1-9]\d{0,2})$/;
@@ -51,7 +54,7 @@ function translate(node: MathNode, variables: readonly string[]): Expression {
 function parsePlain(plain: string, variables: readonly string[], typed: string): Expression {
   if (plain.trim() === "") throw new InputError(`The formula ${quoted(typed)} is empty. Try "sin(x)".`);
   try {
-    return translate(parse(plain), variables);
+    return translate(parser.parse(plain), variables);
   } catch (error) {
     // The parser's positions refer to the rewritten text.
     const reason = (error as Error).message

@@ -80,3 +80,12 @@ test.each([
     expect(() => solve(matrix)).toThrow(message);
   }
 });
+
+test("both solvers give the known spectrum of a second-difference matrix large enough to be blocked", () => {
+  const order = 230;
+  const entry = (i, j) => (i === j ? 1 : Math.abs(i - j) === 1 ? -1 : 0);
+  const matrix = Array.from({ length: order }, (_, i) => Array.from({ length: order }, (_, j) => entry(i, j)));
+  const exact = matrix.map((_, k) => 1 + 2 * Math.cos(((k + 1) * Math.PI) / (order + 1)));
+  expect(eigen(matrix).values).toBeAllclose(exact, { ofLargest: 1e-13 });
+  expect(eigenvalues(matrix)).toBeAllclose(exact, { ofLargest: 1e-13 });
+});
