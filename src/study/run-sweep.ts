@@ -1,11 +1,14 @@
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
+import { sum } from "../model/statistics.ts";
 import type { Outcome } from "./outcome.ts";
 import { parametersOf } from "./sweep.ts";
 import type { StudyPool } from "./tasks.ts";
 
 /** Work, in the units of `costOf`, that is worth a message to a worker: some ten milliseconds. */
-const BATCH_COST = 5e7;
+const LEAST_BATCH = 5e7;
+/** A long sweep uses batches up to this much larger, shrinking towards its end. */
+const MOST_BATCH = 50 * LEAST_BATCH;
 
 /** Multiplications in a fit, roughly. Only ratios matter. */
 export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
@@ -21,13 +24,15 @@ function batches(plan: readonly FitIdentity[], workload: Workload): number[][] {
   const costs = plan.map((identity) => costOf(identity, workload));
   const result: number[][] = [];
   let room = 0;
+  let left = sum(costs);
   for (const place of [...plan.keys()].sort((a, b) => costs[b] - costs[a])) {
     if (room < costs[place]) {
       result.push([]);
-      room = BATCH_COST;
+      room = Math.min(MOST_BATCH, Math.max(LEAST_BATCH, left / 50));
     }
     result[result.length - 1].push(place);
     room -= costs[place];
+    left -= costs[place];
   }
   return result;
 }
