@@ -68,6 +68,7 @@ async function bundle(platform: Platform): Promise<void> {
     entryPoints: {
       index: "src/index.ts",
       worker: "src/worker.ts",
+      figures: "src/figures.ts",
       ...(platform === "node" && { cli: "src/cli/main.ts" }),
     },
     format: "esm",

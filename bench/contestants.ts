@@ -5,8 +5,8 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Study } from "../src/index.ts";
+import { median } from "../src/model/statistics.ts";
 import { type Job, jobToJson, type Timing } from "./job.ts";
-import { median } from "./timing.ts";
 
 export const PYTHON_RIVALS = ["jax", "torch", "numpy"] as const;
 export const JAVASCRIPT_RIVALS = ["jax-js", "tfjs", "ml-matrix"] as const;
@@ -16,10 +16,10 @@ export interface Result extends Timing {
   readonly seconds: number;
 }
 
-const here = (path: string): string => join(import.meta.dirname, path);
+export const here = (path: string): string => join(import.meta.dirname, path);
 const succeeds = (program: string, ...args: string[]): boolean => spawnSync(program, args).status === 0;
 
-const PYTHON = process.env.PYTHON ?? "python3";
+export const PYTHON = process.env.PYTHON ?? "python3";
 const TSX = [process.execPath, "--import", "tsx"];
 export const COMMAND = [process.execPath, here("../dist/node/cli.js")];
 export const CAN_PIN = succeeds("taskset", "-c", "0", "true");

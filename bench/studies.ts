@@ -4,6 +4,9 @@ import type { Dataset, FitOptions, Network, Study } from "../src/index.ts";
 import { type Comparison, fastest, rivalResults, within } from "./compare.ts";
 import {
   COMMAND,
+  here,
+  PYTHON,
+  scratchPath,
   isAvailable,
   PYTHON_RIVALS,
   type Result,
@@ -93,4 +96,18 @@ export function* startUp(): Generator<Comparison> {
     ours: time("help", [...COMMAND, "--help"]),
     rival: time("bare node", [process.execPath, "-e", ""]),
   };
+}
+
+export function* nineFunctions(): Generator<Comparison> {
+  const { output, seconds } = timeProcess(
+    [process.execPath, here("../examples/nine-functions.js"), scratchPath("figures")],
+    1,
+  );
+  const ours = { method: "example", seconds, check: Number(/\| sine \|.*?\| (.*?) \|/.exec(output)![1]) };
+  const theirs = isAvailable("torch") ? timeProcess([PYTHON, here("python/nine_functions.py")], 1) : undefined;
+  const rival = theirs && { method: "torch", seconds: theirs.seconds, check: Number(theirs.output) };
+  // The two start from different random weights.
+  if (rival && !within(0.5)(ours.check, rival.check))
+    throw new Error(`On the sine, PyTorch reached ${rival.check} and we ${ours.check}.`);
+  yield { row: "The nine functions' recipe", size: "90 fits", ours, rival };
 }

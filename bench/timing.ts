@@ -1,3 +1,4 @@
+import { median } from "../src/model/statistics.ts";
 import { brief } from "../src/model/text.ts";
 
 async function repeat(call: () => unknown, budget: number): Promise<number[]> {
@@ -9,10 +10,6 @@ async function repeat(call: () => unknown, budget: number): Promise<number[]> {
     repeats.push((performance.now() - start) / 1000);
   }
   return repeats;
-}
-
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 /** The median time of a call once the engine has compiled it, by the same rule as in python/peers.py. */

@@ -3,8 +3,10 @@
 export { analyze } from "./api/analyze.ts";
 export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
+export { report } from "./api/report.ts";
 export { predictTable, readTable, writeCsv } from "./api/tables.ts";
 export { dataset } from "./model/dataset.ts";
 export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";
 export { parseNetwork } from "./model/parse-network.ts";
+export { parseStudy } from "./study/parse-study.ts";
 export { study } from "./study/study.ts";

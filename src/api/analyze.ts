@@ -9,6 +9,7 @@ import { flops, type Network, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive } from "../model/schema.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { type Preview, previewOf } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface AnalyzeOptions extends TargetOptions {
@@ -26,6 +27,9 @@ export interface Analysis extends Geometry {
   readonly nrmse: number | null;
   readonly tolerance: number;
   readonly determinedDirections: number;
+  readonly network: Network;
+  /** A little of the target, for the report. */
+  readonly preview: Preview;
 }
 
 const ANALYZE_OPTIONS = v.strictObject({ ...TARGET_OPTIONS, tolerance: v.optional(positive, DEFAULT_TOLERANCE) });
@@ -48,5 +52,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
     tolerance,
     determinedDirections: determinedDirections(geometry.gaussNewton.eigenvalues, tolerance),
     ...geometry,
+    network: checked,
+    preview: previewOf(problem, problem.data),
   };
 }

@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
 import { checkFittable } from "../fit/error.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
-import { RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
+import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { trainAndPolish } from "../fit/train.ts";
 import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
 import { trainingSet } from "../fit/workload.ts";
-import { gaussNewtonEigenvalues } from "../engine/eigen.ts";
+import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { balanced } from "../model/balance.ts";
@@ -19,6 +19,7 @@ import { conform, positive, unchecked, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { type Preview, previewOf } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface FitOptions extends TargetOptions, RecipeOptions, Partial<Architecture>, JobOptions {
@@ -34,13 +35,17 @@ export interface FitOptions extends TargetOptions, RecipeOptions, Partial<Archit
   readonly geometry?: boolean;
 }
 
-export interface FitResult extends Fit {
+/** The spectra, the directions and `preview` are left out if the geometry was skipped. */
+export interface FitResult extends Fit, Partial<Geometry> {
   readonly target: TargetSummary;
   readonly tolerance: number;
   /** The mean squared error on the training data, in the network's scaled units. */
   readonly loss: number;
   readonly history: History;
   readonly network: Network;
+  readonly settings: Recipe;
+  /** A little of the target, for the report. */
+  readonly preview?: Preview;
 }
 
 const SHAPE_OPTIONS = {
@@ -104,7 +109,10 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), recipe.steps, given);
   const network = { ...balanced(trained.network), fittedTo: problem.fittedTo };
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
-  const measures = measure({ ...trained, network }, data, problem, withGeometry);
+  let geometry: Geometry | undefined;
+  const measures = measure({ ...trained, network }, data, problem, () =>
+    withGeometry ? (geometry = geometryOf(network, data)).hessian : undefined,
+  );
   if (measures.failed) {
     throw new DivergenceError(
       `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
@@ -117,12 +125,14 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     noise,
     ...measures,
     inClass: isWithin(measures, tolerance),
-    determinedDirections: withGeometry ? determinedDirections(gaussNewtonEigenvalues(network, data), tolerance) : null,
+    determinedDirections: geometry ? determinedDirections(geometry.gaussNewton.eigenvalues, tolerance) : null,
     modelIndex: withGeometry ? modelIndex(measures) : null,
     target: summariseTarget(problem),
     tolerance,
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
     network,
+    settings: recipe,
+    ...(geometry && { ...geometry, preview: previewOf(problem, data) }),
   };
 }

@@ -6,6 +6,8 @@ import { hiddenWidths, number, numbers, wholeNumbers, words } from "./values.ts"
 
 type Implementation = () => Promise<{ run(...args: never[]): Promise<void> }>;
 
+const REPORT_FLAG = ["--report <file>", "where to save a report with the network's figures"] as const;
+
 function define(program: Command, name: string, summary: string, load: Implementation): Command {
   const command = program.command(name).description(summary);
   return command.action(async () => (await load()).run(...([...command.processedArgs, command.opts()] as never[])));
@@ -35,7 +37,7 @@ function defineStudy(program: Command): void {
   outputFlags(recipeFlags(command), [
     "dir",
     "where to save the results (default: a new sloppynet-study folder; none with --json)",
-  ]);
+  ]).option("--no-report", "do not write report.html");
   examples(
     command,
     'study "sin(x)" --domain=-pi:pi',
@@ -57,7 +59,10 @@ function defineFit(program: Command): void {
     .option("--start <network>", "carry on from this network instead of from random weights")
     .option("--tolerance <nrmse>", "the error at which a direction counts as determined (default: 0.01)", number)
     .option("--no-geometry", "skip the Hessian and its spectrum");
-  outputFlags(recipeFlags(command), ["file", "where to save the network"]);
+  outputFlags(recipeFlags(command), [
+    "path",
+    "a folder for network.json and report.html, or a .json file for the network alone",
+  ]).option(...REPORT_FLAG);
   examples(
     command,
     'fit "tanh(3x)*cos(x)" --domain=-3:3 --hidden 8,8 --activation tanh --out network.json',
@@ -77,7 +82,8 @@ function defineAnalyze(program: Command): void {
     "the error at which a direction counts as determined (default: 0.01)",
     number,
   );
-  examples(outputFlags(command), 'analyze best.json "sin(x)"', "analyze network.json data.csv --json");
+  outputFlags(command, ["path", "a folder for analysis.json and report.html"]).option(...REPORT_FLAG);
+  examples(command, 'analyze best.json "sin(x)"', "analyze network.json data.csv --json");
 }
 
 function definePredict(program: Command): void {
@@ -96,7 +102,21 @@ function definePredict(program: Command): void {
   );
 }
 
+function defineReport(program: Command): void {
+  const command = define(
+    program,
+    "report",
+    "draw a saved study's report again, without fitting",
+    () => import("./commands/report.ts"),
+  )
+    .argument("<study>", "a study.json, or its folder")
+    .option("--out <file>", "where to save the report (default: report.html beside the study)")
+    .option("--force", "replace an earlier report");
+  examples(command, "report results --force");
+}
+
 export function defineCommands(program: Command): void {
-  for (const defineCommand of [defineStudy, defineFit, defineAnalyze, definePredict]) defineCommand(program);
+  for (const defineCommand of [defineStudy, defineFit, defineAnalyze, definePredict, defineReport])
+    defineCommand(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -22,6 +22,11 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   }
 }
 
+export async function readText(path: string): Promise<string> {
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  return legacyHookDecode(await readBytes(path));
+}
+
 export async function loadTable(path: string, { decimal }: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
   return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
@@ -39,8 +44,7 @@ export async function loadTarget(text: string, flags: TableFlags): Promise<Targe
 export async function loadNetwork(path: string): Promise<Network> {
   const best = join(path, "best.json");
   if (existsSync(best)) throw new InputError(`${path} is a study's folder. Use ${best}.`);
-  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const json = fromJson(legacyHookDecode(await readBytes(path)), path) as {
+  const json = fromJson(await readText(path), path) as {
     format?: unknown;
     network?: unknown;
   } | null;

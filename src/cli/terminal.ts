@@ -1,7 +1,7 @@
 import { SingleBar } from "cli-progress";
 import TextTable from "cli-table3";
 import type { Progress, TargetSummary } from "../index.ts";
-import { brief, counted, quoted } from "../model/text.ts";
+import { targetDetails } from "../report/wording.ts";
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value));
@@ -27,11 +27,8 @@ export function textTable(head: string[], rows: readonly (string | number)[][], 
   return table.toString();
 }
 
-export function describeTarget({ kind, name, inputs, outputs, domain, samples }: TargetSummary): string {
-  if (kind === "table") {
-    return `${name}: ${counted(samples, "row")}, ${outputs.map(quoted).join(", ")} from ${inputs.map(quoted).join(", ")}`;
-  }
-  return `${name} for ${domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`).join(", ")}`;
+export function describeTarget(target: TargetSummary): string {
+  return `${target.name}: ${targetDetails(target)}`;
 }
 
 /** Runs a job under a progress bar, which shows only on a terminal. */

@@ -1,6 +1,5 @@
 import type { StopReason, Trained } from "../engine/training.ts";
-import { curvatureEigenvalues } from "../engine/eigen.ts";
-import { assembledSpectrum } from "../geometry/spectrum.ts";
+import type { Spectrum } from "../geometry/spectrum.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
@@ -41,15 +40,20 @@ export function tableEstimate(nrmse: number, parameters: number, data: Dataset):
   return parameters > values / 2 ? null : nrmse / (1 - parameters / values);
 }
 
-/** `data` is what the network was trained on. */
-export function measure(trained: Trained, data: Dataset, problem: Problem, withHessian = true): Measures {
+/** `data` is what the network was trained on. `hessianOf` is not called for a fit that failed. */
+export function measure(
+  trained: Trained,
+  data: Dataset,
+  problem: Problem,
+  hessianOf: () => Spectrum | undefined,
+): Measures {
   const { network, steps, history } = trained;
   const parameters = parameterCount(network);
   const trainingNrmse = nrmseOf(network, data);
   const nrmse = problem.holdout ? nrmseOf(network, problem.holdout) : trainingNrmse;
   const blownUp = trainingNrmse > BLOWN_UP && trained.loss > history[0];
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
-  const hessian = failed || !withHessian ? null : assembledSpectrum(curvatureEigenvalues("hessian", network, data));
+  const hessian = failed ? undefined : hessianOf();
   return {
     parameters,
     flops: flops(network),

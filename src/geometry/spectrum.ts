@@ -40,6 +40,10 @@ function describe(values: Float64Array, relativeFloor: number): Spectrum {
   };
 }
 
+export function assembledFloor(values: Float64Array): number {
+  return values.length * Number.EPSILON * largestMagnitude(values);
+}
+
 /** For the eigenvalues of a matrix that was assembled, and so holds rounding in every entry. */
 export function assembledSpectrum(values: Float64Array): Spectrum {
   return describe(values, values.length * Number.EPSILON);
@@ -56,5 +60,7 @@ export function determinedThreshold(tolerance: number): number {
 }
 
 export function determinedDirections(gaussNewton: Iterable<number>, tolerance: number): number {
-  return Array.from(gaussNewton).filter((value) => value > determinedThreshold(tolerance)).length;
+  let count = 0;
+  for (const value of gaussNewton) if (value > determinedThreshold(tolerance)) count++;
+  return count;
 }

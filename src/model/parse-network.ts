@@ -12,6 +12,13 @@ const numbers = v.array(finiteNumber);
 const scales = v.array(v.pipe(finiteNumber, v.notValue(0, "must not be 0")));
 const NOT_EMPTY = "must not be empty";
 
+export const FITTED_TO = {
+  inputs: v.array(v.string()),
+  outputs: v.array(v.string()),
+  domain: v.array(v.tuple([finiteNumber, finiteNumber])),
+  formula: v.optional(v.string()),
+};
+
 const NETWORK = v.object({
   ...header("sloppynet/network"),
   layers: v.pipe(
@@ -25,14 +32,7 @@ const NETWORK = v.object({
     v.nonEmpty(NOT_EMPTY),
   ),
   scaling: v.nullish(v.object({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales })),
-  fittedTo: v.nullish(
-    v.object({
-      inputs: v.array(v.string()),
-      outputs: v.array(v.string()),
-      domain: v.array(v.tuple([finiteNumber, finiteNumber])),
-      formula: v.optional(v.string()),
-    }),
-  ),
+  fittedTo: v.nullish(v.object(FITTED_TO)),
 });
 
 function checkShapes(network: Network, subject: string): void {

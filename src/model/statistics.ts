@@ -24,6 +24,11 @@ export function norm(values: ArrayLike<number>): number {
   return largest * Math.sqrt(total);
 }
 
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 /** The first item with the lowest score. */
 export function lowest<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
   let best: T | undefined;

@@ -1,11 +1,12 @@
 // A study's findings in plain words, for the terminal, the report and the lab alike.
 
 import type { Fit } from "../fit/verdict.ts";
-import { brief, counted, grouped } from "../model/text.ts";
+import { brief, counted, grouped, quoted } from "../model/text.ts";
 import type { Study } from "../study/result.ts";
+import type { TargetSummary } from "../target/summary.ts";
 
 /** An NRMSE under this is the rounding of float64, not a property of the fit. */
-const ROUNDING = 1e-13;
+export const ROUNDING = 1e-13;
 
 export function showError(error: number | null | undefined): string {
   if (error === null || error === undefined) return "–";
@@ -70,7 +71,7 @@ export function winnerSentences(study: Study): string[] {
   const where = study.target.kind === "table" ? "on the table" : "on points it never saw";
   const winner =
     `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${where}; ` +
-    `${best.determinedDirections} of its ${best.parameters} directions ${best.determinedDirections === 1 ? "matters" : "matter"} at this tolerance.`;
+    `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance.`;
   if (typeof best.crossValidated !== "number" || straightLine === null) return [winner];
   const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
   return [
@@ -79,4 +80,35 @@ export function winnerSentences(study: Study): string[] {
       ? `${compared}: the line does as well, so no network is needed.`
       : `${compared}.`,
   ];
+}
+
+export const ENDINGS = {
+  steps: "reached the limit on steps",
+  converged: "converged",
+  stalled: "stopped improving",
+  target: "met the target error",
+  diverged: "diverged",
+};
+
+/** What follows a target's name: its domain, or the rows and columns that were used. */
+export function targetDetails({ kind, inputs, outputs, domain, samples }: TargetSummary): string {
+  const list = (names: readonly string[]): string =>
+    names.slice(0, 20).map(quoted).join(", ") + (names.length > 20 ? ", …" : "");
+  if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}`;
+  return domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`).join(", ");
+}
+
+export function networkSentence(result: {
+  parameters: number;
+  nrmse: number | null;
+  tolerance: number;
+  determinedDirections: number | null;
+}): string {
+  const { parameters, nrmse, tolerance, determinedDirections } = result;
+  const error = nrmse === null ? "" : ` and NRMSE ${showError(nrmse)}`;
+  return `The network has ${counted(parameters, "parameter")}${error}; ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`;
+}
+
+function directionsThatMatter(determined: number | null, parameters: number): string {
+  return `${determined} of its ${counted(parameters, "direction")} ${determined === 1 ? "matters" : "matter"}`;
 }

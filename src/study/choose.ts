@@ -18,7 +18,7 @@ export interface Standard {
   readonly mayWin: (place: number) => boolean;
 }
 
-const GIVEN = "as given";
+const GIVEN = "the value that was given";
 /** Shapes refitted from each end of the class: the lowest indexes and the lowest errors. */
 const CANDIDATES = 6;
 const FRESH_STARTS = 3;
@@ -53,8 +53,8 @@ function distinct(places: readonly number[], identities: readonly FitIdentity[])
 }
 
 /**
- * A table's error estimate can crown a wild fit, so the candidates are cross-validated. With a given tolerance they
- * must meet it; otherwise they must come close to the best of them, and wild fits do not set the tolerance.
+ * A table's error estimate can crown a wild fit, so a winner must also meet the tolerance when cross-validated.
+ * If no fit would meet the default one, the estimates were too hopeful, and it is raised.
  */
 export async function tableStandard(
   pool: StudyPool,
@@ -70,9 +70,6 @@ export async function tableStandard(
     measures,
     [...outcomes.keys()].filter((place) => identities[place].noise === noise),
   );
-  const toleranceFrom = (place: number | undefined): number =>
-    settings.tolerance ??
-    Math.max(DEFAULT_TOLERANCE, place === undefined ? 0 : TABLE_MARGIN * measures[place].classError!);
 
   const crossValidated = new Map<number, number | null>();
   const refit = async (places: readonly number[]): Promise<void> => {
@@ -89,22 +86,22 @@ export async function tableStandard(
     );
     return members.sort((a, b) => indexes[a]! - indexes[b]!).slice(0, CANDIDATES);
   };
-  const passing =
-    (limit: number) =>
-    (place: number): boolean =>
-      (crossValidated.get(place) ?? Infinity) <= limit;
 
-  const first = toleranceFrom(ranked[0]);
+  const estimated = Math.max(DEFAULT_TOLERANCE, TABLE_MARGIN * (measures[ranked[0]]?.classError ?? 0));
+  const first = settings.tolerance ?? estimated;
   await refit([
     ...distinct(ranked, identities).slice(0, CANDIDATES),
     ...paretoFront(measures, ranked),
     ...simplestMembers(first),
   ]);
   const lowestRefit = Math.min(...[...crossValidated.values()].map((error) => error ?? Infinity));
-  const mayWin = passing(settings.tolerance ?? Math.max(first, TABLE_MARGIN * lowestRefit));
-  const tolerance = toleranceFrom(ranked.find(mayWin) ?? ranked[0]);
+  const raised = !settings.tolerance && lowestRefit > estimated && lowestRefit < Infinity;
+  const tolerance = raised ? TABLE_MARGIN * lowestRefit : first;
   await refit(simplestMembers(tolerance));
-  const rule = `${TABLE_MARGIN} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
+  const mayWin = (place: number): boolean => (crossValidated.get(place) ?? Infinity) <= tolerance;
+  const rule = raised
+    ? `${TABLE_MARGIN} × the best cross-validated error, since no fit's came near the best estimate`
+    : `${TABLE_MARGIN} × the best error estimate, and at least ${DEFAULT_TOLERANCE}`;
   const straightLine = await pool.run("straightLine", noise);
   return { tolerance, toleranceRule: settings.tolerance ? GIVEN : rule, crossValidated, straightLine, mayWin };
 }

@@ -5,7 +5,7 @@ import { outputsOf } from "../engine/passes.ts";
 import { deviationsOf, judgedSamples, normalisedDistance } from "../fit/error.ts";
 import { isWithin } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
-import { assembledSpectrum, determinedDirections, determinedThreshold } from "../geometry/spectrum.ts";
+import { assembledFloor, determinedDirections, determinedThreshold } from "../geometry/spectrum.ts";
 import type { Standard } from "./choose.ts";
 import { historyOfOutcome, networkOfOutcome, type Outcome } from "./outcome.ts";
 import { byError, paretoFront } from "./ranking.ts";
@@ -14,7 +14,7 @@ import type { StudyPool } from "./tasks.ts";
 
 /** The sweep's eigenvalues come from JᵀJ, which cannot resolve the threshold of a very tight tolerance. */
 function countDetermined(workload: Workload, outcome: Outcome, tolerance: number): number {
-  const resolved = assembledSpectrum(outcome.gaussNewton).noiseFloor < determinedThreshold(tolerance) / 10;
+  const resolved = assembledFloor(outcome.gaussNewton) < determinedThreshold(tolerance) / 10;
   if (resolved) return determinedDirections(outcome.gaussNewton, tolerance);
   const { data } = trainingSet(workload, outcome.identity.noise);
   return determinedDirections(gaussNewtonEigenvalues(networkOfOutcome(workload, outcome), data), tolerance);
@@ -27,15 +27,16 @@ export function judge(
   standard: Standard,
 ): StudyFit[] {
   const { tolerance, crossValidated } = standard;
-  return outcomes.map((outcome, place) => ({
-    ...outcome.identity,
-    ...outcome.measures,
-    inClass: isWithin(outcome.measures, tolerance),
-    determinedDirections: outcome.measures.failed ? null : countDetermined(workload, outcome, tolerance),
-    modelIndex: indexes[place],
-    untrainedEffectiveRank: outcome.untrainedEffectiveRank,
-    ...(crossValidated.has(place) && { crossValidated: crossValidated.get(place) }),
-  }));
+  // Spreading two objects into one is many times slower than this, which shows in a long sweep.
+  return outcomes.map((outcome, place) =>
+    Object.assign({}, outcome.identity, outcome.measures, {
+      inClass: isWithin(outcome.measures, tolerance),
+      determinedDirections: outcome.measures.failed ? null : countDetermined(workload, outcome, tolerance),
+      modelIndex: indexes[place],
+      untrainedEffectiveRank: outcome.untrainedEffectiveRank,
+      ...(crossValidated.has(place) && { crossValidated: crossValidated.get(place) }),
+    }),
+  );
 }
 
 /** Everything that a study has in hand once its sweep is judged. */

@@ -33,7 +33,7 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
   const start = startOf(workload, identity);
   const trained = finish(train(start, data, { ...workload.recipe, seed: identity.seed }));
   const network = balanced(trained.network);
-  const measures = measure({ ...trained, network }, data, workload.problem);
+  const measures = measure({ ...trained, network }, data, workload.problem, () => hessianSpectrum(network, data));
   return {
     identity,
     measures,

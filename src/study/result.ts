@@ -5,6 +5,7 @@ import type { Recipe } from "../fit/recipe.ts";
 import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
+import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import type { Sweep } from "./sweep.ts";
 
@@ -59,4 +60,6 @@ export interface Study {
   readonly best: DetailedFit | null;
   /** For a table, the cross-validated NRMSE of a straight-line fit. */
   readonly straightLine: number | null;
+  /** A little of the target at the first noise level, for the report. */
+  readonly preview: Preview;
 }

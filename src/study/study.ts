@@ -3,11 +3,13 @@ import { checkFittable } from "../fit/error.ts";
 import type { Measures } from "../fit/measure.ts";
 import { RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { type FitIdentity, modelIndex } from "../fit/verdict.ts";
+import { trainingSet } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { callback, conform, positive, whole } from "../model/schema.ts";
 import { lowest } from "../model/statistics.ts";
 import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { previewOf } from "../target/preview.ts";
 import { summariseTarget } from "../target/summary.ts";
 import { formulaStandard, tableStandard } from "./choose.ts";
 import { detail, formClass, judge } from "./classes.ts";
@@ -39,7 +41,8 @@ const STUDY_OPTIONS = v.strictObject({
   modelIndex: callback<IndexFunction>(),
 });
 
-async function indexAll(outcomes: readonly Outcome[], index: IndexFunction): Promise<(number | null)[]> {
+async function indexAll(outcomes: readonly Outcome[], index: IndexFunction | undefined): Promise<(number | null)[]> {
+  if (!index) return outcomes.map(({ measures }) => (measures.failed ? null : modelIndex(measures)));
   const indexOne = async ({ identity, measures }: Outcome): Promise<number | null> => {
     if (measures.failed) return null;
     const value = await index({ ...identity, ...measures });
@@ -70,7 +73,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
     const outcomes = await runSweep(pool, plan, workload, (_, done) =>
       given.onProgress?.({ stage: "fit", done, total: plan.length }),
     );
-    const indexes = await indexAll(outcomes, given.modelIndex ?? modelIndex);
+    const indexes = await indexAll(outcomes, given.modelIndex);
     const standard = problem.holdout
       ? formulaStandard(settings)
       : await tableStandard(pool, workload, settings, outcomes, indexes);
@@ -95,6 +98,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
       classes,
       best,
       straightLine: standard.straightLine,
+      preview: previewOf(problem, trainingSet(workload, noise[0]).data),
     };
   } finally {
     pool.close();

@@ -40,3 +40,13 @@ export function holdoutPoints(ranges: readonly Range[], trained: number): Matrix
   const random = new Random("holdout");
   return pointsAt(ranges, count, () => random.uniform());
 }
+
+const MOST_SLICES = 6;
+
+/** For each of the first few inputs, a line along it through the middle of the domain. */
+export function slicePoints(domain: readonly Range[]): Matrix[] {
+  const count = domain.length === 1 ? 321 : 61;
+  return domain
+    .slice(0, MOST_SLICES)
+    .map((_, along) => pointsAt(domain, count, (i, k) => (k === along ? i / (count - 1) : 0.5)));
+}

@@ -11,7 +11,7 @@ import { brief, counted, quoted } from "../model/text.ts";
 import { type Domain, type DomainLike, toDomain } from "./domain.ts";
 import { evaluateFormula, type Formula } from "./expression.ts";
 import { callFunction, type TargetFunction } from "./function.ts";
-import { defaultSampleCount, holdoutPoints, trainingPoints } from "./points.ts";
+import { defaultSampleCount, holdoutPoints, slicePoints, trainingPoints } from "./points.ts";
 import { suspectedPole } from "./poles.ts";
 import { type ColumnChoice, type Expected, selectData } from "./table/select.ts";
 import { isTable, type Table } from "./table/table.ts";
@@ -36,6 +36,9 @@ export const TARGET_OPTIONS = {
   outputs: unchecked<ColumnChoice>(),
 };
 
+/** The name of a target that was given as arrays. */
+export const ARRAYS = "the data";
+
 /** A target as numbers. */
 export interface Problem {
   /** The formula, or the table's source. */
@@ -44,6 +47,8 @@ export interface Problem {
   readonly data: Dataset;
   /** Dense, clean samples that are never trained on; null for a table. */
   readonly holdout: Dataset | null;
+  /** The outputs at `slicePoints`, for figures; null for a table. */
+  readonly slices: readonly Matrix[] | null;
   readonly formula: Formula | null;
   /** What the user should know about how the target was read. */
   readonly notes: readonly string[];
@@ -123,7 +128,15 @@ async function sampleProblem(
     domain: ranges,
     ...(formula && { formula: name }),
   };
-  return { name, fittedTo, data, holdout, formula, notes };
+  return {
+    name,
+    fittedTo,
+    data,
+    holdout,
+    slices: await Promise.all(slicePoints(ranges).map(evaluate)),
+    formula,
+    notes,
+  };
 }
 
 /** What a network expects of a table's columns. */
@@ -140,6 +153,7 @@ function tableProblem(target: Table | DatasetLike, options: TargetOptions, netwo
       fittedTo: { inputs, outputs, domain: columnRanges(data.x) },
       data,
       holdout: null,
+      slices: null,
       formula: null,
       notes,
     };
@@ -158,7 +172,7 @@ function tableProblem(target: Table | DatasetLike, options: TargetOptions, netwo
     throw new InputError("A target is a formula, a function, a table, or arrays as { x, y }.");
   }
   const data = toDataset(target);
-  return describe("the data", data, genericNames("x", data.x.columns), genericNames("y", data.y.columns), []);
+  return describe(ARRAYS, data, genericNames("x", data.x.columns), genericNames("y", data.y.columns), []);
 }
 
 /** Samples or selects a target. A `network` supplies defaults, and must match the result. */

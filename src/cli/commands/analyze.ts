@@ -1,6 +1,7 @@
 import { type Analysis, analyze, type AnalyzeOptions, type Spectrum } from "../../index.ts";
-import { brief, counted } from "../../model/text.ts";
-import { showError, showNumber, showRatio } from "../../report/wording.ts";
+import { brief } from "../../model/text.ts";
+import { networkSentence, showNumber, showRatio } from "../../report/wording.ts";
+import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable } from "../terminal.ts";
@@ -15,15 +16,8 @@ const FIGURES: readonly (readonly [string, (spectrum: Spectrum) => string | numb
   ["noise floor", (spectrum) => brief(spectrum.noiseFloor, 2)],
 ];
 
-function summary({
-  target,
-  parameters,
-  nrmse,
-  tolerance,
-  determinedDirections,
-  hessian,
-  gaussNewton,
-}: Analysis): string {
+function summary(result: Analysis): string {
+  const { target, parameters, hessian, gaussNewton } = result;
   const spectra = [hessian, gaussNewton];
   const leading = Array.from({ length: Math.min(LEADING, parameters) }, (_, k) => [
     `eigenvalue ${k + 1}`,
@@ -32,22 +26,26 @@ function summary({
   const figures = FIGURES.map(([label, show]) => [label, ...spectra.map(show)]);
   return [
     describeTarget(target),
-    `The network has ${counted(parameters, "parameter")}${nrmse === null ? "" : ` and NRMSE ${showError(nrmse)}`}.`,
+    networkSentence(result),
     "",
     textTable(["", "Hessian", "Gauss–Newton"], [...leading, ...figures]),
-    "",
-    `${determinedDirections} of its ${parameters} directions matter at tolerance ${brief(tolerance)}. --json lists every eigenvalue.`,
   ].join("\n");
 }
 
 export async function run(
   network: string,
   target: string,
-  flags: AnalyzeOptions & TableFlags & OutputFlags,
+  flags: AnalyzeOptions & TableFlags & OutputFlags & { readonly report?: string },
 ): Promise<void> {
-  const { json, decimal, ...options } = flags;
+  const { json, out, force, report, decimal, ...options } = flags;
+  const paths = destinations({ out, force, report }, "analysis.json");
   const result = await analyze(await loadNetwork(network), await loadTarget(target, { decimal }), options);
   printNotes(result.target.notes);
+  const saved = await saveResult(paths, result, result);
+  const closing =
+    saved.length > 0
+      ? `Saved as ${saved.join(" and ")}`
+      : "Add --json for every eigenvalue, or --out FOLDER for a report.";
   if (json) printJson(result);
-  else console.log(summary(result));
+  else console.log(`${summary(result)}\n\n${closing}`);
 }

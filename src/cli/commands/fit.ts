@@ -1,19 +1,14 @@
 import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
-import { shapePhrase, showError, showNumber, showRatio } from "../../report/wording.ts";
+import { ENDINGS, shapePhrase, showError, showNumber, showRatio } from "../../report/wording.ts";
+import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
-type Flags = Omit<FitOptions, "start"> & TableFlags & OutputFlags & { readonly start?: string };
-
-const ENDINGS = {
-  steps: "reached the limit of --steps",
-  converged: "converged",
-  stalled: "stopped improving",
-  target: "met its target",
-  diverged: "diverged",
-};
+type Flags = Omit<FitOptions, "start"> &
+  TableFlags &
+  OutputFlags & { readonly start?: string; readonly report?: string };
 
 function summary(result: FitResult): string {
   const { target, parameters, steps, stopReason } = result;
@@ -30,8 +25,8 @@ function summary(result: FitResult): string {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, decimal, start, hiddenBias, outputBias, ...options } = flags;
-  if (out !== undefined) checkWritable(out, force);
+  const { json, out, force, report, decimal, start, hiddenBias, outputBias, ...options } = flags;
+  const paths = destinations({ out, force, report }, "network.json", options.geometry);
   const loaded = await loadTarget(target, { decimal });
   // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
   const shape = {
@@ -41,10 +36,10 @@ export async function run(target: string, flags: Flags): Promise<void> {
   };
   const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
   printNotes(result.target.notes);
-  if (out !== undefined) saveFile(out, readableJson(result.network));
+  const saved = await saveResult(paths, result.network, result);
   if (json) printJson(result);
   else
     console.log(
-      `${summary(result)}\n\n${out === undefined ? "Add --out network.json to save it." : `Saved as ${out}`}`,
+      `${summary(result)}\n\n${saved.length > 0 ? `Saved as ${saved.join(" and ")}` : "Add --out FOLDER to save it, with a report."}`,
     );
 }

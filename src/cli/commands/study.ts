@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Study, study, type StudyFit, type StudyOptions, writeCsv } from "../../index.ts";
+import { report, type Study, study, type StudyFit, type StudyOptions, writeCsv } from "../../index.ts";
 import { fitsTable } from "../../report/fits-table.ts";
 import { classSentences, shapeLabel, showError, showNumber, winnerSentences } from "../../report/wording.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
 import { checkWritable, newFolder, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
-const FILES = ["study.json", "fits.csv", "best.json"];
+const FILES = ["study.json", "fits.csv", "best.json", "report.html"];
 
 function resultTable({ best, classes: [{ top, size }], target }: Study): string {
   const row = (label: string, fit: StudyFit): (string | number)[] => [
@@ -28,10 +28,11 @@ function resultTable({ best, classes: [{ top, size }], target }: Study): string 
   );
 }
 
-async function save(result: Study, folder: string): Promise<string[]> {
+async function save(result: Study, folder: string, withReport: boolean): Promise<string[]> {
   const contents: Record<string, string | null> = {
     "fits.csv": await writeCsv(...fitsTable(result.fits)),
     "best.json": result.best && readableJson(result.best.network),
+    "report.html": withReport ? await report(result) : null,
     "study.json": `${JSON.stringify(result)}\n`,
   };
   for (const [name, content] of Object.entries(contents)) {
@@ -42,8 +43,11 @@ async function save(result: Study, folder: string): Promise<string[]> {
   return FILES.filter((name) => contents[name] !== null);
 }
 
-export async function run(target: string, flags: StudyOptions & TableFlags & OutputFlags): Promise<void> {
-  const { json, out, force, decimal, ...options } = flags;
+export async function run(
+  target: string,
+  flags: StudyOptions & TableFlags & OutputFlags & { readonly report: boolean },
+): Promise<void> {
+  const { json, out, force, decimal, report: withReport, ...options } = flags;
   if (out !== undefined) for (const name of FILES) checkWritable(join(out, name), force);
   const loaded = await loadTarget(target, { decimal });
   const result = await withProgress((onProgress) => study(loaded, { ...options, onProgress }));
@@ -56,7 +60,7 @@ export async function run(target: string, flags: StudyOptions & TableFlags & Out
     );
   }
   const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
-  const saved = folder !== undefined && (await save(result, folder));
+  const saved = folder !== undefined && (await save(result, folder, withReport));
   if (saved && !json) console.log(`Saved in ${folder}: ${saved.join(", ")}`);
   if (!result.best) process.exitCode = 1;
 }

@@ -1,0 +1,12 @@
+// `sloppynet/figures`: the report's figures, for pages and scripts of your own.
+
+export { choiceFigures } from "./report/figures/choice.ts";
+export { type Curve, fitFigures, type Scene, sliceFigure } from "./report/figures/curves.ts";
+export { directionFigures, stepAlong } from "./report/figures/directions.ts";
+export { axis, COLOURS, drawFigure, type Figure, logAxis, seriesColour } from "./report/figures/figure.ts";
+export { classSizeFigure, modelSpaceFigures } from "./report/figures/model-space.ts";
+export { redundancyFigures } from "./report/figures/redundancy.ts";
+export { type Series, studySeries } from "./report/figures/series.ts";
+export { spectrumFigure } from "./report/figures/spectra.ts";
+export { historyFigure, weightFigure } from "./report/figures/training.ts";
+export { figureToSvg } from "./report/svg.ts";

@@ -1,0 +1,131 @@
+// A figure is a description that can be drawn into any document: the report's, or a live page's.
+
+import * as Plot from "@observablehq/plot";
+import { brief } from "../../model/text.ts";
+
+export interface LegendEntry {
+  readonly label: string;
+  readonly colour: string;
+  /** A character that looks like the mark; a line by default. */
+  readonly glyph?: string;
+}
+
+export interface Figure {
+  /** Names the saved file. */
+  readonly name: string;
+  readonly title: string;
+  /** How to read it, in one sentence. */
+  readonly caption: string;
+  readonly legend?: readonly LegendEntry[];
+  readonly plot: Plot.PlotOptions;
+}
+
+/** Okabe and Ito's colours, which colour-blind readers can tell apart, chosen to show on white and on black. */
+export const COLOURS = {
+  blue: "#2a86c8",
+  orange: "#e69f00",
+  green: "#009e73",
+  red: "#d55e00",
+  pink: "#cc79a7",
+  sky: "#56b4e9",
+  grey: "#8c8c8c",
+};
+const SERIES = [COLOURS.blue, COLOURS.orange, COLOURS.green, COLOURS.pink, COLOURS.sky, COLOURS.grey];
+export const WINNER = COLOURS.red;
+export const INK = "currentColor";
+
+export function seriesColour(index: number): string {
+  return SERIES[index % SERIES.length];
+}
+
+const FONT_SIZE = 13;
+const LEGEND_ROW = 17;
+/** Narrow enough that the text can still be read when a phone scales it down. */
+const WIDTH = 440;
+
+/** Short enough for an axis. */
+export function shortened(label: string, most = 34): string {
+  return label.length > most ? `${label.slice(0, most - 1)}…` : label;
+}
+
+/** An axis. Plot's own tick labels depend on the reader's locale, and grow long for very large or small values. */
+export function axis(label: string, options: Plot.ScaleOptions = {}): Plot.ScaleOptions {
+  return {
+    label: shortened(label),
+    labelAnchor: "center",
+    labelArrow: "none",
+    ticks: 5,
+    tickFormat: (value: number) => brief(value, 12),
+    ...options,
+  };
+}
+
+/** A logarithmic axis that covers `values`, with ticks at 1, 2 and 5 if it is short, and otherwise at powers of ten. */
+export function logAxis(label: string, values: readonly number[]): Plot.ScaleOptions {
+  const shown = values.filter((value) => value > 0 && value < Infinity);
+  const low = shown.reduce((a, b) => Math.min(a, b), shown[0] ?? 1) / 1.3;
+  const high = shown.reduce((a, b) => Math.max(a, b), shown[0] ?? 1) * 1.3;
+  const decades = Math.log10(high / low);
+  const step = Math.ceil(decades / 6);
+  const ticks: number[] = [];
+  for (let power = step * Math.floor(Math.log10(low) / step); power <= Math.log10(high); power += step) {
+    for (const digit of decades < 0.8 ? [1, 1.5, 2, 3, 4, 5, 7] : decades < 2.2 ? [1, 2, 5] : [1])
+      ticks.push(Number(`${digit}e${power}`));
+  }
+  return axis(label, {
+    type: "log",
+    domain: [low, high],
+    ticks: ticks.filter((tick) => tick >= low && tick <= high),
+    grid: true,
+  });
+}
+
+/** The legend goes inside the SVG, so that a saved figure keeps it. */
+function legendMarks(entries: readonly LegendEntry[], width: number): { marks: Plot.Markish[]; rows: number } {
+  let column = 0;
+  let row = 0;
+  const places = entries.map(({ label }) => {
+    const length = 34 + 0.56 * FONT_SIZE * label.length;
+    if (column > 0 && column + length > width) [column, row] = [0, row + 1];
+    column += length;
+    return { x: column - length, y: row * LEGEND_ROW };
+  });
+  const marks = entries.flatMap(({ label, colour, glyph = "━" }, k) => {
+    const at = { frameAnchor: "top-left", dy: places[k].y - (row + 1) * LEGEND_ROW - 8, facet: "super" } as const;
+    return [
+      Plot.text([glyph], { ...at, dx: places[k].x, fill: colour }),
+      Plot.text([label], { ...at, dx: places[k].x + 18 }),
+    ];
+  });
+  return { marks, rows: entries.length > 0 ? row + 1 : 0 };
+}
+
+/** Draws a figure as an SVG element that scales to its container and takes its text colour from it. */
+export function drawFigure(
+  { title, legend = [], plot }: Figure,
+  options: { document?: Document; width?: number } = {},
+): SVGSVGElement {
+  const { document, width = WIDTH } = options;
+  const marginLeft = plot.marginLeft ?? 72;
+  const { marks, rows } = legendMarks(legend, width - marginLeft + 12);
+  const marginTop = 16 + rows * LEGEND_ROW;
+  const svg = Plot.plot({
+    marginBottom: 42,
+    marginRight: 18,
+    ...plot,
+    ...(document && { document }),
+    width,
+    height: (plot.height ?? 270) + marginTop,
+    marginLeft,
+    marginTop,
+    className: "sloppynet-figure",
+    ariaLabel: title,
+    marks: [...(plot.marks ?? []), ...marks],
+  }) as SVGSVGElement;
+  svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
+  svg.setAttribute("font-size", String(FONT_SIZE));
+  svg.setAttribute("role", "img");
+  // The figure is one image to a screen reader, and labels on its groups are not valid there.
+  for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
+  return svg;
+}

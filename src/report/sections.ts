@@ -1,0 +1,130 @@
+// What each kind of report says and shows, in order.
+
+import type { History } from "../fit/measure.ts";
+import type { Geometry } from "../geometry/geometry.ts";
+import { isReluLike } from "../model/activation.ts";
+import type { Network } from "../model/network.ts";
+import { brief, counted, grouped } from "../model/text.ts";
+import type { Study } from "../study/result.ts";
+import { choiceFigures } from "./figures/choice.ts";
+import { fitFigures, type Scene } from "./figures/curves.ts";
+import { directionFigures } from "./figures/directions.ts";
+import { type Figure, WINNER } from "./figures/figure.ts";
+import { groupBy } from "./figures/grouping.ts";
+import { classSizeFigure, modelSpaceFigures } from "./figures/model-space.ts";
+import { redundancyFigures } from "./figures/redundancy.ts";
+import { type Series, studySeries } from "./figures/series.ts";
+import { spectrumFigure } from "./figures/spectra.ts";
+import { historyFigure, weightFigure } from "./figures/training.ts";
+import { ENDINGS, shapeLabel, showError, showNumber } from "./wording.ts";
+
+export interface Section {
+  readonly heading: string;
+  readonly text: readonly string[];
+  readonly figures: readonly Figure[];
+}
+
+/** One network with what `fit` or `analyze` found of it. */
+export interface NetworkResult extends Scene, Geometry {
+  readonly network: Network;
+  readonly parameters: number;
+  readonly nrmse: number | null;
+  readonly tolerance: number;
+  readonly determinedDirections: number | null;
+  readonly history?: History;
+  readonly settings?: { readonly batchSize?: number };
+}
+
+function spectraSection(series: readonly Series[], tolerance: number): Section {
+  const kinked = series.some(({ network }) => network.layers.some(({ activation }) => isReluLike(activation)));
+  return {
+    heading: "Stiff and sloppy",
+    text: [
+      "Each eigenvalue says how fast the error grows along one direction in parameter space. They spread over many decades, so most directions hardly matter.",
+      ...(kinked ? ["A ReLU network's Hessian leaves out the curvature at its kinks, as PyTorch's does."] : []),
+    ],
+    figures:
+      series.length > 0
+        ? (["hessian", "gaussNewton"] as const).map((kind) => spectrumFigure(kind, series, tolerance))
+        : [],
+  };
+}
+
+function epochsOrSteps({ settings, target }: Pick<NetworkResult, "settings" | "target">): "step" | "epoch" {
+  return (settings?.batchSize ?? Infinity) < target.samples ? "epoch" : "step";
+}
+
+function agreement({ classes: [{ top, size, distances }] }: Study): string[] {
+  if (top.length === 0) return [];
+  const which = size > 0 ? "members with the lowest error" : "closest fits";
+  const apart =
+    top.length > 1
+      ? ` As functions, they are at most ${showError(Math.max(...distances.map((row) => Math.max(...row))))} apart in NRMSE.`
+      : "";
+  return [`#1, #2, … are the ${which}.${apart}`];
+}
+
+function isSimplySmallest({ best, fits }: Study): string[] {
+  if (!best) return [];
+  const fewest = fits.reduce(
+    (least, fit) => (fit.inClass && fit.noise === best.noise ? Math.min(least, fit.parameters) : least),
+    Infinity,
+  );
+  if (fewest === best.parameters)
+    return [
+      `The winner is simply one of the smallest members: none has fewer than its ${counted(fewest, "parameter")}.`,
+    ];
+  const why =
+    best.crossValidated === undefined ? "has a higher index" : "has a higher index or did not pass cross-validation";
+  return [`The winner, with ${best.parameters} parameters, is not the smallest member: one with ${fewest} ${why}.`];
+}
+
+function stopSentences({ fits, best }: Study): string[] {
+  const counts = groupBy(fits, (fit) => fit.stopReason).map(
+    (group) => `${grouped(group.length)} ${ENDINGS[group[0].stopReason]}`,
+  );
+  const winner =
+    best &&
+    `The winner, ${shapeLabel(best)}, ${ENDINGS[best.stopReason]} after ${counted(best.steps, "step")}, and its largest weight is ${showNumber(best.largestWeight)}.`;
+  return [`Of the fits, ${counts.join(", ")}.`, ...(winner ? [winner] : [])];
+}
+
+export function studySections(study: Study): Section[] {
+  const series = studySeries(study);
+  const { noise } = study.settings;
+  const level =
+    noise.length > 1 ? [`The maps, and all figures that do not compare noise levels, are at noise ${noise[0]}.`] : [];
+  const sections: Section[] = [
+    { heading: "The fits", text: agreement(study), figures: fitFigures(study, series) },
+    {
+      heading: "The class",
+      text: [`A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`, ...level],
+      figures: [...modelSpaceFigures(study), classSizeFigure(study)],
+    },
+    spectraSection(series, study.tolerance),
+    { heading: "Redundancy", text: [], figures: redundancyFigures(study) },
+    { heading: "Inside the winner", text: [], figures: study.best ? directionFigures(study, series[0]) : [] },
+    { heading: "The choice", text: isSimplySmallest(study), figures: choiceFigures(study) },
+    {
+      heading: "Training",
+      text: stopSentences(study),
+      figures: series.length > 0 ? [historyFigure(series, epochsOrSteps(study)), weightFigure(study)] : [],
+    },
+  ];
+  return sections.filter(({ figures }) => figures.length > 0);
+}
+
+export function networkSections(result: NetworkResult): Section[] {
+  const series: Series = { ...result, tick: "this network", label: "network", colour: WINNER };
+  const sections: Section[] = [
+    { heading: "The fit", text: [], figures: fitFigures(result, [series]) },
+    spectraSection([series], result.tolerance),
+    { heading: "Inside the network", text: [], figures: directionFigures(result, series) },
+    {
+      heading: "Training",
+      text: [],
+      figures: result.history?.length ? [historyFigure([series], epochsOrSteps(result))] : [],
+    },
+  ];
+  return sections.filter(({ figures }) => figures.length > 0);
+}

@@ -1,0 +1,140 @@
+import * as v from "valibot";
+import { STOP_REASONS } from "../engine/training.ts";
+import { RECIPE_OPTIONS } from "../fit/recipe.ts";
+import { ACTIVATIONS } from "../model/activation.ts";
+import { InputError } from "../model/errors.ts";
+import { inputCount, outputCount, parameterCount } from "../model/network.ts";
+import { FITTED_TO, parseNetwork } from "../model/parse-network.ts";
+import { conform, finiteNumber, fromJson, header, nonNegative, positive, whole } from "../model/schema.ts";
+import { slicePoints } from "../target/points.ts";
+import type { DetailedFit, Study } from "./result.ts";
+import { SWEEP_OPTIONS } from "./sweep.ts";
+
+const numbers = v.array(finiteNumber);
+const measure = v.nullable(finiteNumber);
+const size = v.nullable(nonNegative);
+
+const FIT = {
+  hidden: v.array(whole(1)),
+  activation: v.picklist(ACTIVATIONS),
+  seed: whole(0),
+  noise: nonNegative,
+  parameters: whole(1),
+  flops: whole(1),
+  nrmse: size,
+  r2: measure,
+  trainingNrmse: size,
+  classError: size,
+  effectiveRank: size,
+  singularValueRatio: size,
+  ratioIsLowerBound: v.boolean(),
+  largestWeight: size,
+  steps: whole(0),
+  stopReason: v.picklist(STOP_REASONS),
+  failed: v.boolean(),
+  inClass: v.boolean(),
+  determinedDirections: size,
+  modelIndex: measure,
+  untrainedEffectiveRank: size,
+  crossValidated: v.optional(size),
+};
+
+const SPECTRUM = v.object({
+  eigenvalues: numbers,
+  noiseFloor: nonNegative,
+  unresolved: whole(0),
+  effectiveRank: size,
+  singularValueRatio: size,
+});
+const DIRECTION = v.nullable(v.object({ eigenvalue: nonNegative, vector: numbers }));
+const NETWORK = v.pipe(
+  v.unknown(),
+  v.transform((network) => parseNetwork(network, "A network in the study")),
+);
+
+const DETAILED_FIT = v.object({
+  ...FIT,
+  index: whole(0),
+  network: NETWORK,
+  history: v.array(v.tuple([whole(0), nonNegative])),
+  hessian: SPECTRUM,
+  gaussNewton: SPECTRUM,
+  stiffest: DIRECTION,
+  sloppiest: DIRECTION,
+});
+
+const STUDY = v.object({
+  ...header("sloppynet/study"),
+  target: v.object({
+    kind: v.picklist(["formula", "function", "table"]),
+    name: v.string(),
+    ...FITTED_TO,
+    samples: whole(1),
+    notes: v.array(v.string()),
+  }),
+  settings: v.object({
+    ...SWEEP_OPTIONS,
+    ...RECIPE_OPTIONS,
+    steps: whole(0),
+    top: whole(1),
+    tolerance: v.optional(positive),
+  }),
+  tolerance: positive,
+  toleranceRule: v.string(),
+  indexRule: v.string(),
+  fits: v.pipe(v.array(v.object(FIT)), v.nonEmpty("must not be empty")),
+  classes: v.array(
+    v.object({
+      noise: nonNegative,
+      size: whole(0),
+      top: v.array(DETAILED_FIT),
+      distances: v.array(numbers),
+      pareto: v.array(whole(0)),
+    }),
+  ),
+  best: v.nullable(DETAILED_FIT),
+  straightLine: size,
+  preview: v.object({
+    x: v.array(numbers),
+    y: v.array(numbers),
+    slices: v.nullable(v.array(v.array(v.array(measure)))),
+  }),
+});
+
+/** The name of the first part that does not agree with the rest. */
+function inconsistency({ target, settings, fits, classes, best, preview }: Study): string | undefined {
+  const { inputs, outputs, domain } = target;
+  const isGrid = (rows: readonly (readonly unknown[])[], count: number, columns: number): boolean =>
+    rows.length === count && rows.every((row) => row.length === columns);
+  const isWhole = ({ network, stiffest, sloppiest, classError }: DetailedFit): boolean =>
+    classError !== null &&
+    inputCount(network) === inputs.length &&
+    outputCount(network) === outputs.length &&
+    [stiffest, sloppiest].every((direction) => !direction || direction.vector.length === parameterCount(network));
+  if (inputs.length === 0 || outputs.length === 0 || domain.length !== inputs.length) return "target";
+  const lines = slicePoints(domain);
+  const checks = {
+    fits:
+      fits.some(({ noise }) => noise === settings.noise[0]) &&
+      fits.every((fit) => !fit.inClass || (fit.modelIndex !== null && fit.classError !== null)),
+    classes:
+      classes.length === settings.noise.length &&
+      classes.every(
+        ({ top, pareto }) => top.every(isWhole) && pareto.every((place) => typeof fits[place]?.classError === "number"),
+      ),
+    best: !best || (best.inClass && isWhole(best)),
+    preview:
+      isGrid(preview.x, preview.y.length || 1, inputs.length) &&
+      isGrid(preview.y, preview.x.length, outputs.length) &&
+      (!preview.slices || lines.every(({ rows }, k) => isGrid(preview.slices![k] ?? [], rows, outputs.length))),
+  };
+  return Object.entries(checks).find(([, holds]) => !holds)?.[0];
+}
+
+/** Reads study.json, as text or parsed, and checks all of it. `subject` names it in errors. */
+export function parseStudy(json: unknown, subject = "The study"): Study {
+  const study = conform(STUDY, fromJson(json, subject), subject) as Study;
+  const part = inconsistency(study);
+  if (part) throw new InputError(`${subject} is damaged: "${part}" does not agree with the rest.`);
+  return study;
+}
