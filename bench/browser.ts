@@ -17,9 +17,9 @@ export async function launchChromium(): Promise<Browser | null> {
 
 /** Runs on either side, so it refers to nothing outside itself. */
 async function timeCalls(library: typeof Library): Promise<[string, number, number][]> {
-  await library.study("sin(x)", { domain: "-pi:pi" });
+  await library.study("sin(x)", { domain: "-pi:pi", shrink: false });
   let start = performance.now();
-  const { classes } = await library.study("sin(x)", { domain: "-pi:pi" });
+  const { classes } = await library.study("sin(x)", { domain: "-pi:pi", shrink: false });
   const study = (performance.now() - start) / 1000;
   const x = Array.from({ length: 256 }, (_, i) => i / 64 - 2);
   const data = library.dataset(x, x.map(Math.abs));

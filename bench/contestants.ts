@@ -50,7 +50,7 @@ export function timeProcess(
   return { output: results[0].output, seconds: median(results.map(({ seconds }) => seconds)) };
 }
 
-function runJob(command: readonly string[], job: Job): Result[] {
+export function runJob(command: readonly string[], job: Job): Result[] {
   writeFileSync(scratchPath("job.json"), jobToJson(job));
   const { output, seconds } = runProcess([...command, scratchPath("job.json")]);
   return output
@@ -91,6 +91,10 @@ export function runOurs(job: Job): Result {
 
 /** The whole command, from start-up to its last line of output. */
 export function runOurStudy(flags: string, runs = 3, pinned = true): { study: Study; seconds: number } {
-  const { output, seconds } = timeProcess([...COMMAND, "study", ...flags.split(" "), "--json"], runs, pinned);
+  const { output, seconds } = timeProcess(
+    [...COMMAND, "study", ...flags.split(" "), "--no-shrink", "--json"],
+    runs,
+    pinned,
+  );
   return { study: JSON.parse(output) as Study, seconds };
 }

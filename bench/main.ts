@@ -7,6 +7,7 @@ import { inChromium } from "./browser.ts";
 import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
+import { shrinking } from "./shrinking.ts";
 import * as studies from "./studies.ts";
 import { showTime } from "./timing.ts";
 
@@ -14,6 +15,7 @@ const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparis
   ...kernels,
   ...studies,
   inChromium,
+  shrinking,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);

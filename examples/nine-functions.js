@@ -55,7 +55,7 @@ const rows = [];
 for (const [name, f] of Object.entries(FUNCTIONS)) {
   const target = normalised(f);
   // A tolerance that nothing misses puts every width among the top fits, with its network and history.
-  const recipe = await study(target, { ...SAMPLING, ...RECIPE, tolerance: 1e9, top: 10 });
+  const recipe = await study(target, { ...SAMPLING, ...RECIPE, tolerance: 1e9, top: 10, shrink: false });
   const widths = recipe.classes[0].top.toSorted((a, b) => a.parameters - b.parameters);
   const curves = widths.map((one, k) => ({ ...one, label: String(one.hidden), colour: SHADES[k] }));
   const ours = await fit(target, { ...SAMPLING, hidden: [10], activation: "sigmoid", geometry: false });

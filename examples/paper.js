@@ -64,7 +64,7 @@ function claims(name, { fits, best }) {
 const results = [];
 for (const [experiment, sweep] of Object.entries(EXPERIMENTS)) {
   for (const [formula, domain] of Object.entries(FUNCTIONS)) {
-    const result = await study(formula, { domain, ...sweep, noise: [0, NOISE], tolerance: TOLERANCE });
+    const result = await study(formula, { domain, ...sweep, noise: [0, NOISE], tolerance: TOLERANCE, shrink: false });
     results.push(claims(`${formula}, ${experiment}`, result));
     if (formula !== "sin(x)") continue;
     const [rank, determined] = redundancyFigures(result);

@@ -7,6 +7,7 @@ export { axis, COLOURS, drawFigure, type Figure, logAxis, seriesColour } from ".
 export { classSizeFigure, modelSpaceFigures } from "./report/figures/model-space.ts";
 export { redundancyFigures } from "./report/figures/redundancy.ts";
 export { type Series, studySeries } from "./report/figures/series.ts";
+export { descentFigure, diagramFigure } from "./report/figures/shrinking.ts";
 export { spectrumFigure } from "./report/figures/spectra.ts";
 export { historyFigure, weightFigure } from "./report/figures/training.ts";
 export { figureToSvg } from "./report/svg.ts";

@@ -7,6 +7,11 @@ export { LIMITS } from "./model/limits.ts";
 export { WorkerError } from "./pool/connection.ts";
 
 export type { Analysis, AnalyzeOptions } from "./api/analyze.ts";
+export type { BoundOptions } from "./api/bound.ts";
+export type { ShrinkOptions, ShrinkResult } from "./api/shrink.ts";
+export type { Bound } from "./bound/prove.ts";
+export type { ShrinkStep } from "./shrink/goal.ts";
+export type { Shrunk } from "./shrink/search.ts";
 export type { FitOptions, FitResult } from "./api/fit.ts";
 export type { Prediction } from "./api/tables.ts";
 export type { Eigensystem } from "./engine/eigen.ts";

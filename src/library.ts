@@ -1,12 +1,15 @@
 // The functions of the library. Everything here is also what a worker exposes.
 
 export { analyze } from "./api/analyze.ts";
+export { bound } from "./api/bound.ts";
 export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
 export { report } from "./api/report.ts";
+export { shrink } from "./api/shrink.ts";
 export { predictTable, readTable, writeCsv } from "./api/tables.ts";
 export { dataset } from "./model/dataset.ts";
 export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";
 export { parseNetwork } from "./model/parse-network.ts";
+export { foldScaling, nonzeroCount } from "./model/scaling.ts";
 export { parseStudy } from "./study/parse-study.ts";
 export { study } from "./study/study.ts";

@@ -1,6 +1,9 @@
 // Scalar functions for formulas and statistics, from AssemblyScript's port of musl (within 2 ulp).
 // JavaScript's own differ between engines; these give the same bits everywhere.
 
+import { millsRatio, normalDensity, tabulateMillsRatio } from "./elementary";
+import { both, first, mul } from "./lanes";
+
 export function sin(x: f64): f64 {
   return NativeMath.sin(x);
 }
@@ -83,4 +86,11 @@ export function pow(a: f64, b: f64): f64 {
 
 export function atan2(a: f64, b: f64): f64 {
   return NativeMath.atan2(a, b);
+}
+
+/** Φ(x), within 1e-16 or 8 ulp. */
+export function normalCdf(x: f64): f64 {
+  tabulateMillsRatio();
+  const tail = first(mul(normalDensity(both(x)), millsRatio(both(x))));
+  return x > 0 ? 1 - tail : tail;
 }

@@ -28,6 +28,8 @@ const WINDOW = 10;
     public targetLoss: f64,
     /** Stop when a window of rounds lowers the objective by less than this fraction. */
     public stallFraction: f64,
+    /** If not 0, also stop when this many windows like the last would not reach the target. */
+    public patience: f64,
     /** Levenberg–Marquardt's at its first step. */
     public damping: f64,
     public learningRate: f64,
@@ -80,7 +82,8 @@ export abstract class Optimizer {
       this.history[this.rounds++] = this.loss;
       if (!isFinite(this.loss)) this.stop = Stop.Diverged;
       else if (this.stop == Stop.Running && this.rounds % WINDOW == 0) {
-        if (this.progress > 0 && this.progress < settings.stallFraction) this.stop = Stop.Stalled;
+        const needed = settings.patience > 0 ? NativeMath.log(this.loss / settings.targetLoss) / settings.patience : 0;
+        if (this.progress > 0 && this.progress < max(settings.stallFraction, needed)) this.stop = Stop.Stalled;
         this.progress = 0;
       }
     }

@@ -106,7 +106,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const recipe = toRecipe(given, problem.data.x.rows, "single");
   const { data, summary } = trainingSet({ problem, recipe, seed }, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
-  const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), recipe.steps, given);
+  const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = { ...balanced(trained.network), fittedTo: problem.fittedTo };
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;

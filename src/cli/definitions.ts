@@ -1,7 +1,16 @@
 // Each command's arguments, flags and help. What it does is in commands/, loaded when it runs.
 
 import type { Command } from "commander";
-import { examples, NETWORK_HELP, outputFlags, recipeFlags, TARGET_HELP, tableFlags, targetFlags } from "./flags.ts";
+import {
+  examples,
+  NETWORK_HELP,
+  outputFlags,
+  recipeFlags,
+  shrinkFlags,
+  TARGET_HELP,
+  tableFlags,
+  targetFlags,
+} from "./flags.ts";
 import { hiddenWidths, number, numbers, wholeNumbers, words } from "./values.ts";
 
 type Implementation = () => Promise<{ run(...args: never[]): Promise<void> }>;
@@ -32,8 +41,8 @@ function defineStudy(program: Command): void {
     .option("--seeds <n>", "random starts for each network (default: 3)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
     .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
-    .option("--top <k>", "members that get their full geometry (default: 5)", number)
-    .option("--workers <n>", "default: one per core", number);
+    .option("--top <k>", "members that get their full geometry (default: 5)", number);
+  shrinkFlags(command).option("--no-shrink", "do not search for a network smaller than the winner");
   outputFlags(recipeFlags(command), [
     "dir",
     "where to save the results (default: a new sloppynet-study folder; none with --json)",
@@ -115,8 +124,49 @@ function defineReport(program: Command): void {
   examples(command, "report results --force");
 }
 
+function defineShrink(program: Command): void {
+  const command = define(
+    program,
+    "shrink",
+    "search for a smaller network within a tolerance",
+    () => import("./commands/shrink.ts"),
+  );
+  shrinkFlags(targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)))
+    .option(
+      "--tolerance <nrmse>",
+      "the largest error (default: 0.01, or for a table a little over the network's own)",
+      number,
+    )
+    .option("--seed <n>", "default: 0", number);
+  examples(
+    outputFlags(command, ["file", "where to save the network"]),
+    'shrink network.json "sin(x)" --domain=-pi:pi --tolerance 0.01 --out small.json',
+  );
+}
+
+function defineBound(program: Command): void {
+  const command = define(
+    program,
+    "bound",
+    "prove the largest gap between a one-input network and a formula or network",
+    () => import("./commands/bound.ts"),
+  )
+    .argument("<network>", NETWORK_HELP)
+    .argument("<other>", "a formula, or another network")
+    .option("--domain <range>", "as in --domain=-pi:pi (default: the one that the network was fitted on)");
+  examples(outputFlags(command), 'bound smallest.json "sin(x)" --domain=-pi:pi', "bound smallest.json best.json");
+}
+
 export function defineCommands(program: Command): void {
-  for (const defineCommand of [defineStudy, defineFit, defineAnalyze, definePredict, defineReport])
+  for (const defineCommand of [
+    defineStudy,
+    defineFit,
+    defineAnalyze,
+    definePredict,
+    defineShrink,
+    defineBound,
+    defineReport,
+  ])
     defineCommand(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -37,6 +37,15 @@ export function recipeFlags(command: Command): Command {
     .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);
 }
 
+export function shrinkFlags(command: Command): Command {
+  return command
+    .optionsGroup("Shrinking:")
+    .option("--max-error <e>", "make the largest absolute error, in the target's units, the tolerance", number)
+    .option("--dense", "seek the fewest parameters in dense layers, not the fewest nonzero ones")
+    .option("--effort <factor>", "multiplies the work of the search (default: 1)", number)
+    .option("--workers <n>", "default: one per core", number);
+}
+
 /** `out` is the flag's value name and its description. */
 export function outputFlags(command: Command, out?: readonly [string, string]): Command {
   command.optionsGroup("Output:").option("--json", "print the result as one JSON document");

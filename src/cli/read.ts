@@ -32,12 +32,14 @@ export async function loadTable(path: string, { decimal }: TableFlags): Promise<
   return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
 }
 
-/** A file if there is one of that name or the name looks like one, and otherwise a formula. */
-export async function loadTarget(text: string, flags: TableFlags): Promise<Target> {
+/** True if there is a file of that name or the name looks like one; anything else is a formula. */
+export function isFileName(text: string): boolean {
   const exists = existsSync(text) && !statSync(text).isDirectory();
-  if (text === "-" || exists || /\.[a-z]{2,}$|^[./~]*\//i.test(text.replace(/\.pi$/i, "")))
-    return loadTable(text, flags);
-  return text.trim();
+  return text === "-" || exists || /\.[a-z]{2,}$|^[./~]*\//i.test(text.replace(/\.pi$/i, ""));
+}
+
+export async function loadTarget(text: string, flags: TableFlags): Promise<Target> {
+  return isFileName(text) ? loadTable(text, flags) : text.trim();
 }
 
 /** A network file, or a command's JSON output that holds a network. */

@@ -33,7 +33,7 @@ export function describeTarget(target: TargetSummary): string {
 
 /** Runs a job under a progress bar, which shows only on a terminal. */
 export async function withProgress<Result>(
-  job: (onProgress: (progress: Progress) => void) => Promise<Result>,
+  job: (onProgress: (progress: Progress) => void, clearBar: () => void) => Promise<Result>,
 ): Promise<Result> {
   const bar = new SingleBar({
     format: "{stage} [{bar}] {value}/{total}, {eta_formatted} left",
@@ -42,13 +42,14 @@ export async function withProgress<Result>(
     etaBuffer: 100,
   });
   let current: string | undefined;
-  try {
-    return await job(({ stage, done, total }) => {
-      if (stage === current && total === bar.getTotal()) return bar.update(done);
-      if (current) bar.stop();
-      bar.start(total, done, { stage: (current = stage) });
-    });
-  } finally {
+  const clearBar = (): void => {
     bar.stop();
-  }
+    current = undefined;
+  };
+  const onProgress = ({ stage, done, total }: Progress): void => {
+    if (stage === current && total === bar.getTotal()) return bar.update(done);
+    clearBar();
+    bar.start(total, done, { stage: (current = stage) });
+  };
+  return job(onProgress, clearBar).finally(clearBar);
 }

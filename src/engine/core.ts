@@ -11,7 +11,7 @@ type Exponential = "exp" | "expm1" | "log" | "log1p" | "log2" | "log10" | "cbrt"
 
 /** Functions that keep no state in the core. */
 export type CoreMath = Readonly<
-  Record<Unary | Exponential, (x: number) => number> &
+  Record<Unary | Exponential | "normalCdf", (x: number) => number> &
     Record<"pow" | "atan2" | "uniform", (a: number, b: number) => number>
 >;
 

@@ -22,6 +22,8 @@ export interface Schedule {
   readonly targetLoss?: number;
   /** Stop when ten steps lower the objective by less than this fraction. */
   readonly stallFraction?: number;
+  /** With `targetLoss`: give up when this many times the last ten steps' progress would not reach it. */
+  readonly patience?: number;
   /** Levenberg–Marquardt's first damping. */
   readonly damping?: number;
   /** For Adam, as are `batchSize` and `shuffleSeed`. */
@@ -67,6 +69,7 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
       schedule.relativeDecay ?? 0,
       schedule.targetLoss ?? -1,
       schedule.stallFraction ?? 0,
+      schedule.patience ?? 0,
       schedule.damping ?? 0.3,
       schedule.learningRate ?? 0,
       Math.min(schedule.batchSize ?? Infinity, data.x.rows),
@@ -89,8 +92,8 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
   }
 }
 
-/** Runs a fit to its end without pausing. */
-export function finish(run: Training): Trained {
+/** Runs a fit, or any job that can be paused, to its end. */
+export function finish<Result>(run: Generator<number, Result, number>): Result {
   for (;;) {
     const state = run.next(0x7fffffff);
     if (state.done) return state.value;

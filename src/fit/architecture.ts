@@ -48,7 +48,11 @@ export function shapeParameterCount(shapes: readonly LayerShape[]): number {
 }
 
 /** Centring adds an offset, which would give a layer without biases one that it is not meant to have. */
-function scalingFor(summary: Summary, shapes: readonly LayerShape[], { standardize }: Recipe): Scaling | undefined {
+function scalingFor(
+  summary: Summary,
+  shapes: readonly LayerShape[],
+  { standardize }: Pick<Recipe, "standardize">,
+): Scaling | undefined {
   if (standardize === "none") return undefined;
   const first = shapes[0];
   const last = shapes[shapes.length - 1];
@@ -66,7 +70,12 @@ function scalingFor(summary: Summary, shapes: readonly LayerShape[], { standardi
 }
 
 /** An untrained network. Its weights depend on the architecture and the seed, not on what else is being fitted. */
-export function initialNetwork(architecture: Architecture, summary: Summary, recipe: Recipe, seed: number): Network {
+export function initialNetwork(
+  architecture: Architecture,
+  summary: Summary,
+  recipe: Pick<Recipe, "standardize" | "initialization">,
+  seed: number,
+): Network {
   const shapes = layerShapes(architecture, summary.inputs.length, summary.outputs.length);
   checkLimit("parameters", shapeParameterCount(shapes), "parameters", "Use fewer or narrower layers.");
   const scaling = scalingFor(summary, shapes, recipe);

@@ -3,7 +3,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
-import { columnMoments } from "../model/statistics.ts";
+import { columnMoments, largestMagnitude } from "../model/statistics.ts";
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
 
@@ -32,6 +32,13 @@ export function normalisedDistance(a: Matrix, b: Matrix, deviations: readonly nu
 
 export function nrmseOf(network: Network, data: Dataset): number {
   return normalisedDistance(outputsOf(network, data.x), data.y, deviationsOf(data.y));
+}
+
+/** The largest absolute error on every clean sample of the target, in its own units. */
+export function largestError(network: Network, { data, holdout }: Problem): number {
+  const on = ({ x, y }: Dataset): number =>
+    largestMagnitude(outputsOf(network, x).data.map((value, i) => value - y.data[i]));
+  return Math.max(on(data), holdout ? on(holdout) : 0);
 }
 
 /** The samples that a network is judged on: dense ones it never saw, if the target can give them. */

@@ -59,6 +59,15 @@ const DEFAULT_STEPS = {
   single: { lm: 500, adam: 2000, lbfgs: 2500 },
 };
 
+/** For the fits that the program makes of its own accord. */
+export const STANDARD_RECIPE: Recipe = {
+  optimizer: "lm",
+  steps: 200,
+  weightDecay: "auto",
+  initialization: "spread",
+  standardize: "both",
+};
+
 const ADAM_FLAGS = { epochs: "--epochs", learningRate: "--learning-rate", batchSize: "--batch-size" };
 
 export function toRecipe(

@@ -1,6 +1,6 @@
 import { lossOf } from "../engine/passes.ts";
 import { Random, seedOf } from "../engine/random.ts";
-import { type Schedule, type Trained, type Training, training } from "../engine/training.ts";
+import { type Optimizer, type Schedule, type Trained, type Training, training } from "../engine/training.ts";
 import { type Dataset, pickSamples } from "../model/dataset.ts";
 import { flatten, type Network, parameterCount } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
@@ -26,6 +26,13 @@ export interface TrainingPlan extends Recipe {
   readonly seed: number;
   /** Hold parameters that are exactly 0 there. */
   readonly keepZeros?: boolean;
+}
+
+/** Multiplications in a step, roughly, for weighing one fit against another. */
+export function stepCost(optimizer: Optimizer, parameters: number, values: number): number {
+  const passes = values * (8 * parameters + 50);
+  const order = Math.min(parameters, 2 * values);
+  return optimizer === "lm" ? 3 * passes + (order * order * (values + order)) / 2 : passes;
 }
 
 function targetLoss(network: Network, data: Dataset, stopAt: number): number {
@@ -63,7 +70,7 @@ function joined(earlier: Trained | null, later: Trained): Trained {
 }
 
 /** One sample from each of `count` equal stretches, so that sorted data is covered evenly. */
-function subsample(data: Dataset, count: number): Dataset {
+export function subsample(data: Dataset, count: number): Dataset {
   const random = new Random("subsample", count);
   const stretch = data.x.rows / count;
   return pickSamples(

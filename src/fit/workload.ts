@@ -10,6 +10,8 @@ export interface Workload {
   readonly recipe: Recipe;
   /** Draws the noise and the folds. */
   readonly seed: number;
+  /** Whether fits are judged by their largest absolute error. */
+  readonly absolute?: boolean;
 }
 
 export interface TrainingSet {

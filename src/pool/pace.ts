@@ -1,11 +1,15 @@
 import { platform } from "#platform";
-import type { Trained, Training } from "../engine/training.ts";
 import type { JobOptions } from "../model/job.ts";
 
 const SLICE_MS = 20;
 
-/** Runs a fit in this thread in short slices, so that it can report and be aborted. The result is unaffected. */
-export async function pace(run: Training, totalSteps: number, { onProgress, signal }: JobOptions): Promise<Trained> {
+/** Runs a job that yields its progress in this thread in short slices, so that it can report and be aborted. The result is unaffected. */
+export async function pace<Result>(
+  run: Generator<number, Result, number>,
+  { onProgress, signal }: JobOptions,
+  stage: string,
+  total: number,
+): Promise<Result> {
   let rounds = 1;
   let rested = performance.now();
   for (;;) {
@@ -14,14 +18,14 @@ export async function pace(run: Training, totalSteps: number, { onProgress, sign
     const started = performance.now();
     const state = run.next(rounds);
     if (state.done) {
-      onProgress?.({ stage: "fit", done: totalSteps, total: totalSteps });
+      onProgress?.({ stage, done: total, total });
       return state.value;
     }
     const now = performance.now();
     // A count of 0 starts a new stage, whose rounds may be far slower.
     rounds = state.value === 0 ? 1 : now - started < SLICE_MS / 4 ? 2 * rounds : rounds;
     if (now - rested < SLICE_MS) continue;
-    onProgress?.({ stage: "fit", done: state.value, total: totalSteps });
+    onProgress?.({ stage, done: Math.min(state.value, total), total });
     await platform.breathe();
     rested = performance.now();
   }

@@ -5,15 +5,17 @@ import type { Geometry } from "../geometry/geometry.ts";
 import { isReluLike } from "../model/activation.ts";
 import type { Network } from "../model/network.ts";
 import { brief, counted, grouped } from "../model/text.ts";
+import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
 import { choiceFigures } from "./figures/choice.ts";
 import { fitFigures, type Scene } from "./figures/curves.ts";
 import { directionFigures } from "./figures/directions.ts";
-import { type Figure, WINNER } from "./figures/figure.ts";
+import { COLOURS, type Figure, WINNER } from "./figures/figure.ts";
 import { groupBy } from "./figures/grouping.ts";
 import { classSizeFigure, modelSpaceFigures } from "./figures/model-space.ts";
 import { redundancyFigures } from "./figures/redundancy.ts";
 import { type Series, studySeries } from "./figures/series.ts";
+import { descentFigure, diagramFigure } from "./figures/shrinking.ts";
 import { spectrumFigure } from "./figures/spectra.ts";
 import { historyFigure, weightFigure } from "./figures/training.ts";
 import { ENDINGS, shapeLabel, showError, showNumber } from "./wording.ts";
@@ -89,6 +91,32 @@ function stopSentences({ fits, best }: Study): string[] {
   return [`Of the fits, ${counts.join(", ")}.`, ...(winner ? [winner] : [])];
 }
 
+function smallestSection(study: Study, winner: Series): Section {
+  const { smallest, settings, tolerance, scaledTolerance } = study;
+  const heading = "The smallest found";
+  if (!smallest) return { heading, text: [], figures: [] };
+  const series = {
+    ...(smallest as Shrunk & Geometry),
+    tick: "smallest",
+    label: "smallest found",
+    colour: COLOURS.green,
+  };
+  const spectra = spectrumFigure("gaussNewton", [winner, series], scaledTolerance);
+  const [, residuals] = fitFigures(study, [series, winner]);
+  return {
+    heading,
+    text: [
+      "The search removes units, layers and single weights, refits after each move, and also starts afresh at smaller sizes. A smaller network may still exist.",
+    ],
+    figures: [
+      descentFigure(smallest.steps, tolerance, settings.dense),
+      diagramFigure(smallest.network, "What is left"),
+      { ...spectra, name: "smallest-spectrum", title: "Its spectrum, and the winner's" },
+      { ...residuals, name: "smallest-residuals", title: "Its residuals" },
+    ],
+  };
+}
+
 export function studySections(study: Study): Section[] {
   const series = studySeries(study);
   const { noise } = study.settings;
@@ -96,12 +124,13 @@ export function studySections(study: Study): Section[] {
     noise.length > 1 ? [`The maps, and all figures that do not compare noise levels, are at noise ${noise[0]}.`] : [];
   const sections: Section[] = [
     { heading: "The fits", text: agreement(study), figures: fitFigures(study, series) },
+    smallestSection(study, series[0]),
     {
       heading: "The class",
       text: [`A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`, ...level],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
-    spectraSection(series, study.tolerance),
+    spectraSection(series, study.scaledTolerance),
     { heading: "Redundancy", text: [], figures: redundancyFigures(study) },
     { heading: "Inside the winner", text: [], figures: study.best ? directionFigures(study, series[0]) : [] },
     { heading: "The choice", text: isSimplySmallest(study), figures: choiceFigures(study) },

@@ -1,7 +1,9 @@
 // A study's findings in plain words, for the terminal, the report and the lab alike.
 
+import type { Bound } from "../bound/prove.ts";
 import type { Fit } from "../fit/verdict.ts";
 import { brief, counted, grouped, quoted } from "../model/text.ts";
+import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
 import type { TargetSummary } from "../target/summary.ts";
 
@@ -33,12 +35,52 @@ export function shapePhrase({ hidden, activation }: Pick<Fit, "hidden" | "activa
   return `a network with ${activation} layers of ${hidden.slice(0, -1).join(", ")} and ${hidden.at(-1)} units`;
 }
 
-export function classSentences({ classes, fits, tolerance }: Study): string[] {
+/** What a study's class error is. */
+export function errorName({ maxError }: Study["settings"]): string {
+  return maxError ? "largest error" : "NRMSE";
+}
+
+/** A bound must not be rounded down. */
+export function roundedUp(value: number, digits = 3): string {
+  const shown = Number(value.toPrecision(digits));
+  return brief(shown >= value ? shown : shown + Number(`1e${Math.floor(Math.log10(shown)) - digits + 1}`), digits);
+}
+
+function boundSentences(bound: Bound | null): string[] {
+  if (!bound) return [];
+  return [
+    bound.upper === null
+      ? `Its largest error is not proven: ${bound.problem}.`
+      : `Its error is proven to be at most ${roundedUp(bound.upper)} everywhere on the domain.`,
+  ];
+}
+
+export function smallestSentences({
+  network,
+  hidden,
+  nonzero,
+  parameters,
+  nrmse,
+  bound,
+  maxError,
+  crossValidated,
+}: Shrunk): string[] {
+  const size = `${counted(nonzero, "nonzero parameter")}${parameters > nonzero ? ` of ${grouped(parameters)}` : ""}`;
+  const sampled =
+    maxError < ROUNDING ? [] : [`Its largest error on the samples is ${brief(maxError)}; that is sampled, not proven.`];
+  return [
+    `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size} and NRMSE ${showError(nrmse)}.`,
+    ...(crossValidated === null ? [] : [`Its cross-validated NRMSE is ${showError(crossValidated)}.`]),
+    ...(bound ? boundSentences(bound) : sampled),
+  ];
+}
+
+export function classSentences({ classes, fits, tolerance, settings }: Study): string[] {
   const tried = counted(fits.length / classes.length, "fit");
   const failed = fits.filter((fit) => fit.failed).length;
   const sizes = classes.map(({ noise, size }) => {
     const level = classes.length > 1 || noise > 0 ? ` at noise ${noise}` : "";
-    return `${grouped(size)} of ${tried}${level} ${size === 1 ? "is" : "are"} within the tolerance, NRMSE ${brief(tolerance)}.`;
+    return `${grouped(size)} of ${tried}${level} ${size === 1 ? "is" : "are"} within the tolerance, ${errorName(settings)} ${brief(tolerance)}.`;
   });
   return failed > 0 ? [...sizes, `${counted(failed, "fit")} diverged.`] : sizes;
 }
@@ -52,11 +94,15 @@ function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study
     );
     return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${needed}. Add rows, or fit one network with \`sloppynet fit\`.`;
   }
+  if (size > 0 && settings.maxError)
+    return "No member's error could be proven to be within --max-error. Raise it, or try more --samples.";
   if (size > 0)
     return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
   const closest = top[0].classError!;
   const lastResort =
-    closest < 0.3 || target.kind === "table" ? `--tolerance ${brief(1.06 * closest, 2)}` : "a narrower --domain";
+    closest < 0.3 || target.kind === "table" || settings.maxError
+      ? `--${settings.maxError ? "max-error" : "tolerance"} ${brief(1.06 * closest, 2)}`
+      : "a narrower --domain";
   const widest = fits.reduce((most, fit) => Math.max(most, ...fit.hidden), 2);
   return (
     `No network is within the tolerance; the closest reaches ${showError(top[0].classError)}. ` +
@@ -72,7 +118,7 @@ export function winnerSentences(study: Study): string[] {
   const winner =
     `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${where}; ` +
     `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance.`;
-  if (typeof best.crossValidated !== "number" || straightLine === null) return [winner];
+  if (typeof best.crossValidated !== "number" || straightLine === null) return [winner, ...boundSentences(best.bound)];
   const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
   return [
     winner,

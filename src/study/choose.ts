@@ -1,5 +1,6 @@
 // Setting the tolerance, and deciding which members may win.
 
+import { AMPLE } from "../fit/cross-validate.ts";
 import { DEFAULT_TOLERANCE, type FitIdentity, formulaTolerance, isWithin, TABLE_MARGIN } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
@@ -22,10 +23,9 @@ const GIVEN = "the value that was given";
 /** Shapes refitted from each end of the class: the lowest indexes and the lowest errors. */
 const CANDIDATES = 6;
 const FRESH_STARTS = 3;
-/** With this many values per parameter, a refit that starts from the fit itself has nothing to memorise. */
-const AMPLE = 100;
 
-export function formulaStandard({ tolerance, noise }: StudySettings): Standard {
+/** For a formula; and for a largest error, which cross-validation does not estimate. */
+export function formulaStandard({ maxError, tolerance = maxError, noise }: StudySettings): Standard {
   const toleranceRule = tolerance ? GIVEN : `${DEFAULT_TOLERANCE}, or half the largest noise if that is more`;
   return {
     tolerance: tolerance ?? formulaTolerance(noise),
@@ -44,7 +44,7 @@ function startsFor(workload: Workload, outcome: Outcome): Network[] {
 }
 
 /** The first of each shape and activation. */
-function distinct(places: readonly number[], identities: readonly FitIdentity[]): number[] {
+export function distinct(places: readonly number[], identities: readonly FitIdentity[]): number[] {
   const seen = new Set<string>();
   return places.filter((place) => {
     const key = `${identities[place].hidden.join()} ${identities[place].activation}`;

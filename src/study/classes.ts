@@ -20,6 +20,11 @@ function countDetermined(workload: Workload, outcome: Outcome, tolerance: number
   return determinedDirections(gaussNewtonEigenvalues(networkOfOutcome(workload, outcome), data), tolerance);
 }
 
+/** The tolerance in standardised units, which is what directions are measured against. */
+export function scaledTolerance({ absolute, problem }: Workload, tolerance: number): number {
+  return absolute ? tolerance / Math.max(...deviationsOf(problem.data.y)) : tolerance;
+}
+
 export function judge(
   workload: Workload,
   outcomes: readonly Outcome[],
@@ -31,7 +36,9 @@ export function judge(
   return outcomes.map((outcome, place) =>
     Object.assign({}, outcome.identity, outcome.measures, {
       inClass: isWithin(outcome.measures, tolerance),
-      determinedDirections: outcome.measures.failed ? null : countDetermined(workload, outcome, tolerance),
+      determinedDirections: outcome.measures.failed
+        ? null
+        : countDetermined(workload, outcome, scaledTolerance(workload, tolerance)),
       modelIndex: indexes[place],
       untrainedEffectiveRank: outcome.untrainedEffectiveRank,
       ...(crossValidated.has(place) && { crossValidated: crossValidated.get(place) }),
@@ -44,7 +51,7 @@ export interface Findings {
   readonly pool: StudyPool;
   readonly workload: Workload;
   readonly outcomes: readonly Outcome[];
-  readonly fits: readonly StudyFit[];
+  readonly fits: StudyFit[];
 }
 
 export async function detail(

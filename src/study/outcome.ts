@@ -3,6 +3,7 @@
 import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { finish } from "../engine/training.ts";
 import { initialNetwork } from "../fit/architecture.ts";
+import { largestError } from "../fit/error.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
 import { train } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
@@ -36,7 +37,10 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
   const measures = measure({ ...trained, network }, data, workload.problem, () => hessianSpectrum(network, data));
   return {
     identity,
-    measures,
+    measures:
+      workload.absolute && !measures.failed
+        ? { ...measures, classError: largestError(network, workload.problem) }
+        : measures,
     untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
     weights: measures.failed ? new Float64Array() : flatten(network),
     gaussNewton: measures.failed ? new Float64Array() : curvatureEigenvalues("gaussNewton", network, data),

@@ -6,6 +6,7 @@ import { InputError } from "../model/errors.ts";
 import { inputCount, outputCount, parameterCount } from "../model/network.ts";
 import { FITTED_TO, parseNetwork } from "../model/parse-network.ts";
 import { conform, finiteNumber, fromJson, header, nonNegative, positive, whole } from "../model/schema.ts";
+import { EFFORT_OPTIONS, MOVES } from "../shrink/goal.ts";
 import { slicePoints } from "../target/points.ts";
 import type { DetailedFit, Study } from "./result.ts";
 import { SWEEP_OPTIONS } from "./sweep.ts";
@@ -52,15 +53,33 @@ const NETWORK = v.pipe(
   v.transform((network) => parseNetwork(network, "A network in the study")),
 );
 
+const GEOMETRY = { hessian: SPECTRUM, gaussNewton: SPECTRUM, stiffest: DIRECTION, sloppiest: DIRECTION };
+const BOUND = v.nullable(
+  v.object({ lower: nonNegative, upper: size, witness: numbers, problem: v.nullable(v.string()) }),
+);
+
 const DETAILED_FIT = v.object({
   ...FIT,
   index: whole(0),
   network: NETWORK,
   history: v.array(v.tuple([whole(0), nonNegative])),
-  hessian: SPECTRUM,
-  gaussNewton: SPECTRUM,
-  stiffest: DIRECTION,
-  sloppiest: DIRECTION,
+  ...GEOMETRY,
+});
+
+const SMALLEST = v.object({
+  network: NETWORK,
+  hidden: FIT.hidden,
+  parameters: whole(1),
+  nonzero: whole(0),
+  nrmse: nonNegative,
+  maxError: nonNegative,
+  bound: BOUND,
+  crossValidated: size,
+  withinTolerance: v.boolean(),
+  steps: v.array(
+    v.object({ move: v.picklist(MOVES), nonzero: whole(0), parameters: whole(1), classError: nonNegative }),
+  ),
+  ...GEOMETRY,
 });
 
 const STUDY = v.object({
@@ -78,8 +97,11 @@ const STUDY = v.object({
     steps: whole(0),
     top: whole(1),
     tolerance: v.optional(positive),
+    ...EFFORT_OPTIONS,
+    shrink: v.optional(v.boolean()),
   }),
   tolerance: positive,
+  scaledTolerance: positive,
   toleranceRule: v.string(),
   indexRule: v.string(),
   fits: v.pipe(v.array(v.object(FIT)), v.nonEmpty("must not be empty")),
@@ -92,7 +114,8 @@ const STUDY = v.object({
       pareto: v.array(whole(0)),
     }),
   ),
-  best: v.nullable(DETAILED_FIT),
+  best: v.nullable(v.object({ ...DETAILED_FIT.entries, bound: BOUND })),
+  smallest: v.nullable(SMALLEST),
   straightLine: size,
   preview: v.object({
     x: v.array(numbers),
@@ -102,7 +125,7 @@ const STUDY = v.object({
 });
 
 /** The name of the first part that does not agree with the rest. */
-function inconsistency({ target, settings, fits, classes, best, preview }: Study): string | undefined {
+function inconsistency({ target, settings, fits, classes, best, smallest, preview }: Study): string | undefined {
   const { inputs, outputs, domain } = target;
   const isGrid = (rows: readonly (readonly unknown[])[], count: number, columns: number): boolean =>
     rows.length === count && rows.every((row) => row.length === columns);
@@ -123,6 +146,11 @@ function inconsistency({ target, settings, fits, classes, best, preview }: Study
         ({ top, pareto }) => top.every(isWhole) && pareto.every((place) => typeof fits[place]?.classError === "number"),
       ),
     best: !best || (best.inClass && isWhole(best)),
+    smallest:
+      !smallest ||
+      (best !== null &&
+        inputCount(smallest.network) === inputs.length &&
+        outputCount(smallest.network) === outputs.length),
     preview:
       isGrid(preview.x, preview.y.length || 1, inputs.length) &&
       isGrid(preview.y, preview.x.length, outputs.length) &&

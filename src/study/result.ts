@@ -5,6 +5,8 @@ import type { Recipe } from "../fit/recipe.ts";
 import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
+import type { EffortOptions } from "../shrink/goal.ts";
+import type { Shrunk } from "../shrink/search.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import type { Sweep } from "./sweep.ts";
@@ -36,10 +38,11 @@ export interface EquivalenceClass {
   readonly pareto: number[];
 }
 
-export interface StudySettings extends Sweep, Recipe {
+export interface StudySettings extends Sweep, Recipe, EffortOptions {
   readonly top: number;
   /** Only if one was given. */
   readonly tolerance?: number;
+  readonly shrink?: boolean;
 }
 
 export interface Study {
@@ -49,6 +52,8 @@ export interface Study {
   readonly settings: StudySettings;
   /** ε: the largest class error of a member. */
   readonly tolerance: number;
+  /** ε in standardised units; it differs only if ε is a largest absolute error. */
+  readonly scaledTolerance: number;
   /** How ε was chosen, in words. */
   readonly toleranceRule: string;
   /** The model index's formula, in words. */
@@ -57,7 +62,9 @@ export interface Study {
   /** One for each noise level. */
   readonly classes: EquivalenceClass[];
   /** The member with the lowest model index at the first noise level, or null if there is none. */
-  readonly best: DetailedFit | null;
+  readonly best: (DetailedFit & Pick<Shrunk, "bound">) | null;
+  /** The smallest network found below the class; null without a winner, or without shrinking. */
+  readonly smallest: Shrunk | null;
   /** For a table, the cross-validated NRMSE of a straight-line fit. */
   readonly straightLine: number | null;
   /** A little of the target at the first noise level, for the report. */

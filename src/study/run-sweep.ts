@@ -1,3 +1,4 @@
+import { stepCost } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { sum } from "../model/statistics.ts";
@@ -14,9 +15,8 @@ const MOST_BATCH = 50 * LEAST_BATCH;
 export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
   const parameters = parametersOf(hidden, problem);
   const values = problem.data.y.data.length;
-  const perStep = Math.min(recipe.batchSize ?? values, values) * (8 * parameters + 50);
-  const matrix = parameters * parameters * (values + parameters);
-  return recipe.steps * (recipe.optimizer === "lm" ? 3 * perStep + matrix / 2 : perStep) + 6 * matrix;
+  const geometry = 6 * parameters * parameters * (values + parameters);
+  return recipe.steps * stepCost(recipe.optimizer, parameters, Math.min(recipe.batchSize ?? values, values)) + geometry;
 }
 
 /** Places in the plan, in batches. The dearest go first, so that the workers finish together. */

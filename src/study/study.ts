@@ -1,41 +1,48 @@
 import * as v from "valibot";
 import { checkFittable } from "../fit/error.ts";
 import type { Measures } from "../fit/measure.ts";
-import { RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
+import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { type FitIdentity, modelIndex } from "../fit/verdict.ts";
 import { trainingSet } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { callback, conform, positive, whole } from "../model/schema.ts";
-import { lowest } from "../model/statistics.ts";
 import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
+import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
 import { previewOf } from "../target/preview.ts";
 import { summariseTarget } from "../target/summary.ts";
 import { formulaStandard, tableStandard } from "./choose.ts";
-import { detail, formClass, judge } from "./classes.ts";
+import { formClass, judge, scaledTolerance } from "./classes.ts";
 import type { Outcome } from "./outcome.ts";
-import { byError } from "./ranking.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
+import { chooseWinner, shrinkClass } from "./smallest.ts";
 import { planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
 import { STUDY_TASKS } from "./tasks.ts";
 
 type IndexFunction = (fit: FitIdentity & Measures) => number | Promise<number>;
 
-export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions, PoolOptions {
+export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions, EffortOptions, PoolOptions {
   /** ε, the largest NRMSE of a member of the class. The default depends on the noise. */
   readonly tolerance?: number;
   /** How many members get their full geometry; 5 by default. */
   readonly top?: number;
   /** Replaces the model index: the member with the lowest value wins. */
   readonly modelIndex?: IndexFunction;
+  /** False skips the search for a network smaller than the winner. */
+  readonly shrink?: boolean;
+  /** Gets the study as soon as it has its winner, before that search. */
+  readonly onWinner?: (study: Study) => unknown;
 }
 
 const STUDY_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
   ...SWEEP_OPTIONS,
   ...RECIPE_OPTIONS,
+  ...EFFORT_OPTIONS,
   ...POOL_OPTIONS,
+  shrink: v.optional(v.boolean(), true),
+  onWinner: callback<(study: Study) => unknown>(),
   tolerance: v.optional(positive),
   top: v.optional(v.pipe(whole(1), v.maxValue(1000, "must be at most 1000")), 5),
   modelIndex: callback<IndexFunction>(),
@@ -52,54 +59,73 @@ async function indexAll(outcomes: readonly Outcome[], index: IndexFunction | und
   return Promise.all(outcomes.map(indexOne));
 }
 
+function settingsOf(given: v.InferOutput<typeof STUDY_OPTIONS>, recipe: Recipe): StudySettings {
+  const { depths, widths, activations, seeds, seed, noise, top, tolerance, maxError, dense, effort, shrink } = given;
+  const chosen = {
+    depths,
+    widths,
+    activations,
+    seeds,
+    seed,
+    noise,
+    ...recipe,
+    top,
+    tolerance,
+    maxError,
+    dense: dense || undefined,
+    effort,
+    shrink: shrink ? undefined : false,
+  };
+  return Object.fromEntries(
+    Object.entries(chosen).filter(([, value]) => value !== undefined),
+  ) as unknown as StudySettings;
+}
+
 /**
- * Fits many small networks to a target, forms the class of those that fit equally well, takes their geometry, and
- * chooses one. The result depends only on the target and the options, not on the workers or the platform.
+ * Fits many small networks to a target, forms the class of those that fit equally well, takes their geometry, chooses
+ * one, and searches below it. The result depends only on the target and the options, not on the workers or the platform.
  */
 export async function study(target: Target, options: StudyOptions = {}): Promise<Study> {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
+  checkOneTolerance(given);
   const problem = await toProblem(target, given);
   checkFittable(problem);
-  const { depths, widths, activations, seeds, seed, noise, top, tolerance: wanted } = given;
   const recipe = toRecipe(given, problem.data.x.rows, "sweep");
-  const sweep = { depths, ...(widths && { widths }), activations, seeds, seed, noise };
-  const settings: StudySettings = { ...sweep, ...recipe, top, ...(wanted && { tolerance: wanted }) };
-  const plan = planSweep(sweep, problem);
-  const workload = { problem, recipe, seed };
+  const settings = settingsOf(given, recipe);
+  const plan = planSweep(settings, problem);
+  const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
   const { default: script } = await import("#embedded/task-worker");
   const pool = new Pool({ tasks: STUDY_TASKS, script }, workload, given);
   try {
-    given.onProgress?.({ stage: "fit", done: 0, total: plan.length });
-    const outcomes = await runSweep(pool, plan, workload, (_, done) =>
-      given.onProgress?.({ stage: "fit", done, total: plan.length }),
-    );
+    const progress = (done: number): void => given.onProgress?.({ stage: "fit", done, total: plan.length });
+    progress(0);
+    const outcomes = await runSweep(pool, plan, workload, (_, done) => progress(done));
     const indexes = await indexAll(outcomes, given.modelIndex);
-    const standard = problem.holdout
-      ? formulaStandard(settings)
-      : await tableStandard(pool, workload, settings, outcomes, indexes);
-    const fits = judge(workload, outcomes, indexes, standard);
-    const findings = { pool, workload, outcomes, fits };
+    const standard =
+      problem.holdout || workload.absolute
+        ? formulaStandard(settings)
+        : await tableStandard(pool, workload, settings, outcomes, indexes);
+    const findings = { pool, workload, outcomes, fits: judge(workload, outcomes, indexes, standard) };
     const classes: EquivalenceClass[] = [];
-    for (const level of noise) classes.push(await formClass(findings, level, top));
-    const eligible = [...fits.keys()].filter(
-      (place) => fits[place].inClass && fits[place].noise === noise[0] && standard.mayWin(place),
-    );
-    const winner = lowest(byError(fits, eligible), (place) => indexes[place]!);
-    const [best = null] = await detail(findings, winner === undefined ? [] : [winner]);
-    return {
+    for (const level of settings.noise) classes.push(await formClass(findings, level, settings.top));
+    const result: Study = {
       format: "sloppynet/study",
       version: 1,
       target: summariseTarget(problem),
       settings,
       tolerance: standard.tolerance,
+      scaledTolerance: scaledTolerance(workload, standard.tolerance),
       toleranceRule: standard.toleranceRule,
       indexRule: given.modelIndex ? "the caller's own function" : "parameters × (parameters − effective rank) × FLOPs",
-      fits,
+      fits: findings.fits,
       classes,
-      best,
+      best: await chooseWinner(findings, standard, settings),
+      smallest: null,
       straightLine: standard.straightLine,
-      preview: previewOf(problem, trainingSet(workload, noise[0]).data),
+      preview: previewOf(problem, trainingSet(workload, settings.noise[0]).data),
     };
+    await given.onWinner?.(result);
+    return given.shrink ? { ...result, smallest: await shrinkClass(findings, result, given) } : result;
   } finally {
     pool.close();
   }

@@ -2,28 +2,21 @@
 
 import { initialNetwork } from "../fit/architecture.ts";
 import { crossValidate } from "../fit/cross-validate.ts";
-import type { Recipe } from "../fit/recipe.ts";
+import { STANDARD_RECIPE } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
-import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
+import { SHRINK_TASKS } from "../shrink/tasks.ts";
 import { fitOne, type Outcome } from "./outcome.ts";
 
-const LEAST_SQUARES: Recipe = {
-  optimizer: "lm",
-  steps: 50,
-  weightDecay: 0,
-  initialization: "glorot",
-  standardize: "both",
-};
+const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
 
 export const STUDY_TASKS = {
+  ...SHRINK_TASKS,
+
   fit: (workload: Workload, identities: readonly FitIdentity[]): Outcome[] =>
     identities.map((identity) => fitOne(workload, identity)),
-
-  geometry: (workload: Workload, { network, noise }: { network: Network; noise: number }): Geometry =>
-    geometryOf(network, trainingSet(workload, noise).data),
 
   crossValidate: (
     workload: Workload,

@@ -66,6 +66,20 @@ export function evaluateExpression(expression: Expression, x: Matrix): Float64Ar
   return left;
 }
 
+function usesInput(expression: Expression): boolean {
+  if (expression.kind === "unary") return usesInput(expression.of);
+  return expression.kind === "binary"
+    ? usesInput(expression.left) || usesInput(expression.right)
+    : expression.kind === "input";
+}
+
+/** Null if the expression depends on an input. */
+export function constantValue(expression: Expression): number | null {
+  return usesInput(expression)
+    ? null
+    : evaluateExpression(expression, { rows: 1, columns: 0, data: new Float64Array() })[0];
+}
+
 export function evaluateFormula(formula: Formula, x: Matrix): Matrix {
   return fromColumns(formula.outputs.map((output) => evaluateExpression(output, x)));
 }

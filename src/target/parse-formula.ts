@@ -5,7 +5,7 @@ import type { ConstantNode, FunctionNode, MathNode, OperatorNode, ParenthesisNod
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { counted, quoted } from "../model/text.ts";
-import { type BinaryOperation, evaluateExpression, type Expression, type Formula } from "./expression.ts";
+import { type BinaryOperation, constantValue, type Expression, type Formula } from "./expression.ts";
 import { namesIn, plainNotation } from "./notation.ts";
 import { binary, CONSTANTS, FUNCTIONS, number, unary } from "./vocabulary.ts";
 
@@ -96,5 +96,5 @@ export function parseConstant(text: string): number {
   checkLimit("formulaLength", text.length, "characters in a number", "Write it more briefly.");
   const plain = plainNotation(text);
   checkNames(namesIn(plain), [], text, "Expected a finite number, such as -3 or 2pi.");
-  return evaluateExpression(parsePlain(plain, [], text), { rows: 1, columns: 0, data: new Float64Array() })[0];
+  return constantValue(parsePlain(plain, [], text))!;
 }

@@ -83,7 +83,8 @@ async function domainFor(
 async function sampleProblem(
   target: string | TargetFunction,
   options: TargetOptions,
-  network?: Network,
+  network: Network | undefined,
+  allowPoles: boolean,
 ): Promise<Problem> {
   refuse(options, ["inputs", "outputs"], "a formula or function");
   const parse = typeof target === "string" ? (await import("./parse-formula.ts")).parseFormula : null;
@@ -107,7 +108,9 @@ async function sampleProblem(
     formula ? evaluateFormula(formula, x) : callFunction(target as TargetFunction, x);
   const sample = async (x: Matrix): Promise<Dataset> => {
     const y = await evaluate(x);
-    const bad = firstNonFinite(y.data);
+    const bad = allowPoles
+      ? y.data.findIndex((value, i) => Number.isNaN(value) && Number.isNaN(y.data[i + y.columns]))
+      : firstNonFinite(y.data);
     if (bad < 0) return { x, y };
     const place = describePoint(x.data.subarray(Math.floor(bad / y.columns) * x.columns), inputs, ranges);
     throw new InputError(
@@ -124,7 +127,7 @@ async function sampleProblem(
     : [];
   const fittedTo = {
     inputs,
-    outputs: genericNames("y", data.y.columns),
+    outputs: genericNames(inputs.some((input) => input.startsWith("y")) ? "f" : "y", data.y.columns),
     domain: ranges,
     ...(formula && { formula: name }),
   };
@@ -176,9 +179,16 @@ function tableProblem(target: Table | DatasetLike, options: TargetOptions, netwo
 }
 
 /** Samples or selects a target. A `network` supplies defaults, and must match the result. */
-export async function toProblem(target: Target, options: TargetOptions, network?: Network): Promise<Problem> {
+export async function toProblem(
+  target: Target,
+  options: TargetOptions,
+  network?: Network,
+  poles?: "allow poles",
+): Promise<Problem> {
   const sampled = typeof target === "string" || typeof target === "function";
-  const problem = sampled ? await sampleProblem(target, options, network) : tableProblem(target, options, network);
+  const problem = sampled
+    ? await sampleProblem(target, options, network, poles !== undefined)
+    : tableProblem(target, options, network);
   if (network) checkMatches(network, problem.data);
   return problem;
 }

@@ -6,7 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import { forward, layer, networkOf } from "../support/networks.ts";
 
 const CLI = join(import.meta.dirname, "../../dist/node/cli.js");
-const SMALL = "--depths 1 --widths 1..4 --seeds 1 --workers 0";
+const SMALL = "--depths 1 --widths 1..4 --seeds 1 --workers 0 --effort 0.02";
 const cwd = mkdtempSync(join(tmpdir(), "sloppynet-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 

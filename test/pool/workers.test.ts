@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { createWorker, DivergenceError, fit, InputError, study, WorkerError } from "../../src/index.ts";
 import { TWO_OUTPUTS } from "../support/networks.ts";
 
-const SWEEP = { domain: [-3, 3], depths: [1], widths: [2, 4, 8, 12], seeds: 2 };
+const SWEEP = { domain: [-3, 3], depths: [1], widths: [2, 4, 8, 12], seeds: 2, shrink: false };
 const ENDLESS = { domain: [-3, 3], optimizer: "adam", steps: 10_000_000 };
 const working = () => new Worker(new URL("../../dist/node/worker.js", import.meta.url));
 const missing = () => new Worker(new URL("missing.js", import.meta.url));

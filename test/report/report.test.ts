@@ -5,7 +5,7 @@ import { spectrumFigure, studySeries } from "../../src/figures.ts";
 import { analyze, fit, InputError, parseStudy, readTable, report, study } from "../../src/index.ts";
 import { studyCommand } from "../../src/report/command.ts";
 
-const SMALL = { domain: "-pi:pi", widths: [2, 3], seeds: 1, workers: 0 };
+const SMALL = { domain: "-pi:pi", widths: [2, 3], seeds: 1, workers: 0, effort: 0.02 };
 const result = await study("sin(x)", { ...SMALL, noise: [0, 0.02] });
 const figuresIn = (html) =>
   [...parseHTML(html).document.querySelectorAll("figure")].map((figure) => figure.dataset.name);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { study } from "../../src/index.ts";
 import { forward, plainNrmse, spaced, sum, times, uniform } from "../support/networks.ts";
 
-const SMALL = { domain: [-3, 3], depths: [1], widths: [1, 2, 3, 5], seeds: 2, workers: 0 };
+const SMALL = { domain: [-3, 3], depths: [1], widths: [1, 2, 3, 5], seeds: 2, workers: 0, shrink: false };
 
 test.each([
   ["sin(x)", Math.PI, Math.sin],
@@ -12,7 +12,7 @@ test.each([
   ["abs(x)", 3, Math.abs],
   ["exp(-x^2)", 3, (x) => Math.exp(-x * x)],
 ])("by default, %s on ±%d has a winner that holds on fresh points", async (formula, reach, truth) => {
-  const { best, fits, tolerance, classes } = await study(formula, { domain: [-reach, reach] });
+  const { best, fits, tolerance, classes } = await study(formula, { domain: [-reach, reach], shrink: false });
   const x = spaced(-0.9999 * reach, 0.9998 * reach, 3001);
   expect(tolerance).toBe(0.01);
   expect(plainNrmse(best.network, x, x.map(truth))).toBeLessThanOrEqual(tolerance);

@@ -9,7 +9,7 @@ afterAll(() => browser.close());
 
 test("the report opens from a file without errors or requests, fits a phone, sorts, and saves figures", async () => {
   const folder = scratchFolder();
-  const result = await study("sin(x)", { domain: "-pi:pi", noise: [0, 0.05], seeds: 1 });
+  const result = await study("sin(x)", { domain: "-pi:pi", noise: [0, 0.05], seeds: 1, effort: 0.05 });
   writeFiles(folder, { "report.html": await report(result) });
   const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
   const events = [];

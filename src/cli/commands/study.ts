@@ -2,14 +2,22 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { report, type Study, study, type StudyFit, type StudyOptions, writeCsv } from "../../index.ts";
 import { fitsTable } from "../../report/fits-table.ts";
-import { classSentences, shapeLabel, showError, showNumber, winnerSentences } from "../../report/wording.ts";
+import {
+  classSentences,
+  errorName,
+  shapeLabel,
+  showError,
+  showNumber,
+  smallestSentences,
+  winnerSentences,
+} from "../../report/wording.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
 import { checkWritable, newFolder, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
-const FILES = ["study.json", "fits.csv", "best.json", "report.html"];
+const FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"];
 
-function resultTable({ best, classes: [{ top, size }], target }: Study): string {
+function resultTable({ best, classes: [{ top, size }], target, settings }: Study): string {
   const row = (label: string, fit: StudyFit): (string | number)[] => [
     label,
     shapeLabel(fit),
@@ -20,7 +28,7 @@ function resultTable({ best, classes: [{ top, size }], target }: Study): string 
     showNumber(fit.modelIndex),
   ];
   const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
-  const error = target.kind === "table" ? "est. NRMSE" : "NRMSE";
+  const error = target.kind === "table" && !settings.maxError ? "est. NRMSE" : errorName(settings);
   return textTable(
     ["", "network", "parameters", error, "eff. rank", "determined", "index"],
     best ? [row("winner", best), ...rows] : rows,
@@ -28,10 +36,18 @@ function resultTable({ best, classes: [{ top, size }], target }: Study): string 
   );
 }
 
+function summary(result: Study): string {
+  const table = result.classes[0].top.length > 0 ? ["", resultTable(result)] : [];
+  return [describeTarget(result.target), ...classSentences(result), ...table, "", ...winnerSentences(result)].join(
+    "\n",
+  );
+}
+
 async function save(result: Study, folder: string, withReport: boolean): Promise<string[]> {
   const contents: Record<string, string | null> = {
     "fits.csv": await writeCsv(...fitsTable(result.fits)),
     "best.json": result.best && readableJson(result.best.network),
+    "smallest.json": result.smallest && readableJson(result.smallest.network),
     "report.html": withReport ? await report(result) : null,
     "study.json": `${JSON.stringify(result)}\n`,
   };
@@ -50,15 +66,16 @@ export async function run(
   const { json, out, force, decimal, report: withReport, ...options } = flags;
   if (out !== undefined) for (const name of FILES) checkWritable(join(out, name), force);
   const loaded = await loadTarget(target, { decimal });
-  const result = await withProgress((onProgress) => study(loaded, { ...options, onProgress }));
-  printNotes(result.target.notes);
+  const result = await withProgress((onProgress, clearBar) => {
+    const onWinner = (interim: Study): void => {
+      clearBar();
+      printNotes(interim.target.notes);
+      if (!json) console.log(summary(interim));
+    };
+    return study(loaded, { ...options, onProgress, onWinner });
+  });
   if (json) printJson(result);
-  else {
-    const table = result.classes[0].top.length > 0 ? ["", resultTable(result)] : [];
-    console.log(
-      [describeTarget(result.target), ...classSentences(result), ...table, "", ...winnerSentences(result)].join("\n"),
-    );
-  }
+  else if (result.smallest) console.log(smallestSentences(result.smallest).join("\n"));
   const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
   const saved = folder !== undefined && (await save(result, folder, withReport));
   if (saved && !json) console.log(`Saved in ${folder}: ${saved.join(", ")}`);

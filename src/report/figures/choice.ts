@@ -2,7 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../wording.ts";
 import { axis, COLOURS, type Figure, INK, logAxis, WINNER } from "./figure.ts";
 import { thinned } from "./grouping.ts";
 
@@ -57,7 +57,7 @@ function paretoFigure(study: Study): Figure {
         "parameters",
         points.map(([x]) => x),
       ),
-      y: logAxis("class error (NRMSE)", [study.tolerance, ...points.map(([, y]) => y)]),
+      y: logAxis(errorName(study.settings), [study.tolerance, ...points.map(([, y]) => y)]),
       marks: [
         Plot.ruleY([study.tolerance], { strokeDasharray: "5 5" }),
         Plot.line(front, { curve: "step-after", strokeWidth: 1.2 }),

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { lowest } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../wording.ts";
 import { axis, type Figure, INK, logAxis, seriesColour } from "./figure.ts";
 import { groupBy, noiseLabel } from "./grouping.ts";
 
@@ -106,9 +106,9 @@ export function classSizeFigure({ fits, tolerance, settings }: Study): Figure {
       .flatMap((fit) => (fit.noise === noise && fit.classError !== null ? Math.max(fit.classError, ROUNDING) : []))
       .sort((a, b) => a - b),
   );
-  const x = logAxis("tolerance ε (NRMSE)", [
+  const x = logAxis(`tolerance ε (${errorName(settings)})`, [
     tolerance,
-    ...errors.flatMap((level) => [level[0], Math.min(2, level.at(-1)!)]),
+    ...errors.flatMap((level) => [level[0], Math.min(settings.maxError ? Infinity : 2, level.at(-1)!)]),
   ]);
   const [low, high] = x.domain as number[];
   const steps = errors.map((level, k) => {

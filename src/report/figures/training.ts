@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { History } from "../../fit/measure.ts";
 import type { Study } from "../../study/result.ts";
-import { ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../wording.ts";
 import { plottedError, scatter } from "./choice.ts";
 import { axis, type Figure, type LegendEntry, logAxis } from "./figure.ts";
 
@@ -47,7 +47,7 @@ export function weightFigure(study: Study): Figure {
         points.map(([x]) => x),
       ),
       y: logAxis(
-        "class error (NRMSE)",
+        errorName(study.settings),
         points.map(([, y]) => y),
       ),
       marks,

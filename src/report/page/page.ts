@@ -7,7 +7,7 @@ import { studyCommand } from "../command.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
-import { classSentences, networkSentence, targetDetails, winnerSentences } from "../wording.ts";
+import { classSentences, networkSentence, smallestSentences, targetDetails, winnerSentences } from "../wording.ts";
 import { enliven } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, markup } from "./html.ts";
@@ -43,8 +43,9 @@ ${body}</main>
 
 function method(study: Study): Html {
   const command = studyCommand(study);
-  const error =
-    study.target.kind === "table"
+  const error = study.settings.maxError
+    ? "The largest absolute error on the samples, in the target's units."
+    : study.target.kind === "table"
       ? "NRMSE on the table, divided by 1 − parameters/values to estimate the error on new rows. Networks with more parameters than half the values are excluded."
       : "NRMSE against the clean target, on dense points that were not trained on.";
   const terms = [
@@ -72,7 +73,11 @@ function method(study: Study): Html {
 }
 
 export function studyPage(study: Study): string {
-  const answer = [winnerSentences(study).join(" "), classSentences(study).join(" ")];
+  const answer = [
+    winnerSentences(study).join(" "),
+    classSentences(study).join(" "),
+    ...(study.smallest ? [smallestSentences(study.smallest).join(" ")] : []),
+  ];
   return page("study", study.target, answer, [...studySections(study).map(sectionHtml), fitList(study), method(study)]);
 }
 

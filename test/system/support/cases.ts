@@ -8,4 +8,4 @@ export const IDENTITY_HESSIAN = {
   data: { x: [[1]], y: [[0, 0]] },
 };
 
-export const SMALL_SWEEP = { depths: [1], widths: [3, 4], seeds: 2 };
+export const SMALL_SWEEP = { depths: [1], widths: [3, 4], seeds: 2, effort: 0.02 };

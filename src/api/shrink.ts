@@ -1,0 +1,61 @@
+import * as v from "valibot";
+import { checkFittable, nrmseOf } from "../fit/error.ts";
+import { tableEstimate } from "../fit/measure.ts";
+import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { DEFAULT_TOLERANCE, TABLE_MARGIN } from "../fit/verdict.ts";
+import { InputError } from "../model/errors.ts";
+import type { Network } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { nonzeroCount } from "../model/scaling.ts";
+import { conform, positive, whole } from "../model/schema.ts";
+import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
+import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
+import { searchSmallest, type Shrunk } from "../shrink/search.ts";
+import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { summariseTarget, type TargetSummary } from "../target/summary.ts";
+
+export interface ShrinkOptions extends TargetOptions, EffortOptions, PoolOptions {
+  /** The largest NRMSE. By default 0.01; for a table, 1.05 × the network's own error if that is more. */
+  readonly tolerance?: number;
+  readonly seed?: number;
+}
+
+export interface ShrinkResult extends Shrunk {
+  readonly target: TargetSummary;
+  readonly tolerance: number;
+}
+
+const SHRINK_OPTIONS = v.strictObject({
+  ...TARGET_OPTIONS,
+  ...EFFORT_OPTIONS,
+  ...POOL_OPTIONS,
+  tolerance: v.optional(positive),
+  seed: v.optional(whole(0), 0),
+});
+
+/** Searches for a smaller network within a tolerance of the target. It never returns one that is worse on both counts. */
+export async function shrink(network: Network, target: Target, options: ShrinkOptions = {}): Promise<ShrinkResult> {
+  const given = conform(SHRINK_OPTIONS, options, "Bad option");
+  checkOneTolerance(given);
+  const start = checkNetwork(network);
+  const problem = await toProblem(target, given, start);
+  checkFittable(problem);
+  const nrmse = nrmseOf(start, problem.data);
+  if (!Number.isFinite(nrmse)) throw new InputError("The network's loss on this data overflows float64.");
+  const ownError = problem.holdout ? 0 : (tableEstimate(nrmse, nonzeroCount(start), problem.data) ?? nrmse);
+  const tolerance = given.maxError ?? given.tolerance ?? Math.max(DEFAULT_TOLERANCE, TABLE_MARGIN * ownError);
+  const goal = { tolerance, absolute: given.maxError !== undefined, dense: given.dense ?? false, noise: 0 };
+  const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed };
+  const { default: script } = await import("#embedded/task-worker");
+  const pool = new Pool({ tasks: SHRINK_TASKS, script }, workload, given);
+  try {
+    const shrunk = await searchSmallest(
+      { pool, workload, goal, effort: given.effort ?? 1, onProgress: given.onProgress },
+      [start],
+    );
+    return { ...shrunk, target: summariseTarget(problem), tolerance };
+  } finally {
+    pool.close();
+  }
+}

@@ -1,0 +1,24 @@
+import { bound } from "../../index.ts";
+import { brief } from "../../model/text.ts";
+import { roundedUp } from "../../report/wording.ts";
+import { isFileName, loadNetwork } from "../read.ts";
+import { printJson } from "../terminal.ts";
+
+export async function run(
+  network: string,
+  other: string,
+  { json, domain }: { readonly json?: boolean; readonly domain?: string },
+): Promise<void> {
+  const result = await bound(await loadNetwork(network), isFileName(other) ? await loadNetwork(other) : other.trim(), {
+    domain,
+  });
+  const { lower, upper, witness, problem } = result;
+  if (upper === null) process.exitCode = 1;
+  if (json) return printJson(result);
+  if (upper === null) return console.log(`No bound was proven: ${problem}.`);
+  console.log(`Proven: the gap is at most ${roundedUp(upper, 4)} everywhere.`);
+  console.log(
+    lower > 0 ? `It reaches ${brief(lower, 4)} at ${brief(witness[0], 10)}.` : "No gap larger than rounding was found.",
+  );
+  if (problem) console.log(`The true largest gap lies between the two, which are not within 1%: ${problem}.`);
+}

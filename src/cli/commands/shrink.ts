@@ -1,0 +1,34 @@
+import { shrink, type ShrinkOptions } from "../../index.ts";
+import { brief, counted } from "../../model/text.ts";
+import { smallestSentences } from "../../report/wording.ts";
+import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
+import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
+
+export async function run(
+  network: string,
+  target: string,
+  flags: ShrinkOptions & TableFlags & OutputFlags,
+): Promise<void> {
+  const { json, out, force, decimal, ...options } = flags;
+  if (out !== undefined) checkWritable(out, force);
+  const [start, loaded] = [await loadNetwork(network), await loadTarget(target, { decimal })];
+  const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
+  printNotes(result.target.notes);
+  if (out !== undefined && result.withinTolerance) saveFile(out, readableJson(result.network));
+  if (!result.withinTolerance) process.exitCode = 1;
+  if (json) return printJson(result);
+  const [given] = result.steps;
+  const outcome = result.withinTolerance
+    ? [...smallestSentences(result), out === undefined ? "Add --out smallest.json to save it." : `Saved as ${out}`]
+    : [
+        `Neither it nor any network that was tried is within ${brief(result.tolerance)}. Raise the tolerance or --effort, or start from a larger network.`,
+      ];
+  console.log(
+    [
+      describeTarget(result.target),
+      `The given network has ${counted(given.nonzero, "nonzero parameter")}.`,
+      ...outcome,
+    ].join("\n"),
+  );
+}

@@ -1,0 +1,73 @@
+// The same function under another scaling, and its size once the scaling is folded into the weights.
+
+import { flatten, inputCount, type Layer, type Network, outputCount, type Scaling } from "./network.ts";
+import { sum } from "./statistics.ts";
+
+export function noScaling(network: Network): Scaling {
+  const [inputs, outputs] = [inputCount(network), outputCount(network)];
+  const all = (length: number, value: number): number[] => Array.from({ length }, () => value);
+  return {
+    inputMean: all(inputs, 0),
+    inputScale: all(inputs, 1),
+    outputMean: all(outputs, 0),
+    outputScale: all(outputs, 1),
+  };
+}
+
+/** A layer without biases stays so if the new ones are all 0. */
+function withAffine(layer: Layer, weights: number[][], biases: number[]): Layer {
+  return {
+    ...layer,
+    weights,
+    biases: layer.biases || biases.some((bias) => bias !== 0) ? biases.map((bias) => bias + 0) : null,
+  };
+}
+
+/** The same function, with the layers changed to suit `to`. After an output activation that may take one more layer. */
+export function withScaling(network: Network, to: Scaling): Network {
+  const from = network.scaling ?? noScaling(network);
+  const layers = [...network.layers];
+  const [first] = layers;
+  layers[0] = withAffine(
+    first,
+    first.weights.map((row) => row.map((weight, k) => weight * (to.inputScale[k] / from.inputScale[k]))),
+    first.weights.map(
+      (row, i) =>
+        (first.biases?.[i] ?? 0) +
+        sum(row.map((weight, k) => (weight * (to.inputMean[k] - from.inputMean[k])) / from.inputScale[k])),
+    ),
+  );
+  const gains = from.outputScale.map((scale, i) => scale / to.outputScale[i]);
+  const offsets = from.outputMean.map((mean, i) => (mean - to.outputMean[i]) / to.outputScale[i]);
+  if (gains.some((gain, i) => gain !== 1 || offsets[i] !== 0)) {
+    if (layers.at(-1)!.activation !== "identity") {
+      layers.push({
+        weights: gains.map((_, i) => gains.map((__, k) => Number(i === k))),
+        biases: null,
+        activation: "identity",
+      });
+    }
+    const last = layers.pop()!;
+    const weights = last.weights.map((row, i) => row.map((weight) => weight * gains[i]));
+    layers.push(
+      withAffine(
+        last,
+        weights,
+        gains.map((gain, i) => (last.biases?.[i] ?? 0) * gain + offsets[i]),
+      ),
+    );
+  }
+  return { ...network, layers, scaling: to };
+}
+
+/** The same function in plain layers, without a scaling. */
+export function foldScaling(network: Network): Network {
+  if (!network.scaling) return network;
+  const { scaling: _, ...plain } = withScaling(network, noScaling(network));
+  return plain;
+}
+
+/** The parameters that an exported network needs: those that are not 0 once the scaling is folded in. */
+export function nonzeroCount(network: Network): number {
+  return flatten(foldScaling(network)).filter((value) => value !== 0).length;
+}

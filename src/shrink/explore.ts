@@ -1,0 +1,71 @@
+// Greedy removal gets stuck, so the search also starts afresh near the best size, and regrows its best networks.
+
+import type { Random } from "../engine/random.ts";
+import { initialNetwork, layerShapes, shapeParameterCount } from "../fit/architecture.ts";
+import type { Activation } from "../model/activation.ts";
+import { flatten, hiddenWidths, withParameters } from "../model/network.ts";
+import { descend } from "./descend.ts";
+import type { Candidate } from "./goal.ts";
+import { withExtraUnit } from "./structure.ts";
+import type { Workshop } from "./workshop.ts";
+
+/** Widths for a dense network of at most `size` parameters, as wide as that allows. */
+function randomShape({ data }: Workshop, size: number, deepest: number, random: Random): number[] {
+  const count = (hidden: number[]): number =>
+    shapeParameterCount(layerShapes({ hidden, activation: "identity" }, data.x.columns, data.y.columns));
+  let hidden = Array.from({ length: 1 + random.integer(deepest) }, () => 1);
+  while (hidden.length > 0 && count(hidden) > size) hidden.pop();
+  for (let misses = 0; hidden.length > 0 && misses < 3;) {
+    const l = random.integer(hidden.length);
+    const wider = hidden.with(l, hidden[l] + 1);
+    if (count(wider) <= size) hidden = wider;
+    else misses++;
+  }
+  return hidden;
+}
+
+export interface Territory {
+  /** The best networks so far, best first. */
+  readonly leaders: readonly Candidate[];
+  /** The size to beat. */
+  readonly size: number;
+  readonly activations: readonly Activation[];
+}
+
+function restart(workshop: Workshop, { size, activations, leaders }: Territory, random: Random): Candidate[] {
+  const { dense } = workshop.goal;
+  const room = dense ? size * random.uniform(0.9, 1.2) - 1 : size * random.uniform(1, 1.8) + 3;
+  const hidden = randomShape(workshop, room, random.uniform() < 0.3 ? 3 : 2, random);
+  // Mostly the activation that has done best.
+  const leading = leaders[0]?.network.layers[0].activation;
+  const activation =
+    activations.includes(leading) && random.uniform() < 0.5 ? leading : activations[random.integer(activations.length)];
+  const recipe = { initialization: "spread", standardize: "both" } as const;
+  const start = workshop.adopt(initialNetwork({ hidden, activation }, workshop.summary, recipe, random.integer(1e9)));
+  const fitted = workshop.refit(start, "restart");
+  return fitted ? descend(workshop, fitted, random, !dense) : [];
+}
+
+/** Gives a leader a new unit, or some of its removed weights back, and takes it down again. */
+function regrow(workshop: Workshop, { leaders }: Territory, random: Random): Candidate[] {
+  const { network, steps } = leaders[random.integer(leaders.length)];
+  const depth = hiddenWidths(network).length;
+  const wider = depth > 0 && random.uniform() < 0.6 ? withExtraUnit(network, random.integer(depth), random) : network;
+  const revived = flatten(wider).map((value) =>
+    value === 0 && (workshop.goal.dense || random.uniform() < 0.5)
+      ? 0.1 * random.normal()
+      : value * random.uniform(0.9, 1.1),
+  );
+  const grown = workshop.refit(withParameters(wider, revived), "grow", steps);
+  return grown ? descend(workshop, grown, random, !workshop.goal.dense) : [];
+}
+
+/** Tries until the workshop's budget is spent. */
+export function explore(workshop: Workshop, territory: Territory, random: Random): Candidate[] {
+  const found: Candidate[] = [];
+  while (!workshop.exhausted) {
+    const attempt = territory.leaders.length > 0 && random.uniform() < 0.3 ? regrow : restart;
+    found.push(...attempt(workshop, territory, random));
+  }
+  return found;
+}

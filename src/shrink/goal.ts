@@ -1,0 +1,99 @@
+import * as v from "valibot";
+import { judgedSamples, largestError, nrmseOf } from "../fit/error.ts";
+import { tableEstimate } from "../fit/measure.ts";
+import { InputError } from "../model/errors.ts";
+import { flatten, type Network, parameterCount } from "../model/network.ts";
+import { foldScaling, nonzeroCount } from "../model/scaling.ts";
+import { positive } from "../model/schema.ts";
+import { norm } from "../model/statistics.ts";
+import type { Problem } from "../target/problem.ts";
+
+export interface EffortOptions {
+  /** The largest absolute error, in the target's units, as the tolerance in place of an NRMSE. */
+  readonly maxError?: number;
+  /** Seek the fewest parameters in dense layers, instead of the fewest nonzero ones. */
+  readonly dense?: boolean;
+  /** Multiplies the work of the search; 1 by default. */
+  readonly effort?: number;
+}
+
+export const EFFORT_OPTIONS = {
+  maxError: v.optional(positive),
+  dense: v.optional(v.boolean()),
+  effort: v.optional(v.pipe(positive, v.maxValue(10_000, "must be at most 10000"))),
+};
+
+export function checkOneTolerance({
+  tolerance,
+  maxError,
+}: {
+  readonly tolerance?: number;
+  readonly maxError?: number;
+}): void {
+  if (tolerance && maxError) throw new InputError("Give --tolerance or --max-error, not both.");
+}
+
+/** What a smaller network must achieve, and how its size is counted. */
+export interface Goal {
+  /** An NRMSE or, if `absolute`, the largest error in the target's units. */
+  readonly tolerance: number;
+  readonly absolute: boolean;
+  readonly dense: boolean;
+  /** The noise level of the training data. */
+  readonly noise: number;
+}
+
+/** The class error, as a study defines it, with only nonzero parameters counted against a table. */
+export function classErrorOf(network: Network, problem: Problem, { absolute }: Pick<Goal, "absolute">): number {
+  if (absolute) return largestError(network, problem);
+  const nrmse = nrmseOf(network, judgedSamples(problem));
+  return problem.holdout ? nrmse : (tableEstimate(nrmse, nonzeroCount(network), problem.data) ?? Infinity);
+}
+
+export const MOVES = ["start", "restart", "grow", "remove units", "drop layer", "remove weights"] as const;
+
+/** One move of the search, and where it led. */
+export interface ShrinkStep {
+  readonly move: (typeof MOVES)[number];
+  readonly nonzero: number;
+  readonly parameters: number;
+  readonly classError: number;
+}
+
+/** A network within the tolerance, with the moves that led to it. */
+export interface Candidate {
+  readonly network: Network;
+  readonly size: number;
+  readonly steps: readonly ShrinkStep[];
+}
+
+/** A layer whose biases are all 0 needs none. */
+export function withoutZeroBiases(network: Network): Network {
+  return {
+    ...network,
+    layers: network.layers.map((layer) =>
+      layer.biases?.some((bias) => bias !== 0) ? layer : { ...layer, biases: null },
+    ),
+  };
+}
+
+export function candidateOf(
+  network: Network,
+  goal: Goal,
+  move: ShrinkStep["move"],
+  classError: number,
+  earlier: readonly ShrinkStep[] = [],
+): Candidate {
+  const step = {
+    move,
+    nonzero: nonzeroCount(network),
+    parameters: parameterCount(withoutZeroBiases(foldScaling(network))),
+    classError,
+  };
+  return { network, size: goal.dense ? step.parameters : step.nonzero, steps: [...earlier, step] };
+}
+
+/** Smaller first, and among equal sizes the one with smaller weights. */
+export function bySize(a: Candidate, b: Candidate): number {
+  return a.size - b.size || norm(flatten(a.network)) - norm(flatten(b.network));
+}

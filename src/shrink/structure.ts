@@ -1,0 +1,121 @@
+// Changes to a network's shape. Here every layer has an array of biases, and a parameter that is 0 is absent.
+
+import { curvatureOf, outputsOf } from "../engine/passes.ts";
+import type { Random } from "../engine/random.ts";
+import { columnOf, type Matrix } from "../model/matrix.ts";
+import { type Layer, type Network, networkOf } from "../model/network.ts";
+import { noScaling } from "../model/scaling.ts";
+import { columnMoments, sum } from "../model/statistics.ts";
+import { Surgeon } from "./surgeon.ts";
+
+function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
+  return { ...network, layers: network.layers.toSpliced(start, count, ...layers) };
+}
+
+/** What the last of `layers` puts out, when they stand in for the network's own. */
+function signalsOf(network: Network, layers: readonly Layer[], x: Matrix): Matrix {
+  const part = networkOf(layers);
+  const { inputMean, inputScale } = network.scaling!;
+  return outputsOf({ ...part, scaling: { ...noScaling(part), inputMean, inputScale } }, x);
+}
+
+/** Keeps the listed units of layer l. `rows` are the next layer's weights for all its old units, then its bias. */
+function keepingUnits(
+  network: Network,
+  l: number,
+  kept: readonly number[],
+  rows: readonly (readonly number[])[],
+): Network {
+  const [layer, next] = network.layers.slice(l);
+  return withLayers(
+    network,
+    l,
+    2,
+    { ...layer, weights: kept.map((unit) => layer.weights[unit]), biases: kept.map((unit) => layer.biases![unit]) },
+    { ...next, weights: rows.map((row) => kept.map((unit) => row[unit])), biases: rows.map((row) => row.at(-1)!) },
+  );
+}
+
+function outgoingRows(network: Network, l: number): number[][] {
+  const { weights, biases } = network.layers[l + 1];
+  return weights.map((row, i) => [...row, biases![i]]);
+}
+
+/**
+ * Ways to take `count` units out of layer l, cheapest first. The units that stay take over their work by least
+ * squares, which merges units that are alike.
+ */
+export function withFewerUnits(network: Network, l: number, count: number, x: Matrix): Network[] {
+  const signals = signalsOf(network, network.layers.slice(0, l + 1), x);
+  const units = [...network.layers[l].weights.keys()];
+  // A linear unit's Gauss–Newton matrix is the Gram matrix of its inputs.
+  const reader = networkOf([{ weights: [units.map(() => 0)], biases: [0], activation: "identity" }]);
+  const gram = curvatureOf("gaussNewton", reader, {
+    x: signals,
+    y: { rows: x.rows, columns: 1, data: new Float64Array(x.rows) },
+  });
+  const surgeon = new Surgeon(gram, [...units, units.length], outgoingRows(network, l));
+  if (count > 1) return [keepingUnits(network, l, surgeon.removeCheapest(units, count), surgeon.vectors)];
+  const cheapest = units.toSorted((a, b) => surgeon.cost(a) - surgeon.cost(b)).slice(0, 3);
+  return cheapest.map((unit) => keepingUnits(network, l, units.toSpliced(unit, 1), surgeon.without(unit)));
+}
+
+/** Replaces each unit of hidden layer l by the straight line that fits it best, and multiplies the layer away. */
+export function withoutLayer(network: Network, l: number, x: Matrix): Network {
+  const [layer, next] = network.layers.slice(l);
+  const before = network.layers.slice(0, l);
+  const [z, a] = [{ ...layer, activation: "identity" as const }, layer].map((last) =>
+    signalsOf(network, [...before, last], x),
+  );
+  const levels = columnMoments(a);
+  const lines = columnMoments(z).map(({ mean, deviation }, unit) => {
+    const values = columnOf(a, unit);
+    const covariance = sum(columnOf(z, unit).map((value, n) => (value - mean) * values[n])) / x.rows;
+    const slope = deviation > 1e-9 ? covariance / (deviation * deviation) : 0;
+    return { slope, offset: levels[unit].mean + slope * (layer.biases![unit] - mean) };
+  });
+  return withLayers(network, l, 2, {
+    weights: next.weights.map((row) =>
+      layer.weights[0].map((_, k) =>
+        sum(row.map((weight, unit) => weight * lines[unit].slope * layer.weights[unit][k])),
+      ),
+    ),
+    biases: next.weights.map((row, i) => next.biases![i] + sum(row.map((weight, unit) => weight * lines[unit].offset))),
+    activation: next.activation,
+  });
+}
+
+/** Takes out units that nothing reads, and those that read nothing, whose constant goes into the next biases. */
+export function withoutIdleUnits(network: Network): Network {
+  for (const [l, { weights, biases, activation }] of network.layers.slice(0, -1).entries()) {
+    const rows = outgoingRows(network, l);
+    const idle = weights.findIndex(
+      (row, unit) => row.every((weight) => weight === 0) || rows.every((out) => out[unit] === 0),
+    );
+    if (idle < 0 || weights.length === 1) continue;
+    const [level] = outputsOf(networkOf([{ weights: [[1]], biases: null, activation }]), {
+      rows: 1,
+      columns: 1,
+      data: Float64Array.of(biases![idle]),
+    }).data;
+    const shifted = rows.map((row) => row.with(-1, row.at(-1)! + row[idle] * level));
+    return withoutIdleUnits(keepingUnits(network, l, [...weights.keys()].toSpliced(idle, 1), shifted));
+  }
+  return network;
+}
+
+/** Adds a random unit to hidden layer l that hardly changes the function yet. */
+export function withExtraUnit(network: Network, l: number, random: Random): Network {
+  const [layer, next] = network.layers.slice(l);
+  return withLayers(
+    network,
+    l,
+    2,
+    {
+      ...layer,
+      weights: [...layer.weights, layer.weights[0].map(() => 1.5 * random.normal())],
+      biases: [...layer.biases!, 1.5 * random.normal()],
+    },
+    { ...next, weights: next.weights.map((row) => [...row, 1e-3 * random.normal()]) },
+  );
+}
