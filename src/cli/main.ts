@@ -4,7 +4,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../model/errors.ts";
-import { defineCommands } from "./definitions.ts";
+import { defineCommands } from "./definitions/index.ts";
 
 const BAD_INPUT = 2;
 

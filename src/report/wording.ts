@@ -99,6 +99,9 @@ function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study
   if (size > 0)
     return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
   const closest = top[0].classError!;
+  if (!settings.maxError && target.kind !== "table" && top[0].noise === 0 && top[0].trainingNrmse! < closest / 3) {
+    return `No network is within the tolerance; the closest reaches ${showError(closest)}, far more than on its own samples. Try more of them (--samples ${4 * target.samples}).`;
+  }
   const lastResort =
     closest < 0.3 || target.kind === "table" || settings.maxError
       ? `--${settings.maxError ? "max-error" : "tolerance"} ${brief(1.06 * closest, 2)}`

@@ -54,7 +54,8 @@ const TASKS_PER_ROUND = 12;
 /** In the units of `stepCost`; all rounds together take some four seconds on two cores. */
 const TASK_BUDGET = 5e8;
 const LEADERS = 3;
-const FINALISTS = 8;
+/** The places, from the smallest up, of the networks that are put to the final check until one passes. */
+const FINALISTS = new Set([0, 1, 2, 4, 7, 11, 17, 26]);
 
 async function gather(
   { pool, workload, goal, effort, onProgress }: Search,
@@ -127,7 +128,7 @@ export async function searchSmallest(search: Search, starts: readonly Network[])
   const found = await gather(search, starts, given);
   const finalists = found
     .filter((candidate) => error > goal.tolerance || bySize(candidate, given) < 0)
-    .slice(0, FINALISTS);
+    .filter((_, place) => FINALISTS.has(place));
   const smaller = await firstThatHoldsUp(search, finalists);
   const chosen = smaller ?? (await check(search, given));
   const { network, steps } = chosen.candidate;

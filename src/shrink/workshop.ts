@@ -93,7 +93,7 @@ export class Workshop {
 
   /** Trains to the end, under the strongest weight decay that keeps the network within the tolerance. */
   settle(candidate: Candidate): Candidate {
-    const largest = Math.max(30, 1.2 * norm(flatten(candidate.network)));
+    const largest = Math.max(70, 1.5 * norm(flatten(candidate.network)));
     for (const priorDeviation of [5, 10, 20, 40, 80, 160, 320]) {
       const { network } = this.train(
         candidate.network,

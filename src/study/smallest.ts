@@ -63,5 +63,9 @@ export async function shrinkClass(
     noise: best.noise,
   };
   const starts = [...places].map((place) => networkOfOutcome(workload, outcomes[place]));
-  return searchSmallest({ pool, workload, goal, effort: settings.effort ?? 1, onProgress }, starts);
+  const smallest = await searchSmallest({ pool, workload, goal, effort: settings.effort ?? 1, onProgress }, starts);
+  // If the winner itself came back, so does the figure that it was chosen by.
+  return smallest.network === starts[0]
+    ? { ...smallest, crossValidated: best.crossValidated ?? smallest.crossValidated }
+    : smallest;
 }

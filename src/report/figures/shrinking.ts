@@ -109,7 +109,7 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
         lines(-1, COLOURS.orange),
         Plot.dot(
           nodes.filter(({ biased }) => !biased),
-          { x: "l", y: "y", r, stroke: INK, fill: "Canvas" },
+          { x: "l", y: "y", r, stroke: INK, fill: "var(--page, white)" },
         ),
         Plot.dot(
           nodes.filter(({ biased }) => biased),

@@ -1,0 +1,18 @@
+// Each command's arguments, flags and help. What it does is in commands/, loaded when it runs.
+
+import type { Command } from "commander";
+import { examples } from "../flags.ts";
+import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
+import { defineBound, defineShrink } from "./shrinking.ts";
+import { defineReport, defineStudy } from "./studies.ts";
+
+export function defineCommands(program: Command): void {
+  defineStudy(program);
+  defineFit(program);
+  defineAnalyze(program);
+  definePredict(program);
+  defineShrink(program);
+  defineBound(program);
+  defineReport(program);
+  examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
+}
