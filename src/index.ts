@@ -13,6 +13,7 @@ export type { Bound } from "./bound/prove.ts";
 export type { ShrinkStep } from "./shrink/goal.ts";
 export type { Shrunk } from "./shrink/search.ts";
 export type { FitOptions, FitResult } from "./api/fit.ts";
+export type { Path } from "./api/path.ts";
 export type { Prediction } from "./api/tables.ts";
 export type { Eigensystem } from "./engine/eigen.ts";
 export type { Gradient } from "./engine/passes.ts";

@@ -7,6 +7,16 @@ export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict }
 export { report } from "./api/report.ts";
 export { shrink } from "./api/shrink.ts";
 export { predictTable, readTable, writeCsv } from "./api/tables.ts";
+export {
+  convertActivation,
+  flipUnit,
+  passWeight,
+  randomEquivalent,
+  rescaleUnit,
+  shiftSilentUnit,
+  swapUnits,
+} from "./fibre/moves.ts";
+export { path } from "./api/path.ts";
 export { dataset } from "./model/dataset.ts";
 export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";
 export { parseNetwork } from "./model/parse-network.ts";

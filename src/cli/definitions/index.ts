@@ -3,6 +3,7 @@
 import type { Command } from "commander";
 import { examples } from "../flags.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
+import { definePath } from "./path.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
 import { defineReport, defineStudy } from "./studies.ts";
 
@@ -13,6 +14,7 @@ export function defineCommands(program: Command): void {
   definePredict(program);
   defineShrink(program);
   defineBound(program);
+  definePath(program);
   defineReport(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }
