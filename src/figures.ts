@@ -9,5 +9,6 @@ export { redundancyFigures } from "./report/figures/redundancy.ts";
 export { type Series, studySeries } from "./report/figures/series.ts";
 export { descentFigure, diagramFigure } from "./report/figures/shrinking.ts";
 export { spectrumFigure } from "./report/figures/spectra.ts";
+export { splineFigure } from "./report/figures/spline.ts";
 export { historyFigure, weightFigure } from "./report/figures/training.ts";
 export { figureToSvg } from "./report/svg.ts";

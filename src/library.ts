@@ -6,6 +6,7 @@ export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
 export { report } from "./api/report.ts";
 export { shrink } from "./api/shrink.ts";
+export { knots, spline, splineThrough } from "./api/spline.ts";
 export { predictTable, readTable, writeCsv } from "./api/tables.ts";
 export { dataset } from "./model/dataset.ts";
 export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";

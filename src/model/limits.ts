@@ -20,6 +20,8 @@ export const LIMITS = {
   knots: 200_000,
   /** Straight pieces of all the units in one layer. */
   pieces: 4_000_000,
+  /** Segments of a spline that is built to a count or a tolerance. */
+  segments: 20_000,
 } as const;
 
 /** Refuses `count` of `what` if that is over the limit. */

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { examples } from "../flags.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
+import { defineKnots, defineSpline } from "./splines.ts";
 import { defineReport, defineStudy } from "./studies.ts";
 
 export function defineCommands(program: Command): void {
@@ -13,6 +14,8 @@ export function defineCommands(program: Command): void {
   definePredict(program);
   defineShrink(program);
   defineBound(program);
+  defineSpline(program);
+  defineKnots(program);
   defineReport(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -1,0 +1,134 @@
+import * as v from "valibot";
+import type { Bound } from "../bound/prove.ts";
+import { isPiecewiseLinear, type LinearPieces, linearPieces } from "../fibre/knots.ts";
+import { type Dataset, dataset } from "../model/dataset.ts";
+import { InputError } from "../model/errors.ts";
+import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
+import { checkLimit } from "../model/limits.ts";
+import { firstNonFinite, fromColumns } from "../model/matrix.ts";
+import { inputCount, type Network } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { conform, finiteNumber, positive, whole } from "../model/schema.ts";
+import { counted } from "../model/text.ts";
+import { pace } from "../pool/pace.ts";
+import { type Built, type Curve, evenSpline, splineOfPoints, splineWithin } from "../spline/build.ts";
+import { proveSegments } from "../spline/gap.ts";
+import { evenlySpaced, networkThrough, type Point, polylineOf, slopesOf } from "../spline/polyline.ts";
+import type { Sampler } from "../spline/trace.ts";
+import { evaluateFormula } from "../target/expression.ts";
+import { callFunction, type TargetFunction } from "../target/function.ts";
+import { type Problem, type Target, TARGET_OPTIONS, type TargetOptions, toProblem } from "../target/problem.ts";
+import { summariseTarget, type TargetSummary } from "../target/summary.ts";
+
+export interface SplineOptions extends TargetOptions, JobOptions {
+  /** This many segments, evenly spaced. */
+  readonly segments?: number;
+  /** The largest absolute error, met with as few segments as possible. */
+  readonly tolerance?: number;
+}
+
+export interface SplineResult {
+  readonly network: Network;
+  readonly segments: number;
+  /** The ends of the segments, ascending: one more than there are segments. */
+  readonly knots: number[];
+  /** The spline's height at each knot. */
+  readonly values: number[];
+  /** One for each segment. */
+  readonly slopes: number[];
+  /** The error: over the domain for a formula, and at the rows for a table. For a function, `upper` is null. */
+  readonly bound: Bound;
+  readonly target: TargetSummary;
+}
+
+const SPLINE_OPTIONS = v.strictObject({
+  ...TARGET_OPTIONS,
+  ...JOB_OPTIONS,
+  segments: v.optional(whole(1)),
+  tolerance: v.optional(positive),
+});
+const POINTS = v.pipe(
+  v.array(v.strictTuple([finiteNumber, finiteNumber])),
+  v.minLength(2, "must hold at least two points"),
+);
+const FIRST_SAMPLES = 1025;
+
+function pointData(points: unknown): Dataset {
+  const checked = conform(POINTS, points, "Bad list of [x, y] points");
+  return dataset(
+    checked.map(([x]) => x),
+    checked.map(([, y]) => y),
+  );
+}
+
+function samplerOf({ formula }: Problem, target: TargetFunction, { signal }: JobOptions): Sampler {
+  return async (inputs) => {
+    signal?.throwIfAborted();
+    const x = fromColumns([inputs]);
+    const { data } = formula ? evaluateFormula(formula, x) : await callFunction(target, x);
+    const bad = firstNonFinite(data);
+    if (bad >= 0)
+      throw new InputError(`The target is not finite at ${inputs[bad]}. Choose a domain where it is defined.`);
+    return inputs.map((input, k) => [input, data[k] + 0]);
+  };
+}
+
+async function build(problem: Problem, target: unknown, options: SplineOptions): Promise<Built> {
+  if (!problem.holdout) return splineOfPoints(polylineOf(problem.data), options);
+  const { segments, tolerance, samples = FIRST_SAMPLES } = options;
+  const { formula, fittedTo } = problem;
+  const sample = samplerOf(problem, target as TargetFunction, options);
+  const curve: Curve = {
+    sample,
+    grid: await sample(evenlySpaced(fittedTo.domain[0], samples - 1)),
+    prove: formula && ((line) => pace(proveSegments(line, formula), options, "bound", line.length - 1)),
+  };
+  if (segments !== undefined) return evenSpline(curve, segments);
+  if (tolerance !== undefined) return splineWithin(curve, tolerance);
+  throw new InputError("A spline of a formula or function needs --segments or --tolerance.");
+}
+
+/** Builds a ReLU network for a target with one input and one output, without training. */
+export async function spline(target: Target | readonly Point[], options: SplineOptions = {}): Promise<SplineResult> {
+  const checked = conform(SPLINE_OPTIONS, options, "Bad option");
+  if (checked.segments !== undefined && checked.tolerance !== undefined)
+    throw new InputError("Give --segments or --tolerance, not both.");
+  checkLimit("segments", checked.segments ?? 0, "segments", "Lower --segments.");
+  const problem = await toProblem(Array.isArray(target) ? pointData(target) : (target as Target), checked);
+  const { inputs, outputs } = problem.fittedTo;
+  if (inputs.length !== 1 || outputs.length !== 1) {
+    throw new InputError(
+      `A spline has one input and one output, but the target has ${counted(inputs.length, "input")} and ${counted(outputs.length, "output")}. ` +
+        "Use fit, or choose a table's columns with --inputs and --outputs.",
+    );
+  }
+  const { line, bound } = await build(problem, target, checked);
+  return {
+    network: { ...networkThrough(line), fittedTo: problem.fittedTo },
+    segments: line.length - 1,
+    knots: line.map(([x]) => x),
+    values: line.map(([, y]) => y),
+    slopes: slopesOf(line),
+    bound,
+    target: summariseTarget(problem),
+  };
+}
+
+/** The ReLU network that joins points, given in any order, by straight segments. */
+export function splineThrough(points: readonly Point[]): Network {
+  const line = polylineOf(pointData(points));
+  return {
+    ...networkThrough(line),
+    fittedTo: { inputs: ["x"], outputs: ["y"], domain: [[line[0][0], line.at(-1)![0]]] },
+  };
+}
+
+/** The knots and slopes of a ReLU network with one input, of any depth. */
+export function knots(network: Network): LinearPieces {
+  const checked = checkNetwork(network);
+  if (isPiecewiseLinear(checked)) return linearPieces(checked);
+  const activations = [...new Set(checked.layers.map(({ activation }) => activation))].join(", ");
+  throw new InputError(
+    `Knots need one input and only relu, leaky-relu or identity layers, but the network has ${counted(inputCount(checked), "input")} and uses ${activations}.`,
+  );
+}

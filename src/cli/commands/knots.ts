@@ -1,0 +1,28 @@
+import { knots } from "../../index.ts";
+import { brief, counted } from "../../model/text.ts";
+import { genericNames } from "../../target/problem.ts";
+import { knotTable } from "../knot-table.ts";
+import { loadNetwork } from "../read.ts";
+import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { printJson } from "../terminal.ts";
+
+function listed(values: readonly number[]): string {
+  return values.map((value) => brief(value, 8)).join(", ");
+}
+
+export async function run(path: string, { json, out, force }: OutputFlags): Promise<void> {
+  if (out !== undefined) checkWritable(out, force);
+  const network = await loadNetwork(path);
+  const pieces = knots(network);
+  if (out !== undefined) saveFile(out, readableJson(pieces));
+  if (json) return printJson(pieces);
+  const [first, ...slopes] = pieces.slopes;
+  if (slopes.length === 0) {
+    console.log(`No knots: a straight line with slope ${listed(first)} and value ${listed(pieces.at0)} at 0.`);
+  } else {
+    const names = network.fittedTo ?? { inputs: ["x"], outputs: genericNames("y", first.length) };
+    console.log(`${counted(slopes.length, "knot")}. Before the first, the slope is ${listed(first)}.`);
+    console.log(knotTable(pieces.knots, pieces.values, slopes, names));
+  }
+  if (out !== undefined) console.log(`Saved as ${out}`);
+}
