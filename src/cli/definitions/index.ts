@@ -5,6 +5,7 @@ import { examples } from "../flags.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { definePath } from "./path.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
+import { defineKnots, defineSpline } from "./splines.ts";
 import { defineReport, defineStudy } from "./studies.ts";
 
 export function defineCommands(program: Command): void {
@@ -15,6 +16,8 @@ export function defineCommands(program: Command): void {
   defineShrink(program);
   defineBound(program);
   definePath(program);
+  defineSpline(program);
+  defineKnots(program);
   defineReport(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }
