@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { lossOf } from "../engine/passes.ts";
+import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedSamples, nrmseOf } from "../fit/error.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
@@ -27,6 +28,7 @@ export interface Analysis extends Geometry {
   readonly nrmse: number | null;
   readonly tolerance: number;
   readonly determinedDirections: number;
+  readonly flatDirections: FlatDirections;
   readonly network: Network;
   /** A little of the target, for the report. */
   readonly preview: Preview;
@@ -51,6 +53,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
     tolerance,
     determinedDirections: determinedDirections(geometry.gaussNewton.eigenvalues, tolerance),
+    flatDirections: flatDirections(checked),
     ...geometry,
     network: checked,
     preview: previewOf(problem, problem.data),

@@ -1,5 +1,6 @@
 // What each kind of report says and shows, in order.
 
+import type { FlatDirections } from "../fibre/flat.ts";
 import type { History } from "../fit/measure.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { isReluLike } from "../model/activation.ts";
@@ -33,6 +34,7 @@ export interface NetworkResult extends Scene, Geometry {
   readonly nrmse: number | null;
   readonly tolerance: number;
   readonly determinedDirections: number | null;
+  readonly flatDirections?: FlatDirections;
   readonly history?: History;
   readonly settings?: { readonly batchSize?: number };
 }
@@ -64,6 +66,14 @@ function agreement({ classes: [{ top, size, distances }] }: Study): string[] {
       ? ` As functions, they are at most ${showError(Math.max(...distances.map((row) => Math.max(...row))))} apart in NRMSE.`
       : "";
   return [`#1, #2, … are the ${which}.${apart}`];
+}
+
+function solutionSentences({ solutions: { examined, distinct, largestGroup }, classes: [{ size }] }: Study): string[] {
+  if (examined < 2) return [];
+  const who = `The ${grouped(examined)} ${examined < size ? "simplest " : ""}members`;
+  const rule = "up to swapping, flipping and rescaling units, with weights compared to 1%";
+  if (distinct === examined) return [`${who} are all different solutions, even ${rule}.`];
+  return [`${who} are ${counted(distinct, "different solution")} ${rule}. The commonest was found ${counted(largestGroup, "time")}.`];
 }
 
 function isSimplySmallest({ best, fits }: Study): string[] {
@@ -127,7 +137,7 @@ export function studySections(study: Study): Section[] {
     smallestSection(study, series[0]),
     {
       heading: "The class",
-      text: [`A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`, ...level],
+      text: [`A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`, ...solutionSentences(study), ...level],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
     spectraSection(series, study.scaledTolerance),

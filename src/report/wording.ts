@@ -1,6 +1,7 @@
 // A study's findings in plain words, for the terminal, the report and the lab alike.
 
 import type { Bound } from "../bound/prove.ts";
+import type { FlatDirections } from "../fibre/flat.ts";
 import type { Fit } from "../fit/verdict.ts";
 import { brief, counted, grouped, quoted } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
@@ -156,6 +157,12 @@ export function networkSentence(result: {
   const { parameters, nrmse, tolerance, determinedDirections } = result;
   const error = nrmse === null ? "" : ` and NRMSE ${showError(nrmse)}`;
   return `The network has ${counted(parameters, "parameter")}${error}; ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`;
+}
+
+export function flatSentences(flat: FlatDirections | undefined): string[] {
+  if (!flat) return [];
+  if (flat.symmetries + flat.reducible === 0) return ["No direction is flat because of an exact symmetry or a reducible unit."];
+  return [`At least ${counted(flat.symmetries + flat.reducible, "direction is", "directions are")} exactly flat: ${flat.symmetries} from rescaling units, and ${flat.reducible} from reducible units.`];
 }
 
 function directionsThatMatter(determined: number | null, parameters: number): string {

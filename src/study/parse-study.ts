@@ -114,6 +114,7 @@ const STUDY = v.object({
       pareto: v.array(whole(0)),
     }),
   ),
+  solutions: v.object({ examined: whole(0), distinct: whole(0), largestGroup: whole(0) }),
   best: v.nullable(v.object({ ...DETAILED_FIT.entries, bound: BOUND })),
   smallest: v.nullable(SMALLEST),
   straightLine: size,

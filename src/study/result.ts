@@ -9,6 +9,7 @@ import type { EffortOptions } from "../shrink/goal.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
+import type { Solutions } from "./solutions.ts";
 import type { Sweep } from "./sweep.ts";
 
 export interface StudyFit extends Fit {
@@ -61,6 +62,8 @@ export interface Study {
   readonly fits: StudyFit[];
   /** One for each noise level. */
   readonly classes: EquivalenceClass[];
+  /** How many members at the first noise level are really different, up to symmetry. */
+  readonly solutions: Solutions;
   /** The member with the lowest model index at the first noise level, or null if there is none. */
   readonly best: (DetailedFit & Pick<Shrunk, "bound">) | null;
   /** The smallest network found below the class; null without a winner, or without shrinking. */

@@ -1,4 +1,4 @@
-// The winner of a study, and the search below it.
+// What a study makes of its members: their distinct solutions, the winner, and the search below it.
 
 import type { Bound } from "../bound/prove.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
@@ -8,6 +8,7 @@ import { detail, type Findings } from "./classes.ts";
 import { networkOfOutcome } from "./outcome.ts";
 import { byError } from "./ranking.ts";
 import type { Study, StudySettings } from "./result.ts";
+import { countSolutions, MOST_EXAMINED, type Solutions } from "./solutions.ts";
 
 /** Members whose largest error is put to the proof, before the study gives up on a winner. */
 const PROOFS = 20;
@@ -40,6 +41,11 @@ export async function chooseWinner(
       return { ...(await detail(findings, [place]))[0], bound };
   }
   return null;
+}
+
+export function solutionsOf(findings: Findings, noise: number): Solutions {
+  const simplest = byIndex(findings, members(findings, noise)).slice(0, MOST_EXAMINED);
+  return countSolutions(simplest.map((place) => networkOfOutcome(findings.workload, findings.outcomes[place])));
 }
 
 /** Shrinks the winner, the next simplest members, and the closest ones, which are often deeper or wider. */

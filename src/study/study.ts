@@ -16,7 +16,7 @@ import { formClass, judge, scaledTolerance } from "./classes.ts";
 import type { Outcome } from "./outcome.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
-import { chooseWinner, shrinkClass } from "./smallest.ts";
+import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
 import { planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
 import { STUDY_TASKS } from "./tasks.ts";
 
@@ -119,6 +119,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
       indexRule: given.modelIndex ? "the caller's own function" : "parameters × (parameters − effective rank) × FLOPs",
       fits: findings.fits,
       classes,
+      solutions: solutionsOf(findings, settings.noise[0]),
       best: await chooseWinner(findings, standard, settings),
       smallest: null,
       straightLine: standard.straightLine,

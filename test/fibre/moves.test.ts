@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
+  analyze,
   convertActivation,
   flatten,
   flipUnit,
@@ -126,4 +127,14 @@ test.each([
   ["numbers of units", biasless([1, 1], [0, 0]), biasless([1, 1])],
 ])("there is no path where the reason is: %s", async (reason, a, b) => {
   expect(await path(a, b)).toEqual({ waypoints: [], reason: expect.stringContaining(reason) });
+});
+
+test("the flat directions that analyze counts are zeros of the Gauss–Newton spectrum", async () => {
+  const tanh = await analyze(redundant(3, 2, 4), "x*y; x", { domain: "-3:3,-3:3" });
+  // Two outgoing weights for each twin, three incoming for the silent unit, and two and a bias for the constant one.
+  expect(tanh.flatDirections).toEqual({ symmetries: 0, reducible: 10 });
+  expect(tanh.gaussNewton.unresolved).toBeGreaterThanOrEqual(10);
+  const relu = await analyze(redundant(3, 3, 0, "relu"), "x*y; x", { domain: "-9:9,-9:9" });
+  expect(relu.flatDirections).toEqual({ symmetries: 3, reducible: 0 });
+  expect(relu.gaussNewton.unresolved).toBeGreaterThanOrEqual(3);
 });

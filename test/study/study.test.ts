@@ -100,3 +100,8 @@ test("a table's winner is cross-validated, and works in the table's units", asyn
   expect(best.crossValidated).toBeGreaterThan(best.nrmse);
   expect(best.crossValidated).toBeLessThan(Math.min(1.5 * tolerance, straightLine / 5));
 });
+
+test("seeds that find one minimum count as one solution", async () => {
+  const { solutions } = await study("tanh(2x + 1)", { ...SMALL, widths: [1], activations: ["tanh", "sigmoid"], seeds: 4 });
+  expect(solutions).toEqual({ examined: 8, distinct: 1, largestGroup: 8 });
+});

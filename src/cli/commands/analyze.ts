@@ -1,6 +1,6 @@
 import { type Analysis, analyze, type AnalyzeOptions, type Spectrum } from "../../index.ts";
 import { brief } from "../../model/text.ts";
-import { networkSentence, showNumber, showRatio } from "../../report/wording.ts";
+import { flatSentences, networkSentence, showNumber, showRatio } from "../../report/wording.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
@@ -27,6 +27,7 @@ function summary(result: Analysis): string {
   return [
     describeTarget(target),
     networkSentence(result),
+    ...flatSentences(result.flatDirections),
     "",
     textTable(["", "Hessian", "Gauss–Newton"], [...leading, ...figures]),
   ].join("\n");

@@ -1,0 +1,39 @@
+// How many of a class's members are one solution, once flips, swaps, rescalings and spare units are set aside.
+
+import { convertActivation } from "../fibre/moves.ts";
+import { reduceNetwork } from "../fibre/reduce.ts";
+import type { Network } from "../model/network.ts";
+import { norm } from "../model/statistics.ts";
+
+export interface Solutions {
+  /** The members that were compared: all, or the simplest 2,000. */
+  readonly examined: number;
+  readonly distinct: number;
+  /** The most members that are one solution. */
+  readonly largestGroup: number;
+}
+
+export const MOST_EXAMINED = 2000;
+/** Separate fits stop at slightly different places in one minimum. */
+const SAME = 0.01;
+
+/** The canonical form's shape, and each layer's weights and biases sorted, since near ties could order units either way. */
+function signature(network: Network): { shape: string; values: number[] } {
+  const { layers } = reduceNetwork(convertActivation(network, "tanh")).network;
+  const sorted = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
+  return {
+    shape: layers.map(({ weights, biases, activation }) => `${weights.length} ${activation} ${biases?.length}`).join(),
+    values: layers.flatMap(({ weights, biases }) => [...sorted(weights.flat()), ...sorted(biases ?? [])]),
+  };
+}
+
+export function countSolutions(members: readonly Network[]): Solutions {
+  const groups: { shape: string; values: number[]; count: number }[] = [];
+  for (const { shape, values } of members.map(signature)) {
+    const reach = SAME * norm(values);
+    const group = groups.find((other) => other.shape === shape && other.values.every((value, p) => Math.abs(value - values[p]) <= reach));
+    if (group) group.count++;
+    else groups.push({ shape, values, count: 1 });
+  }
+  return { examined: members.length, distinct: groups.length, largestGroup: Math.max(0, ...groups.map(({ count }) => count)) };
+}
