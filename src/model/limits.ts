@@ -16,6 +16,10 @@ export const LIMITS = {
   fileBytes: 500_000_000,
   formulaLength: 2_000,
   formulaNesting: 50,
+  /** Knots of one unit or output of a piecewise linear network. */
+  knots: 200_000,
+  /** Straight pieces of all the units in one layer. */
+  pieces: 4_000_000,
 } as const;
 
 /** Refuses `count` of `what` if that is over the limit. */
