@@ -2,10 +2,9 @@ import * as v from "valibot";
 import { type Bound, proveGap } from "../bound/prove.ts";
 import { InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
-import { inputCount, type Network, outputCount } from "../model/network.ts";
+import { checkSameShape, inputCount, type Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
-import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { type DomainLike, toDomain } from "../target/domain.ts";
 import { toProblem } from "../target/problem.ts";
@@ -33,11 +32,7 @@ export async function bound(network: Network, other: Network | string, options: 
     return pace(proveGap(first, formula!, fittedTo.domain[0]), job, "bound", 100);
   }
   const second = checkOneInput(other);
-  if (outputCount(first) !== outputCount(second)) {
-    throw new InputError(
-      `The first network has ${counted(outputCount(first), "output")} but the second has ${outputCount(second)}.`,
-    );
-  }
+  checkSameShape(first, second);
   const domain = given ?? first.fittedTo?.domain ?? second.fittedTo?.domain;
   const ranges = domain === undefined ? [] : (await toDomain(domain)).ranges;
   if (ranges.length !== 1) throw new InputError("A bound needs one range for its input, such as --domain=-1:1.");

@@ -101,3 +101,14 @@ export function withParameters(network: Network, parameters: ArrayLike<number>):
   }));
   return { ...network, layers };
 }
+
+/** Refuses two networks that cannot be compared. */
+export function checkSameShape(first: Network, second: Network): void {
+  for (const [noun, count] of [
+    ["input", inputCount],
+    ["output", outputCount],
+  ] as const) {
+    if (count(first) === count(second)) continue;
+    throw new InputError(`The first network has ${counted(count(first), noun)} but the second has ${count(second)}.`);
+  }
+}

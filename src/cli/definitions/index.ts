@@ -2,6 +2,7 @@
 
 import type { Command } from "commander";
 import { examples } from "../flags.ts";
+import { defineCompare, defineReduce } from "./equivalence.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
 import { defineReport, defineStudy } from "./studies.ts";
@@ -13,6 +14,8 @@ export function defineCommands(program: Command): void {
   definePredict(program);
   defineShrink(program);
   defineBound(program);
+  defineReduce(program);
+  defineCompare(program);
   defineReport(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

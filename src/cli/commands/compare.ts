@@ -1,0 +1,21 @@
+import { compare } from "../../index.ts";
+import { loadNetwork } from "../read.ts";
+import { printJson } from "../terminal.ts";
+
+export async function run(
+  a: string,
+  b: string,
+  { json, domain }: { readonly json?: boolean; readonly domain?: string },
+): Promise<void> {
+  const result = await compare(await loadNetwork(a), await loadNetwork(b), { domain });
+  if (result.verdict !== "equivalent") process.exitCode = 1;
+  if (json) return printJson(result);
+  if (result.verdict === "unknown") return console.log(`Unknown. ${result.reason}`);
+  if (result.verdict === "different") {
+    return console.log(
+      `Different. At ${result.witness.join(", ")}:\n  ${a} gives ${result.a.join(", ")}\n  ${b} gives ${result.b.join(", ")}`,
+    );
+  }
+  const claim = `Equivalent ${domain === undefined ? "for every input" : "on the domain"}, up to rounding`;
+  console.log(result.moves.length > 0 ? [`${claim}, by these moves:`, ...result.moves].join("\n  ") : `${claim}.`);
+}

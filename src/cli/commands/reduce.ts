@@ -1,0 +1,34 @@
+import { reduce, type ReduceOptions } from "../../index.ts";
+import { hiddenWidths } from "../../model/network.ts";
+import { counted, grouped } from "../../model/text.ts";
+import { loadNetwork } from "../read.ts";
+import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { printJson } from "../terminal.ts";
+
+const LISTED_UNITS = 20;
+
+export async function run(path: string, { json, out, force, tolerance }: ReduceOptions & OutputFlags): Promise<void> {
+  if (out !== undefined) checkWritable(out, force);
+  const given = await loadNetwork(path);
+  const result = reduce(given, { tolerance });
+  if (out !== undefined) saveFile(out, readableJson(result.network));
+  if (json) return printJson(result);
+  const { hidden, exact, units, fibreSize } = result;
+  const widths = (counts: readonly number[]): string => counts.map(grouped).join(" + ") || "0";
+  const lines = [
+    `Hidden units: ${widths(hiddenWidths(given))} given, ${exact ? "" : "at most "}${widths(hidden)} needed.`,
+  ];
+  for (const { layer, unit, kind, of } of units.slice(0, LISTED_UNITS)) {
+    const relation =
+      of === undefined ? `is ${kind}` : `${kind === "matching" ? "matches" : "is opposite to"} unit ${of}`;
+    lines.push(`  Layer ${layer}, unit ${unit} ${relation}.`);
+  }
+  if (units.length > LISTED_UNITS) lines.push(`  --json lists ${counted(units.length - LISTED_UNITS, "more unit")}.`);
+  if (fibreSize !== null) {
+    const digits = fibreSize.length <= 30 ? ` = ${fibreSize}` : "";
+    lines.push(`It is irreducible: ${hidden[0]}!·2^${hidden[0]}${digits} networks of this width compute its function.`);
+  }
+  if (tolerance) lines.push("With a tolerance, the reduced network's function may differ from the given one.");
+  lines.push(out === undefined ? "Add --out reduced.json to save the canonical form." : `Saved as ${out}`);
+  console.log(lines.join("\n"));
+}

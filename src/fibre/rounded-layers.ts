@@ -1,0 +1,89 @@
+// A network's layers with the rounding of each weight, and their evaluation with a bound on its error.
+
+import { outputsOf } from "../engine/passes.ts";
+import { type Activation, isReluLike } from "../model/activation.ts";
+import { type Network, networkOf } from "../model/network.ts";
+import { noScaling } from "../model/scaling.ts";
+import { largestMagnitude, sum } from "../model/statistics.ts";
+import { type Affine, exactly, minus, ONE_OPERATION, over, plus, type Rounded, stored, times } from "./rounded.ts";
+
+export interface RoundedLayer {
+  readonly rows: readonly Affine[];
+  readonly activation: Activation;
+}
+
+const isBounded = (activation: Activation): boolean => ["tanh", "sigmoid", "sin"].includes(activation);
+
+/**
+ * Each weight is uncertain relative to itself, and by as much as would be lost beside the other terms of its sum.
+ * So 1e-17 beside 1 is zero, while 1e-12 going into a unit and 1e10 coming out of it are both real.
+ */
+export function roundedLayers({ layers }: Network): RoundedLayer[] {
+  const first = layers[0].weights;
+  // How much each input of a layer typically varies, and how large it can be at the same time.
+  let sizes = first[0].map((_, k) => 1 / Math.max(1, largestMagnitude(first.map((row) => row[k]))));
+  let reaches = sizes.map(() => Infinity);
+  return layers.map(({ weights, biases, activation }) => {
+    const spreads: number[] = [];
+    const rows = weights.map((row, i) => {
+      const terms = row.map((weight, k) => Math.abs(weight) * sizes[k]);
+      const largest = largestMagnitude(terms);
+      spreads.push(sum(terms));
+      return {
+        weights: row.map((weight, k) => stored(weight, reaches[k] > 0 ? largest / reaches[k] : 0)),
+        bias: stored(biases?.[i] ?? 0, spreads[i]),
+      };
+    });
+    const offset = isReluLike(activation) || activation === "identity" ? 0 : 1;
+    sizes = isBounded(activation) ? spreads.map((spread) => Math.min(1, spread)) : spreads;
+    reaches = spreads.map((spread, i) => (isBounded(activation) ? 1 : spread + Math.abs(biases?.[i] ?? 0) + offset));
+    return { rows, activation };
+  });
+}
+
+export function activated(activation: Activation, inputs: readonly Rounded[]): readonly Rounded[] {
+  if (activation === "identity" || inputs.length === 0) return inputs;
+  const data = new Float64Array(3 * inputs.length);
+  inputs.forEach(({ value, error }, i) => data.set([value, value - error, value + error], 3 * i));
+  const unit = networkOf([{ weights: [[1]], biases: null, activation }]);
+  const results = outputsOf(unit, { rows: data.length, columns: 1, data }).data;
+  return inputs.map(({ error }, i) => {
+    const [value, below, above] = results.subarray(3 * i, 3 * i + 3);
+    // GELU and SiLU dip by less than 0.3, with a slope under 0.13; the others but sin are monotonic.
+    const dip = activation === "gelu" || activation === "silu" ? Math.min(0.3, 0.13 * error) : 0;
+    const spread = activation === "sin" ? error : Math.max(Math.abs(value - below), Math.abs(above - value)) + dip;
+    return { value, error: spread + stored(value).error };
+  });
+}
+
+function applied({ weights, bias }: Affine, inputs: readonly Rounded[], start: number): Rounded {
+  let { value, error } = bias;
+  for (let k = 0; k < weights.length; k++) {
+    const weight = weights[k];
+    const input = inputs[start + k];
+    value += weight.value * input.value;
+    error += Math.abs(weight.value) * input.error + weight.error * Math.abs(input.value);
+    error += ONE_OPERATION * Math.abs(value);
+  }
+  return { value, error };
+}
+
+/** A function from points to the network's outputs there, point after point, in the user's units. */
+export function evaluator(network: Network): (points: readonly (readonly number[])[]) => Rounded[] {
+  const layers = roundedLayers(network);
+  const { inputMean, inputScale, outputMean, outputScale } = network.scaling ?? noScaling(network);
+  return (points) => {
+    let values: readonly Rounded[] = points.flatMap((point) =>
+      point.map((x, k) => over(minus(exactly(x), exactly(inputMean[k])), exactly(inputScale[k]))),
+    );
+    for (const { rows, activation } of layers) {
+      const inputs = values;
+      const sums = points.flatMap((_, p) => rows.map((row) => applied(row, inputs, p * row.weights.length)));
+      values = activated(activation, sums);
+    }
+    return values.map((value, i) => {
+      const k = i % outputMean.length;
+      return plus(times(value, exactly(outputScale[k])), stored(outputMean[k]));
+    });
+  };
+}
