@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
-import { checkFittable } from "../fit/error.ts";
+import { checkFittable, labelled } from "../fit/error.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
 import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { trainAndPolish } from "../fit/train.ts";
@@ -107,7 +107,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const { data, summary } = trainingSet({ problem, recipe, seed }, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
   const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), given, "fit", recipe.steps);
-  const network = { ...balanced(trained.network), fittedTo: problem.fittedTo };
+  const network = balanced(trained.network);
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
   const measures = measure({ ...trained, network }, data, problem, () =>
@@ -131,7 +131,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     tolerance,
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
-    network,
+    network: labelled(network, problem, tolerance),
     settings: recipe,
     ...(geometry && { ...geometry, preview: previewOf(problem, data) }),
   };

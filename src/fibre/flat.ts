@@ -24,7 +24,8 @@ export function flatDirections(network: Network): FlatDirections {
       if (kind === "silent") reducible += weights[0].length + Number(biases !== null);
       // What the next biases can make up for is free, as is weight passed to a twin.
       else if (kind === "constant") reducible += next.biases ? next.weights.length + Number(biases !== null) : 0;
-      else if (kind === "matching" || activation === "tanh" || (activation === "sigmoid" && next.biases)) reducible += next.weights.length;
+      else if (kind === "matching" || activation === "tanh" || (activation === "sigmoid" && next.biases))
+        reducible += next.weights.length;
     }
     if (scales) symmetries += weights.length - idle;
   });

@@ -36,8 +36,11 @@ export function nrmseOf(network: Network, data: Dataset): number {
 
 /** The largest absolute error on every clean sample of the target, in its own units. */
 export function largestError(network: Network, { data, holdout }: Problem): number {
-  const on = ({ x, y }: Dataset): number =>
-    largestMagnitude(outputsOf(network, x).data.map((value, i) => value - y.data[i]));
+  const on = ({ x, y }: Dataset): number => {
+    const gaps = outputsOf(network, x).data;
+    for (let i = 0; i < gaps.length; i++) gaps[i] -= y.data[i];
+    return largestMagnitude(gaps);
+  };
   return Math.max(on(data), holdout ? on(holdout) : 0);
 }
 
@@ -60,4 +63,17 @@ export function checkFittable(problem: Problem): void {
   throw new InputError(
     `The output ${quoted(output)} is constant (${brief(moments[constant].mean, 6)}), so there is nothing to fit.`,
   );
+}
+
+/** The network as it is handed back: with what it was fitted to, its errors, and the tolerance if it meets it. */
+export function labelled(network: Network, problem: Problem, tolerance: number, absolute = false): Network {
+  const samples = judgedSamples(problem);
+  const errors = { nrmse: nrmseOf(network, samples), maxError: largestError(network, problem) };
+  const judged = absolute ? "maxError" : "nrmse";
+  const accuracy = {
+    ...errors,
+    deviations: deviationsOf(samples.y),
+    ...(errors[judged] <= tolerance && { tolerance: { [judged]: tolerance } }),
+  };
+  return { ...network, fittedTo: problem.fittedTo, ...(Number.isFinite(errors.nrmse) && { accuracy }) };
 }

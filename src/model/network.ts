@@ -29,6 +29,17 @@ export interface FittedTo {
   readonly formula?: string;
 }
 
+/** How well a network matched its target, so that a float32 copy can be judged without the target at hand. */
+export interface Accuracy {
+  readonly nrmse: number;
+  /** The largest absolute error on the samples. */
+  readonly maxError: number;
+  /** Each output's standard deviation in the target. */
+  readonly deviations: readonly number[];
+  /** The limit that it was chosen to meet, on one of the two errors. */
+  readonly tolerance?: { readonly nrmse?: number; readonly maxError?: number };
+}
+
 /** A dense network, as plain data: `JSON.stringify` gives its file. */
 export interface Network {
   readonly format: "sloppynet/network";
@@ -37,6 +48,7 @@ export interface Network {
   /** Not trained. The loss is taken in the scaled units. */
   readonly scaling?: Scaling;
   readonly fittedTo?: FittedTo;
+  readonly accuracy?: Accuracy;
 }
 
 export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network {
@@ -86,7 +98,7 @@ export function flatten(network: Network, out: Float64Array = new Float64Array(p
   return out;
 }
 
-/** The same network with other parameters, given in the order of `flatten`. */
+/** The same network with other parameters, given in the order of `flatten`. Its old accuracy no longer holds. */
 export function withParameters(network: Network, parameters: ArrayLike<number>): Network {
   const count = parameterCount(network);
   if (parameters.length !== count)
@@ -99,7 +111,8 @@ export function withParameters(network: Network, parameters: ArrayLike<number>):
     biases: biases && biases.map(next),
     activation,
   }));
-  return { ...network, layers };
+  const { accuracy: _, ...rest } = network;
+  return { ...rest, layers };
 }
 
 /** Refuses two networks that cannot be compared. */

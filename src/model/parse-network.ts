@@ -4,7 +4,7 @@ import type { Dataset } from "./dataset.ts";
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
 import { flatten, inputCount, type Network, outputCount, parameterCount } from "./network.ts";
-import { conform, finiteNumber, fromJson, header } from "./schema.ts";
+import { conform, finiteNumber, fromJson, header, nonNegative, positive } from "./schema.ts";
 import { sum } from "./statistics.ts";
 import { counted } from "./text.ts";
 
@@ -33,6 +33,14 @@ const NETWORK = v.object({
   ),
   scaling: v.nullish(v.object({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales })),
   fittedTo: v.nullish(v.object(FITTED_TO)),
+  accuracy: v.optional(
+    v.object({
+      nrmse: nonNegative,
+      maxError: nonNegative,
+      deviations: v.array(positive),
+      tolerance: v.optional(v.object({ nrmse: v.optional(positive), maxError: v.optional(positive) })),
+    }),
+  ),
 });
 
 function checkShapes(network: Network, subject: string): void {
@@ -59,6 +67,7 @@ function checkShapes(network: Network, subject: string): void {
   expectLength(scaling?.inputScale, inputs, "scaling.inputScale", "input");
   expectLength(scaling?.outputMean, outputs, "scaling.outputMean", "output");
   expectLength(scaling?.outputScale, outputs, "scaling.outputScale", "output");
+  expectLength(network.accuracy?.deviations, outputs, "accuracy.deviations", "output");
   expectLength(fittedTo?.inputs, inputs, "fittedTo.inputs", "input");
   expectLength(fittedTo?.domain, inputs, "fittedTo.domain", "input");
   expectLength(fittedTo?.outputs, outputs, "fittedTo.outputs", "output");

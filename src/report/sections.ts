@@ -73,7 +73,9 @@ function solutionSentences({ solutions: { examined, distinct, largestGroup }, cl
   const who = `The ${grouped(examined)} ${examined < size ? "simplest " : ""}members`;
   const rule = "up to swapping, flipping and rescaling units, with weights compared to 1%";
   if (distinct === examined) return [`${who} are all different solutions, even ${rule}.`];
-  return [`${who} are ${counted(distinct, "different solution")} ${rule}. The commonest was found ${counted(largestGroup, "time")}.`];
+  return [
+    `${who} are ${counted(distinct, "different solution")} ${rule}. The commonest was found ${counted(largestGroup, "time")}.`,
+  ];
 }
 
 function isSimplySmallest({ best, fits }: Study): string[] {
@@ -137,7 +139,11 @@ export function studySections(study: Study): Section[] {
     smallestSection(study, series[0]),
     {
       heading: "The class",
-      text: [`A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`, ...solutionSentences(study), ...level],
+      text: [
+        `A fit is in the class if its error is at most ε = ${brief(study.tolerance)}.`,
+        ...solutionSentences(study),
+        ...level,
+      ],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
     spectraSection(series, study.scaledTolerance),

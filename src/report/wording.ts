@@ -161,8 +161,11 @@ export function networkSentence(result: {
 
 export function flatSentences(flat: FlatDirections | undefined): string[] {
   if (!flat) return [];
-  if (flat.symmetries + flat.reducible === 0) return ["No direction is flat because of an exact symmetry or a reducible unit."];
-  return [`At least ${counted(flat.symmetries + flat.reducible, "direction is", "directions are")} exactly flat: ${flat.symmetries} from rescaling units, and ${flat.reducible} from reducible units.`];
+  if (flat.symmetries + flat.reducible === 0)
+    return ["No direction is flat because of an exact symmetry or a reducible unit."];
+  return [
+    `At least ${counted(flat.symmetries + flat.reducible, "direction is", "directions are")} exactly flat: ${flat.symmetries} from rescaling units, and ${flat.reducible} from reducible units.`,
+  ];
 }
 
 function directionsThatMatter(determined: number | null, parameters: number): string {

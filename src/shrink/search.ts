@@ -1,5 +1,5 @@
 import type { Bound } from "../bound/prove.ts";
-import { judgedSamples, largestError, nrmseOf } from "../fit/error.ts";
+import { judgedSamples, labelled, largestError, nrmseOf } from "../fit/error.ts";
 import { stepCost } from "../fit/train.ts";
 import type { Workload } from "../fit/workload.ts";
 import type { Geometry } from "../geometry/geometry.ts";
@@ -112,7 +112,12 @@ function holdsUp({ workload: { problem }, goal }: Search, { bound, crossValidate
 async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[]): Promise<Checked | null> {
   for (const finalist of finalists) {
     const settled = await search.pool.run("settle", { goal: search.goal, candidate: finalist });
-    const network = { ...balanced(withoutZeroBiases(settled.network)), fittedTo: search.workload.problem.fittedTo };
+    const network = labelled(
+      balanced(withoutZeroBiases(settled.network)),
+      search.workload.problem,
+      search.goal.tolerance,
+      search.goal.absolute,
+    );
     const checked = await check(search, { ...settled, network });
     if (holdsUp(search, checked)) return checked;
   }

@@ -1,6 +1,7 @@
 // What a study makes of its members: their distinct solutions, the winner, and the search below it.
 
 import type { Bound } from "../bound/prove.ts";
+import { labelled } from "../fit/error.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
 import type { JobOptions } from "../model/job.ts";
 import { distinct, type Standard } from "./choose.ts";
@@ -37,8 +38,10 @@ export async function chooseWinner(
     .filter(standard.mayWin)
     .slice(0, PROOFS)) {
     const bound: Bound | null = await pool.run("prove", networkOfOutcome(workload, outcomes[place]));
-    if (!settings.maxError || !bound || (bound.upper ?? Infinity) <= settings.maxError)
-      return { ...(await detail(findings, [place]))[0], bound };
+    if (!settings.maxError || !bound || (bound.upper ?? Infinity) <= settings.maxError) {
+      const [fit] = await detail(findings, [place]);
+      return { ...fit, network: labelled(fit.network, workload.problem, standard.tolerance, workload.absolute), bound };
+    }
   }
   return null;
 }
@@ -68,7 +71,9 @@ export async function shrinkClass(
     dense: settings.dense ?? false,
     noise: best.noise,
   };
-  const starts = [...places].map((place) => networkOfOutcome(workload, outcomes[place]));
+  const starts = [...places].map((place) =>
+    place === best.index ? best.network : networkOfOutcome(workload, outcomes[place]),
+  );
   const smallest = await searchSmallest({ pool, workload, goal, effort: settings.effort ?? 1, onProgress }, starts);
   // If the winner itself came back, so does the figure that it was chosen by.
   return smallest.network === starts[0]

@@ -31,9 +31,15 @@ export function countSolutions(members: readonly Network[]): Solutions {
   const groups: { shape: string; values: number[]; count: number }[] = [];
   for (const { shape, values } of members.map(signature)) {
     const reach = SAME * norm(values);
-    const group = groups.find((other) => other.shape === shape && other.values.every((value, p) => Math.abs(value - values[p]) <= reach));
+    const group = groups.find(
+      (other) => other.shape === shape && other.values.every((value, p) => Math.abs(value - values[p]) <= reach),
+    );
     if (group) group.count++;
     else groups.push({ shape, values, count: 1 });
   }
-  return { examined: members.length, distinct: groups.length, largestGroup: Math.max(0, ...groups.map(({ count }) => count)) };
+  return {
+    examined: members.length,
+    distinct: groups.length,
+    largestGroup: Math.max(0, ...groups.map(({ count }) => count)),
+  };
 }

@@ -102,6 +102,11 @@ test("a table's winner is cross-validated, and works in the table's units", asyn
 });
 
 test("seeds that find one minimum count as one solution", async () => {
-  const { solutions } = await study("tanh(2x + 1)", { ...SMALL, widths: [1], activations: ["tanh", "sigmoid"], seeds: 4 });
+  const { solutions } = await study("tanh(2x + 1)", {
+    ...SMALL,
+    widths: [1],
+    activations: ["tanh", "sigmoid"],
+    seeds: 4,
+  });
   expect(solutions).toEqual({ examined: 8, distinct: 1, largestGroup: 8 });
 });

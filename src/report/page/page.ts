@@ -7,7 +7,14 @@ import { studyCommand } from "../command.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
-import { classSentences, flatSentences, networkSentence, smallestSentences, targetDetails, winnerSentences } from "../wording.ts";
+import {
+  classSentences,
+  flatSentences,
+  networkSentence,
+  smallestSentences,
+  targetDetails,
+  winnerSentences,
+} from "../wording.ts";
 import { enliven } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, markup } from "./html.ts";
@@ -82,5 +89,10 @@ export function studyPage(study: Study): string {
 }
 
 export function networkPage(result: NetworkResult): string {
-  return page("network", result.target, [networkSentence(result), ...flatSentences(result.flatDirections)], networkSections(result).map(sectionHtml));
+  return page(
+    "network",
+    result.target,
+    [networkSentence(result), ...flatSentences(result.flatDirections)],
+    networkSections(result).map(sectionHtml),
+  );
 }
