@@ -10,8 +10,11 @@ import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
 import type { Table } from "../target/table/table.ts";
 import { predict } from "./primitives.ts";
 
-/** Reads a table as people save it, from the bytes of a file or from text. The result is a target. */
+/** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
 export async function readTable(content: Uint8Array | string, options?: TableOptions): Promise<Table> {
+  // An xlsx file is a zip archive.
+  const zipped = content instanceof Uint8Array && [0x50, 0x4b, 3, 4].every((byte, i) => content[i] === byte);
+  if (zipped) return (await import("../target/table/workbook.ts")).parseWorkbook(content, options ?? {});
   return (await import("../target/table/read.ts")).parseTable(content, options);
 }
 

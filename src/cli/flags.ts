@@ -9,6 +9,7 @@ export const NETWORK_HELP = "a network file, such as a study's best.json";
 export function tableFlags(command: Command): Command {
   return command
     .option("--inputs <columns>", "a table's input columns, by name or number (default: all but the outputs)")
+    .option("--sheet <name>", "a workbook's sheet, by name or number (default: the first with numbers)")
     .addOption(
       new Option("--decimal <mark>", "a table's decimal mark, if the file leaves it open").choices([".", ","]),
     );

@@ -10,6 +10,7 @@ import { describeFileError } from "./file-error.ts";
 
 export interface TableFlags {
   readonly decimal?: "." | ",";
+  readonly sheet?: string;
 }
 
 export async function readBytes(path: string): Promise<Uint8Array> {
@@ -27,9 +28,9 @@ export async function readText(path: string): Promise<string> {
   return legacyHookDecode(await readBytes(path));
 }
 
-export async function loadTable(path: string, { decimal }: TableFlags): Promise<Table> {
+export async function loadTable(path: string, { decimal, sheet }: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
-  return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
+  return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal, sheet });
 }
 
 /** True if there is a file of that name or the name looks like one; anything else is a formula. */

@@ -94,6 +94,7 @@ const STUDY = v.object({
   settings: v.object({
     ...SWEEP_OPTIONS,
     ...RECIPE_OPTIONS,
+    seeds: whole(1),
     steps: whole(0),
     top: whole(1),
     tolerance: v.optional(positive),

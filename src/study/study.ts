@@ -17,7 +17,7 @@ import type { Outcome } from "./outcome.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
-import { planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
+import { defaultSeeds, planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
 import { STUDY_TASKS } from "./tasks.ts";
 
 type IndexFunction = (fit: FitIdentity & Measures) => number | Promise<number>;
@@ -91,7 +91,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
   const problem = await toProblem(target, given);
   checkFittable(problem);
   const recipe = toRecipe(given, problem.data.x.rows, "sweep");
-  const settings = settingsOf(given, recipe);
+  const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
   const plan = planSweep(settings, problem);
   const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
   const { default: script } = await import("#embedded/task-worker");

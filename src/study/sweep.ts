@@ -15,7 +15,7 @@ export interface SweepOptions {
   readonly widths?: readonly number[];
   /** By default tanh, sigmoid and relu. */
   readonly activations?: readonly Activation[];
-  /** How many random starts each network gets; 3 by default. */
+  /** How many random starts each network gets; 3 by default, or 1 for a table of over 20,000 rows. */
   readonly seeds?: number;
   /** The first of those seeds, which also draws the noise and the folds; 0 by default. */
   readonly seed?: number;
@@ -27,7 +27,7 @@ export const SWEEP_OPTIONS = {
   depths: v.optional(setOf(v.pipe(whole(0), v.maxValue(1000, "must be at most 1000"))), [1, 2]),
   widths: v.optional(setOf(whole(1))),
   activations: v.optional(setOf(activationName), ["tanh", "sigmoid", "relu"]),
-  seeds: v.optional(whole(1), 3),
+  seeds: v.optional(whole(1)),
   seed: v.optional(whole(0), 0),
   noise: v.optional(setOf(noiseLevel), [0]),
 };
@@ -39,8 +39,25 @@ const SHALLOW_WIDTHS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16];
 const TWO_LAYER_WIDTHS = [1, 2, 3, 4, 6];
 const DEEP_WIDTHS = [2, 4];
 
-function widthsAt(depth: number, sweep: Sweep): readonly number[] {
-  return sweep.widths ?? (depth === 1 ? SHALLOW_WIDTHS : depth === 2 ? TWO_LAYER_WIDTHS : DEEP_WIDTHS);
+/** Each fit of a long table takes long, so by default it gets fewer of them. */
+const LONG_TABLE = 20_000;
+const VERY_LONG_TABLE = 200_000;
+const FEW_WIDTHS = [
+  [2, 4, 8, 16],
+  [3, 6],
+];
+
+function tableRows({ holdout, data }: Problem): number {
+  return holdout ? 0 : data.x.rows;
+}
+
+export function defaultSeeds(problem: Problem): number {
+  return tableRows(problem) > LONG_TABLE ? 1 : 3;
+}
+
+function widthsAt(depth: number, sweep: Sweep, problem: Problem): readonly number[] {
+  const byDepth = tableRows(problem) > VERY_LONG_TABLE ? FEW_WIDTHS : [SHALLOW_WIDTHS, TWO_LAYER_WIDTHS];
+  return sweep.widths ?? byDepth[depth - 1] ?? DEEP_WIDTHS;
 }
 
 function combinations(widths: readonly number[], depth: number): number[][] {
@@ -54,7 +71,7 @@ export function parametersOf(hidden: readonly number[], { data }: Problem): numb
 }
 
 function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
-  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep), depth));
+  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep, problem), depth));
   if (sweep.widths || problem.holdout) return shapes;
   // Larger networks could never be in a table's class.
   const small = shapes.filter((hidden) => parametersOf(hidden, problem) <= problem.data.y.data.length / 2);
@@ -63,7 +80,9 @@ function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
 
 /** Every fit of a sweep, in the order of its results. */
 export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
-  const shapeCount = sum(sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep).length, depth))));
+  const shapeCount = sum(
+    sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep, problem).length, depth))),
+  );
   const count = shapeCount * sweep.activations.length * sweep.seeds * sweep.noise.length;
   checkLimit(
     "fits",

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { ROOT, scratchFolder, sloppynet } from "./support/project.ts";
 
-const NIST = join(ROOT, "../shared/reference/public/nist");
+const PUBLIC = join(ROOT, "../shared/reference/public");
+const NIST = join(PUBLIC, "nist");
 const scratch = scratchFolder();
 afterAll(() => rmSync(scratch, { recursive: true }));
 
@@ -44,4 +45,26 @@ test("a logistic fit of Rat42 reaches NIST's certified residual sum of squares",
   const flags = "--hidden 1 --activation sigmoid --no-output-bias --out rat.json".split(" ");
   await sloppynet(scratch, "fit", table, ...flags);
   expect((await sumsOfSquares("rat.json", table)).residual.toFixed(10)).toBe("8.0565229338");
+});
+
+test.each(["Hahn1", "Gauss1", "Chwirut1"])(
+  "a default study of %s comes within 1.1 of NIST's certified sum of squares",
+  async (name) => {
+    const { file, certifiedMeanSquaredError, targetVariance } = JSON.parse(
+      readFileSync(join(PUBLIC, "index.json"), "utf8"),
+    ).nist.find((set) => set.name === name);
+    const { best } = JSON.parse(await sloppynet(scratch, "study", join(PUBLIC, file), "--no-shrink", "--json"));
+    expect(best.nrmse ** 2 * targetVariance).toBeLessThan(1.1 * certifiedMeanSquaredError);
+  },
+);
+
+test.each([
+  ["mcycle.csv", 1, 0.6],
+  ["yacht_hydrodynamics.data", 6, 0.06],
+])("%s works as it is found", async (name, inputs, error) => {
+  const { target, best } = JSON.parse(
+    await sloppynet(scratch, "study", join(PUBLIC, "tables", name), "--no-shrink", "--json"),
+  );
+  expect(target.inputs).toHaveLength(inputs);
+  expect(best.crossValidated).toBeLessThan(error);
 });

@@ -38,9 +38,9 @@ export async function run(
   target: string,
   flags: AnalyzeOptions & TableFlags & OutputFlags & { readonly report?: string },
 ): Promise<void> {
-  const { json, out, force, report, decimal, ...options } = flags;
+  const { json, out, force, report, decimal, sheet, ...options } = flags;
   const paths = destinations({ out, force, report }, "analysis.json");
-  const result = await analyze(await loadNetwork(network), await loadTarget(target, { decimal }), options);
+  const result = await analyze(await loadNetwork(network), await loadTarget(target, { decimal, sheet }), options);
   printNotes(result.target.notes);
   const saved = await saveResult(paths, result, result);
   const closing =

@@ -25,9 +25,9 @@ function summary(result: FitResult): string {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, report, decimal, start, hiddenBias, outputBias, ...options } = flags;
+  const { json, out, force, report, decimal, sheet, start, hiddenBias, outputBias, ...options } = flags;
   const paths = destinations({ out, force, report }, "network.json", options.geometry);
-  const loaded = await loadTarget(target, { decimal });
+  const loaded = await loadTarget(target, { decimal, sheet });
   // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
   const shape = {
     ...(!hiddenBias && { hiddenBias }),

@@ -10,9 +10,9 @@ export async function run(
   target: string,
   flags: ShrinkOptions & TableFlags & OutputFlags,
 ): Promise<void> {
-  const { json, out, force, decimal, ...options } = flags;
+  const { json, out, force, decimal, sheet, ...options } = flags;
   if (out !== undefined) checkWritable(out, force);
-  const [start, loaded] = [await loadNetwork(network), await loadTarget(target, { decimal })];
+  const [start, loaded] = [await loadNetwork(network), await loadTarget(target, { decimal, sheet })];
   const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
   printNotes(result.target.notes);
   if (out !== undefined && result.withinTolerance) saveFile(out, readableJson(result.network));

@@ -16,11 +16,11 @@ export async function run(
   target: string | undefined,
   flags: SplineOptions & TableFlags & OutputFlags & { readonly points?: Point[] },
 ): Promise<void> {
-  const { json, out, force, decimal, points, ...options } = flags;
+  const { json, out, force, decimal, sheet, points, ...options } = flags;
   if ((target === undefined) === (points === undefined))
     throw new InputError('Give either a formula or table, or --points as in --points "0,0;1,2;3,1".');
   if (out !== undefined) checkWritable(out, force);
-  const loaded = points ?? (await loadTarget(target!, { decimal }));
+  const loaded = points ?? (await loadTarget(target!, { decimal, sheet }));
   const result = await withProgress((onProgress) => spline(loaded, { ...options, onProgress }));
   printNotes(result.target.notes);
   if (out !== undefined) saveFile(out, readableJson(result.network));

@@ -63,9 +63,9 @@ export async function run(
   target: string,
   flags: StudyOptions & TableFlags & OutputFlags & { readonly report: boolean },
 ): Promise<void> {
-  const { json, out, force, decimal, report: withReport, ...options } = flags;
+  const { json, out, force, decimal, sheet, report: withReport, ...options } = flags;
   if (out !== undefined) for (const name of FILES) checkWritable(join(out, name), force);
-  const loaded = await loadTarget(target, { decimal });
+  const loaded = await loadTarget(target, { decimal, sheet });
   const result = await withProgress((onProgress, clearBar) => {
     const onWinner = (interim: Study): void => {
       clearBar();

@@ -11,6 +11,8 @@ export interface TableOptions {
   readonly source?: string;
   /** Settles what 1,234 and 1.234 mean. */
   readonly decimal?: DecimalMark;
+  /** For a workbook: a sheet's name, or its number from 1. */
+  readonly sheet?: string | number;
 }
 
 // oxlint-disable-next-line no-control-regex
@@ -34,7 +36,7 @@ export function parseTable(content: Uint8Array | string, options: TableOptions =
   checkLimit("fileBytes", content.length, `bytes in ${source}`, "Use fewer rows.");
   const text = decode(content);
   if (BINARY.test(text.slice(0, 4096)))
-    throw new InputError(`${source} is not a text table. Save it as CSV, in UTF-8.`);
+    throw new InputError(`${source} is not a text table. Save it as xlsx, or as CSV in UTF-8.`);
   const { rows, delimiter } = splitText(text, { source, decimal });
   return buildTable(rows, { source, decimal, delimiter });
 }
