@@ -67,7 +67,7 @@ const TINY: f64 = 1e-200;
     const correction = sqrt(1 - this.beta2Power);
     const rate = both((this.settings.learningRate * correction) / (1 - this.beta1Power));
     const epsilon = both(EPSILON * correction);
-    const pull = both(2 * (this.settings.fixedDecay + this.settings.relativeDecay * loss));
+    const pull = both(2 * this.decayAt(loss));
     for (let p = 0, size = this.objective.size; p < size; p += 2) {
       const g = addProduct(gradient.pair(p), pull, position.pair(p));
       const m = addProduct(mul(both(BETA1), mean.pair(p)), both(1 - BETA1), g);

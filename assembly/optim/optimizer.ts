@@ -16,6 +16,8 @@ export enum Stop {
 
 /** Rounds over which progress is judged. */
 const WINDOW = 10;
+/** Without a least variance, a learnt prior could pull every weight to 0. */
+const NARROWEST_PRIOR: f64 = 0.5;
 
 
 @final @unmanaged export class Settings {
@@ -24,6 +26,8 @@ const WINDOW = 10;
     /** decay = fixedDecay + relativeDecay·(the current error) */
     public fixedDecay: f64,
     public relativeDecay: f64,
+    /** Divides `relativeDecay` by the parameters' mean square, so that the prior's width is learnt too. */
+    public learnsPrior: bool,
     /** Stop at this error. */
     public targetLoss: f64,
     /** Stop when a window of rounds lowers the objective by less than this fraction. */
@@ -64,7 +68,13 @@ export abstract class Optimizer {
   protected abstract round(): f64;
 
   get decay(): f64 {
-    return this.settings.fixedDecay + this.settings.relativeDecay * this.loss;
+    return this.decayAt(this.loss);
+  }
+
+  protected decayAt(loss: f64): f64 {
+    const settings = this.settings;
+    const width = settings.learnsPrior ? NARROWEST_PRIOR + this.squaredNorm(this.position) / this.objective.size : 1;
+    return settings.fixedDecay + (settings.relativeDecay * loss) / width;
   }
 
   protected squaredNorm(x: Vector): f64 {

@@ -103,7 +103,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const from = given.start && checkNetwork(given.start);
   const problem = await toProblem(target, given, from);
   checkFittable(problem);
-  const recipe = toRecipe(given, problem.data.x.rows, "single");
+  const recipe = toRecipe(given, problem, "single");
   const { data, summary } = trainingSet({ problem, recipe, seed }, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
   const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), given, "fit", recipe.steps);

@@ -1,7 +1,7 @@
 // Groups of flags that several commands share. Their names are the library's option names.
 
 import { type Command, Option } from "commander";
-import { lowerCase, number, numberOrAuto } from "./values.ts";
+import { lowerCase, number, numberOrName } from "./values.ts";
 
 export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a table file (- for standard input)';
 export const NETWORK_HELP = "a network file, such as a study's best.json";
@@ -32,7 +32,11 @@ export function recipeFlags(command: Command): Command {
     .option("--learning-rate <rate>", "for adam (default: 0.01)", number)
     .option("--batch-size <n>", "for adam (default: all samples)", number)
     .option("--epochs <n>", "for adam, in place of --steps", number)
-    .option("--weight-decay <d>", "adds d·|parameters|² to the loss (default: auto; 0 for adam)", numberOrAuto)
+    .option(
+      "--weight-decay <d>",
+      "adds d·|parameters|² to the loss (default: auto for a formula, evidence for a table, 0 for adam)",
+      numberOrName,
+    )
     .option("--initialization <name>", "spread (the default), glorot or lecun", lowerCase)
     .option("--standardize <what>", "both (the default), inputs, outputs or none", lowerCase)
     .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);

@@ -35,8 +35,8 @@ export function hiddenWidths(text: string): number[] {
   return text.toLowerCase() === "none" ? [] : numbers(text);
 }
 
-export function numberOrAuto(text: string): number | "auto" {
-  return text.toLowerCase() === "auto" ? "auto" : number(text);
+export function numberOrName(text: string): number | string {
+  return /^[a-z]+$/i.test(text) ? text.toLowerCase() : number(text);
 }
 
 export function lowerCase(text: string): string {

@@ -19,6 +19,8 @@ export interface Schedule {
   readonly steps: number;
   readonly fixedDecay?: number;
   readonly relativeDecay?: number;
+  /** Divides `relativeDecay` by the parameters' mean square. */
+  readonly learnsPrior?: boolean;
   readonly targetLoss?: number;
   /** Stop when ten steps lower the objective by less than this fraction. */
   readonly stallFraction?: number;
@@ -67,6 +69,7 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
       schedule.steps,
       schedule.fixedDecay ?? 0,
       schedule.relativeDecay ?? 0,
+      Number(schedule.learnsPrior ?? false),
       schedule.targetLoss ?? -1,
       schedule.stallFraction ?? 0,
       schedule.patience ?? 0,

@@ -3,6 +3,7 @@ import { type Optimizer, OPTIMIZERS } from "../engine/training.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { nonNegative, positive, whole } from "../model/schema.ts";
+import type { Problem } from "../target/problem.ts";
 import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
 
 export const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
@@ -22,9 +23,10 @@ export interface RecipeOptions {
   readonly batchSize?: number;
   /**
    * Adds this × |parameters|² to the loss. `"auto"` shrinks with the error, so that it tames noisy fits and spares
-   * exact ones. That is the default, except for Adam and for data that is not standardised, where it is 0.
+   * exact ones; it is the default for a formula. `"evidence"`, the default for a table, also adapts to the weights' size.
+   * Neither is the default for Adam and for data that is not standardised, where it is 0.
    */
-  readonly weightDecay?: number | "auto";
+  readonly weightDecay?: number | "auto" | "evidence";
   readonly initialization?: Initialization;
   /** What to bring to mean 0 and deviation 1; both by default. The network keeps the scaling. */
   readonly standardize?: Standardization;
@@ -38,7 +40,9 @@ export const RECIPE_OPTIONS = {
   epochs: v.optional(whole(0)),
   learningRate: v.optional(positive),
   batchSize: v.optional(whole(1)),
-  weightDecay: v.optional(v.union([v.literal("auto"), nonNegative], 'must be "auto" or a number of at least 0')),
+  weightDecay: v.optional(
+    v.union([v.picklist(["auto", "evidence"]), nonNegative], 'must be "auto", "evidence" or a number of at least 0'),
+  ),
   initialization: v.optional(v.picklist(INITIALIZATIONS), "spread"),
   standardize: v.optional(v.picklist(STANDARDIZATIONS), "both"),
   stopAt: v.optional(positive),
@@ -48,7 +52,7 @@ export const RECIPE_OPTIONS = {
 export interface Recipe extends Omit<RecipeOptions, "epochs"> {
   readonly optimizer: Optimizer;
   readonly steps: number;
-  readonly weightDecay: number | "auto";
+  readonly weightDecay: number | "auto" | "evidence";
   readonly initialization: Initialization;
   readonly standardize: Standardization;
 }
@@ -63,7 +67,7 @@ const DEFAULT_STEPS = {
 export const STANDARD_RECIPE: Recipe = {
   optimizer: "lm",
   steps: 200,
-  weightDecay: "auto",
+  weightDecay: "evidence",
   initialization: "spread",
   standardize: "both",
 };
@@ -72,10 +76,11 @@ const ADAM_FLAGS = { epochs: "--epochs", learningRate: "--learning-rate", batchS
 
 export function toRecipe(
   options: v.InferOutput<v.ObjectSchema<typeof RECIPE_OPTIONS, undefined>>,
-  samples: number,
+  { data, holdout }: Problem,
   use: keyof typeof DEFAULT_STEPS,
 ): Recipe {
   const { optimizer, epochs, batchSize, initialization, standardize, stopAt } = options;
+  const samples = data.x.rows;
   const adam = optimizer === "adam";
   for (const [option, flag] of Object.entries(ADAM_FLAGS)) {
     if (!adam && options[option as keyof typeof ADAM_FLAGS] !== undefined) {
@@ -93,7 +98,7 @@ export function toRecipe(
     steps,
     ...(adam && { learningRate: options.learningRate ?? 0.01 }),
     ...(batchSize && { batchSize }),
-    weightDecay: options.weightDecay ?? (adam || standardize !== "both" ? 0 : "auto"),
+    weightDecay: options.weightDecay ?? (adam || standardize !== "both" ? 0 : holdout ? "auto" : "evidence"),
     initialization,
     standardize,
     ...(stopAt && { stopAt }),

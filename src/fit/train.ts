@@ -43,6 +43,13 @@ function targetLoss(network: Network, data: Dataset, stopAt: number): number {
   return error * error;
 }
 
+function decayOf(weightDecay: Recipe["weightDecay"], values: number): Partial<Schedule> {
+  if (weightDecay === "evidence") return { relativeDecay: 1 / values, learnsPrior: true };
+  return weightDecay === "auto"
+    ? { relativeDecay: 1 / (values * PRIOR_DEVIATION * PRIOR_DEVIATION) }
+    : { fixedDecay: weightDecay };
+}
+
 function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Schedule {
   const { optimizer, steps, learningRate, batchSize, weightDecay, stopAt, keepZeros } = plan;
   return {
@@ -54,9 +61,7 @@ function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Sched
     shuffleSeed: seedOf("batches", plan.seed),
     stallFraction: STALL_FRACTION[optimizer],
     targetLoss: stopAt && targetLoss(network, data, stopAt),
-    ...(weightDecay === "auto"
-      ? { relativeDecay: 1 / (data.y.data.length * PRIOR_DEVIATION * PRIOR_DEVIATION) }
-      : { fixedDecay: weightDecay }),
+    ...decayOf(weightDecay, data.y.data.length),
   };
 }
 
@@ -123,7 +128,7 @@ export function* train(start: Network, data: Dataset, plan: TrainingPlan): Train
 export function* trainAndPolish(start: Network, data: Dataset, plan: TrainingPlan): Training {
   const trained = yield* train(start, data, plan);
   const settled = trained.stopReason === "converged" || trained.stopReason === "stalled";
-  if (plan.weightDecay !== "auto" || !settled) return trained;
+  if (typeof plan.weightDecay === "number" || !settled) return trained;
   const polished = yield* training(trained.network, data, { optimizer: plan.optimizer, steps: POLISHING_STEPS });
   const before = flatten(trained.network);
   const moved = norm(flatten(polished.network).map((value, p) => value - before[p]));

@@ -37,6 +37,8 @@ export function checkOneTolerance({
 export interface Goal {
   /** An NRMSE or, if `absolute`, the largest error in the target's units. */
   readonly tolerance: number;
+  /** For a table, the cross-validated NRMSE to stay within, if that is more than the tolerance. */
+  readonly heldOutLimit?: number;
   readonly absolute: boolean;
   readonly dense: boolean;
   /** The noise level of the training data. */

@@ -106,7 +106,7 @@ async function check({ pool, workload: { problem }, goal }: Search, candidate: C
 /** Samples can mislead: a largest error must be proven where it can be, and a table's fit must hold on other rows. */
 function holdsUp({ workload: { problem }, goal }: Search, { bound, crossValidated }: Checked): boolean {
   if (goal.absolute) return !bound || (bound.upper ?? Infinity) <= goal.tolerance;
-  return problem.holdout !== null || (crossValidated ?? Infinity) <= goal.tolerance;
+  return problem.holdout !== null || (crossValidated ?? Infinity) <= Math.max(goal.tolerance, goal.heldOutLimit ?? 0);
 }
 
 async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[]): Promise<Checked | null> {

@@ -22,6 +22,10 @@ export interface Standard {
 const GIVEN = "the value that was given";
 /** Shapes refitted from each end of the class: the lowest indexes and the lowest errors. */
 const CANDIDATES = 6;
+/** A fit is wild if its cross-validated error is over this many times the best. Five folds cannot judge more finely. */
+const WILD = 1.3;
+/** Unless the user set the tolerance, a winner's estimate is within this factor of the best: size may not cost more. */
+const CLOSE_TO_BEST = 1.015;
 const FRESH_STARTS = 3;
 
 /** For a formula; and for a largest error, which cross-validation does not estimate. */
@@ -53,8 +57,8 @@ export function distinct(places: readonly number[], identities: readonly FitIden
 }
 
 /**
- * A table's error estimate can crown a wild fit, so a winner must also meet the tolerance when cross-validated.
- * If no fit would meet the default one, the estimates were too hopeful, and it is raised.
+ * A table's error estimate can crown a wild fit, so a winner must also pass cross-validation: it must meet a given
+ * tolerance there too, and otherwise not be wild. Wild fits do not set the default tolerance.
  */
 export async function tableStandard(
   pool: StudyPool,
@@ -87,21 +91,17 @@ export async function tableStandard(
     return members.sort((a, b) => indexes[a]! - indexes[b]!).slice(0, CANDIDATES);
   };
 
-  const estimated = Math.max(DEFAULT_TOLERANCE, TABLE_MARGIN * (measures[ranked[0]]?.classError ?? 0));
-  const first = settings.tolerance ?? estimated;
-  await refit([
-    ...distinct(ranked, identities).slice(0, CANDIDATES),
-    ...paretoFront(measures, ranked),
-    ...simplestMembers(first),
-  ]);
-  const lowestRefit = Math.min(...[...crossValidated.values()].map((error) => error ?? Infinity));
-  const raised = !settings.tolerance && lowestRefit > estimated && lowestRefit < Infinity;
-  const tolerance = raised ? TABLE_MARGIN * lowestRefit : first;
-  await refit(simplestMembers(tolerance));
-  const mayWin = (place: number): boolean => (crossValidated.get(place) ?? Infinity) <= tolerance;
-  const rule = raised
-    ? `${TABLE_MARGIN} × the best cross-validated error, since no fit's came near the best estimate`
-    : `${TABLE_MARGIN} × the best error estimate, and at least ${DEFAULT_TOLERANCE}`;
+  const limitNear = (place: number | undefined, margin: number): number =>
+    settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, place === undefined ? 0 : margin * measures[place].classError!);
+  await refit([...distinct(ranked, identities).slice(0, CANDIDATES), ...paretoFront(measures, ranked)]);
+  const lowestRefit = Math.min(Number.MAX_VALUE / 2, ...[...crossValidated.values()].map((error) => error ?? Infinity));
+  const passMark = settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, WILD * lowestRefit);
+  const passes = (place: number): boolean => (crossValidated.get(place) ?? Infinity) <= passMark;
+  const leader = ranked.find(passes) ?? ranked[0];
+  const [tolerance, winning] = [limitNear(leader, TABLE_MARGIN), limitNear(leader, CLOSE_TO_BEST)];
+  await refit(simplestMembers(winning));
+  const mayWin = (place: number): boolean => passes(place) && isWithin(measures[place], winning);
+  const rule = `${TABLE_MARGIN} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
   const straightLine = await pool.run("straightLine", noise);
   return { tolerance, toleranceRule: settings.tolerance ? GIVEN : rule, crossValidated, straightLine, mayWin };
 }

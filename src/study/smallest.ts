@@ -2,6 +2,7 @@
 
 import type { Bound } from "../bound/prove.ts";
 import { labelled } from "../fit/error.ts";
+import { TABLE_MARGIN } from "../fit/verdict.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
 import type { JobOptions } from "../model/job.ts";
 import { distinct, type Standard } from "./choose.ts";
@@ -67,6 +68,7 @@ export async function shrinkClass(
   ]);
   const goal = {
     tolerance,
+    heldOutLimit: settings.tolerance ?? TABLE_MARGIN * (best.crossValidated ?? 0),
     absolute: settings.maxError !== undefined,
     dense: settings.dense ?? false,
     noise: best.noise,

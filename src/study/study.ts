@@ -90,7 +90,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
   checkOneTolerance(given);
   const problem = await toProblem(target, given);
   checkFittable(problem);
-  const recipe = toRecipe(given, problem.data.x.rows, "sweep");
+  const recipe = toRecipe(given, problem, "sweep");
   const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
   const plan = planSweep(settings, problem);
   const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
