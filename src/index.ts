@@ -13,6 +13,7 @@ export type { SplineOptions, SplineResult } from "./api/spline.ts";
 export type { LinearPieces } from "./fibre/knots.ts";
 export type { Point } from "./spline/polyline.ts";
 export type { CompareOptions } from "./api/compare.ts";
+export type { ReadNetworkOptions } from "./api/read-network.ts";
 export type { ReduceOptions } from "./api/reduce.ts";
 export type { Comparison } from "./fibre/compare.ts";
 export type { Reduction, RedundantUnit } from "./fibre/reduce.ts";

@@ -5,6 +5,7 @@ export { bound } from "./api/bound.ts";
 export { compare } from "./api/compare.ts";
 export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
+export { readNetwork } from "./api/read-network.ts";
 export { reduce } from "./api/reduce.ts";
 export { report } from "./api/report.ts";
 export { shrink } from "./api/shrink.ts";

@@ -1,10 +1,10 @@
 // Groups of flags that several commands share. Their names are the library's option names.
 
 import { type Command, Option } from "commander";
-import { lowerCase, number, numberOrAuto } from "./values.ts";
+import { lowerCase, number, numberOrAuto, words } from "./values.ts";
 
 export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a table file (- for standard input)';
-export const NETWORK_HELP = "a network file, such as a study's best.json";
+export const NETWORK_HELP = "a network: a .json, .onnx or .safetensors file";
 
 export function tableFlags(command: Command): Command {
   return command
@@ -55,4 +55,15 @@ export function outputFlags(command: Command, out?: readonly [string, string]): 
 
 export function examples(command: Command, ...lines: readonly string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  sloppynet ${line}`).join("\n")}`);
+}
+
+/** Gives a command that reads a network the flag that safetensors files need. */
+export function networkFlags(command: Command): void {
+  const hasFlag = (name: string): boolean => command.options.some(({ long }) => long === name);
+  const readsNetwork =
+    hasFlag("--start") || command.registeredArguments.some(({ description }) => description === NETWORK_HELP);
+  if (!readsNetwork || hasFlag("--activations")) return;
+  command
+    .optionsGroup("Reading safetensors:")
+    .option("--activations <names>", "one per layer, as in tanh,tanh,identity", words);
 }

@@ -1,25 +1,36 @@
 // From the command line's arguments to networks, tables and targets.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { InputError, type Network, parseNetwork, readTable, type Table, type Target } from "../index.ts";
+import { InputError, type Network, readNetwork, readTable, type Table, type Target } from "../index.ts";
 import { checkLimit } from "../model/limits.ts";
-import { fromJson } from "../model/schema.ts";
+import { quoted } from "../model/text.ts";
 import { describeFileError } from "./file-error.ts";
 
 export interface TableFlags {
   readonly decimal?: "." | ",";
 }
 
-export async function readBytes(path: string): Promise<Uint8Array> {
-  if (path === "-") return buffer(process.stdin);
+export interface NetworkFlags {
+  readonly activations?: readonly string[];
+}
+
+function nameOf(path: string): string {
+  return path === "-" ? "standard input" : path;
+}
+
+function readFile(path: string): Uint8Array {
   try {
     checkLimit("fileBytes", statSync(path).size, `bytes in ${path}`, "Use a smaller file.");
     return readFileSync(path);
   } catch (error) {
     throw describeFileError(error, "read", path);
   }
+}
+
+export async function readBytes(path: string): Promise<Uint8Array> {
+  return path === "-" ? buffer(process.stdin) : readFile(path);
 }
 
 export async function readText(path: string): Promise<string> {
@@ -29,7 +40,7 @@ export async function readText(path: string): Promise<string> {
 
 export async function loadTable(path: string, { decimal }: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
-  return readTable(await readBytes(path), { source: path === "-" ? "standard input" : path, decimal });
+  return readTable(await readBytes(path), { source: nameOf(path), decimal });
 }
 
 /** True if there is a file of that name or the name looks like one; anything else is a formula. */
@@ -42,15 +53,23 @@ export async function loadTarget(text: string, flags: TableFlags): Promise<Targe
   return isFileName(text) ? loadTable(text, flags) : text.trim();
 }
 
-/** A network file, or a command's JSON output that holds a network. */
-export async function loadNetwork(path: string): Promise<Network> {
+/** Reads the files that a model names, each once, and none outside its folder. */
+function filesBeside(model: string): (location: string) => Uint8Array | undefined {
+  const files = new Map<string, Uint8Array>();
+  return (location) => {
+    const path = join(dirname(model), location);
+    if (model === "-" || !existsSync(path)) return undefined;
+    const real = realpathSync(path);
+    const route = relative(realpathSync(dirname(model)), real);
+    if (route.split(sep)[0] === ".." || isAbsolute(route) || !statSync(real).isFile())
+      throw new InputError(`${quoted(location)} is not a file in the model's folder. Copy the data there.`);
+    if (!files.has(real)) files.set(real, readFile(real));
+    return files.get(real);
+  };
+}
+
+export async function loadNetwork(path: string, { activations }: NetworkFlags): Promise<Network> {
   const best = join(path, "best.json");
   if (existsSync(best)) throw new InputError(`${path} is a study's folder. Use ${best}.`);
-  const json = fromJson(await readText(path), path) as {
-    format?: unknown;
-    network?: unknown;
-  } | null;
-  if (json?.format === "sloppynet/study")
-    throw new InputError(`${path} is a whole study. Use the best.json beside it.`);
-  return parseNetwork(json?.network ?? json, path);
+  return readNetwork(await readBytes(path), { source: nameOf(path), activations, externalData: filesBeside(path) });
 }

@@ -14,6 +14,8 @@ export const LIMITS = {
   fits: 1_000_000,
   steps: 10_000_000,
   fileBytes: 500_000_000,
+  /** Operators in an ONNX graph. */
+  graphNodes: 10_000,
   formulaLength: 2_000,
   formulaNesting: 50,
   /** Knots of one unit or output of a piecewise linear network. */

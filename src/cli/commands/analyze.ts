@@ -2,7 +2,7 @@ import { type Analysis, analyze, type AnalyzeOptions, type Spectrum } from "../.
 import { brief } from "../../model/text.ts";
 import { flatSentences, networkSentence, showNumber, showRatio } from "../../report/wording.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable } from "../terminal.ts";
 
@@ -36,11 +36,15 @@ function summary(result: Analysis): string {
 export async function run(
   network: string,
   target: string,
-  flags: AnalyzeOptions & TableFlags & OutputFlags & { readonly report?: string },
+  flags: AnalyzeOptions & NetworkFlags & TableFlags & OutputFlags & { readonly report?: string },
 ): Promise<void> {
-  const { json, out, force, report, decimal, ...options } = flags;
+  const { json, out, force, report, decimal, activations, ...options } = flags;
   const paths = destinations({ out, force, report }, "analysis.json");
-  const result = await analyze(await loadNetwork(network), await loadTarget(target, { decimal }), options);
+  const result = await analyze(
+    await loadNetwork(network, { activations }),
+    await loadTarget(target, { decimal }),
+    options,
+  );
   printNotes(result.target.notes);
   const saved = await saveResult(paths, result, result);
   const closing =

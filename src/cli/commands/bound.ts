@@ -1,17 +1,21 @@
 import { bound } from "../../index.ts";
 import { brief } from "../../model/text.ts";
 import { roundedUp } from "../../report/wording.ts";
-import { isFileName, loadNetwork } from "../read.ts";
+import { isFileName, loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
 
 export async function run(
   network: string,
   other: string,
-  { json, domain }: { readonly json?: boolean; readonly domain?: string },
+  { json, domain, activations }: NetworkFlags & { readonly json?: boolean; readonly domain?: string },
 ): Promise<void> {
-  const result = await bound(await loadNetwork(network), isFileName(other) ? await loadNetwork(other) : other.trim(), {
-    domain,
-  });
+  const result = await bound(
+    await loadNetwork(network, { activations }),
+    isFileName(other) ? await loadNetwork(other, { activations }) : other.trim(),
+    {
+      domain,
+    },
+  );
   const { lower, upper, witness, problem } = result;
   if (upper === null) process.exitCode = 1;
   if (json) return printJson(result);

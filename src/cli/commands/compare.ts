@@ -1,13 +1,15 @@
 import { compare } from "../../index.ts";
-import { loadNetwork } from "../read.ts";
+import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
 
 export async function run(
   a: string,
   b: string,
-  { json, domain }: { readonly json?: boolean; readonly domain?: string },
+  { json, domain, activations }: NetworkFlags & { readonly json?: boolean; readonly domain?: string },
 ): Promise<void> {
-  const result = await compare(await loadNetwork(a), await loadNetwork(b), { domain });
+  const result = await compare(await loadNetwork(a, { activations }), await loadNetwork(b, { activations }), {
+    domain,
+  });
   if (result.verdict !== "equivalent") process.exitCode = 1;
   if (json) return printJson(result);
   if (result.verdict === "unknown") return console.log(`Unknown. ${result.reason}`);

@@ -2,11 +2,12 @@ import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
 import { ENDINGS, shapePhrase, showError, showNumber, showRatio } from "../../report/wording.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
 type Flags = Omit<FitOptions, "start"> &
+  NetworkFlags &
   TableFlags &
   OutputFlags & { readonly start?: string; readonly report?: string };
 
@@ -25,14 +26,14 @@ function summary(result: FitResult): string {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, report, decimal, start, hiddenBias, outputBias, ...options } = flags;
+  const { json, out, force, report, decimal, activations, start, hiddenBias, outputBias, ...options } = flags;
   const paths = destinations({ out, force, report }, "network.json", options.geometry);
   const loaded = await loadTarget(target, { decimal });
   // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
   const shape = {
     ...(!hiddenBias && { hiddenBias }),
     ...(!outputBias && { outputBias }),
-    ...(start && { start: await loadNetwork(start) }),
+    ...(start && { start: await loadNetwork(start, { activations }) }),
   };
   const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
   printNotes(result.target.notes);

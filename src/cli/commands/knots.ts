@@ -2,7 +2,7 @@ import { knots } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
 import { knotTable } from "../knot-table.ts";
-import { loadNetwork } from "../read.ts";
+import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
@@ -10,9 +10,9 @@ function listed(values: readonly number[]): string {
   return values.map((value) => brief(value, 8)).join(", ");
 }
 
-export async function run(path: string, { json, out, force }: OutputFlags): Promise<void> {
+export async function run(path: string, { json, out, force, activations }: NetworkFlags & OutputFlags): Promise<void> {
   if (out !== undefined) checkWritable(out, force);
-  const network = await loadNetwork(path);
+  const network = await loadNetwork(path, { activations });
   const pieces = knots(network);
   if (out !== undefined) saveFile(out, readableJson(pieces));
   if (json) return printJson(pieces);

@@ -1,6 +1,6 @@
 import { flatten, type Network, path } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
-import { loadNetwork } from "../read.ts";
+import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
@@ -11,9 +11,13 @@ function describe(waypoint: Network, place: number): string {
   return `  ${place}: ${parameters.slice(0, MOST_SHOWN).join(" ")}${parameters.length > MOST_SHOWN ? " …" : ""}`;
 }
 
-export async function run(a: string, b: string, { json, out, force }: OutputFlags): Promise<void> {
+export async function run(
+  a: string,
+  b: string,
+  { json, out, force, activations }: NetworkFlags & OutputFlags,
+): Promise<void> {
   if (out !== undefined) checkWritable(out, force);
-  const result = await path(await loadNetwork(a), await loadNetwork(b));
+  const result = await path(await loadNetwork(a, { activations }), await loadNetwork(b, { activations }));
   const { waypoints, reason } = result;
   if (reason) process.exitCode = 1;
   else if (out !== undefined) saveFile(out, readableJson({ format: "sloppynet/path", version: 1, waypoints }));

@@ -1,17 +1,17 @@
 import { predictTable, writeCsv } from "../../index.ts";
 import { quoted } from "../../model/text.ts";
-import { loadNetwork, loadTable, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTable, type NetworkFlags, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson, printNotes } from "../terminal.ts";
 
 export async function run(
   network: string,
   table: string,
-  flags: TableFlags & OutputFlags & { readonly inputs?: string },
+  flags: NetworkFlags & TableFlags & OutputFlags & { readonly inputs?: string },
 ): Promise<void> {
   const { json, out, force, inputs } = flags;
   if (out !== undefined) checkWritable(out, force);
-  const result = predictTable(await loadNetwork(network), await loadTable(table, flags), { inputs });
+  const result = predictTable(await loadNetwork(network, flags), await loadTable(table, flags), { inputs });
   console.error(`Inputs: ${result.inputs.map(quoted).join(", ")}`);
   printNotes(result.notes);
   if (out !== undefined) saveFile(out, await writeCsv(result.outputNames, result.outputs));

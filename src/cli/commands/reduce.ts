@@ -1,15 +1,18 @@
 import { reduce, type ReduceOptions } from "../../index.ts";
 import { hiddenWidths } from "../../model/network.ts";
 import { counted, grouped } from "../../model/text.ts";
-import { loadNetwork } from "../read.ts";
+import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 const LISTED_UNITS = 20;
 
-export async function run(path: string, { json, out, force, tolerance }: ReduceOptions & OutputFlags): Promise<void> {
+export async function run(
+  path: string,
+  { json, out, force, tolerance, activations }: ReduceOptions & NetworkFlags & OutputFlags,
+): Promise<void> {
   if (out !== undefined) checkWritable(out, force);
-  const given = await loadNetwork(path);
+  const given = await loadNetwork(path, { activations });
   const result = reduce(given, { tolerance });
   if (out !== undefined) saveFile(out, readableJson(result.network));
   if (json) return printJson(result);

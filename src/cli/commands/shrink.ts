@@ -1,18 +1,18 @@
 import { shrink, type ShrinkOptions } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
 import { smallestSentences } from "../../report/wording.ts";
-import { loadNetwork, loadTarget, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
 
 export async function run(
   network: string,
   target: string,
-  flags: ShrinkOptions & TableFlags & OutputFlags,
+  flags: ShrinkOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
-  const { json, out, force, decimal, ...options } = flags;
+  const { json, out, force, decimal, activations, ...options } = flags;
   if (out !== undefined) checkWritable(out, force);
-  const [start, loaded] = [await loadNetwork(network), await loadTarget(target, { decimal })];
+  const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, { decimal })];
   const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
   printNotes(result.target.notes);
   if (out !== undefined && result.withinTolerance) saveFile(out, readableJson(result.network));

@@ -1,7 +1,7 @@
 // Each command's arguments, flags and help. What it does is in commands/, loaded when it runs.
 
 import type { Command } from "commander";
-import { examples } from "../flags.ts";
+import { examples, networkFlags } from "../flags.ts";
 import { defineCompare, defineReduce } from "./equivalence.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { definePath } from "./path.ts";
@@ -22,5 +22,6 @@ export function defineCommands(program: Command): void {
   defineReduce(program);
   defineCompare(program);
   defineReport(program);
+  program.commands.forEach(networkFlags);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -1,0 +1,56 @@
+import * as v from "valibot";
+import type { ExternalData } from "../formats/read/onnx-tensor.ts";
+import { isSafetensors, readSafetensors } from "../formats/read/safetensors.ts";
+import { InputError } from "../model/errors.ts";
+import { checkLimit } from "../model/limits.ts";
+import { flatten, type Network, withParameters } from "../model/network.ts";
+import { parseNetwork } from "../model/parse-network.ts";
+import { callback, conform, fromJson } from "../model/schema.ts";
+
+export interface ReadNetworkOptions {
+  /** The file's name, for messages. */
+  readonly source?: string;
+  /** For safetensors: one per layer, the last included. Other formats record their own. */
+  readonly activations?: readonly string[];
+  /** For ONNX: gives the bytes of a file that the model names, relative to its folder. */
+  readonly externalData?: ExternalData;
+}
+
+const OPTIONS = v.strictObject({
+  source: v.optional(v.string(), "The network"),
+  activations: v.optional(v.array(v.string())),
+  externalData: callback<ExternalData>(),
+});
+
+/** A network file, or a command's JSON output that holds a network. */
+function readJson(text: string, source: string): Network {
+  const json = fromJson(text, source) as { format?: unknown; network?: unknown } | null;
+  if (json?.format === "sloppynet/study")
+    throw new InputError(`${source} is a whole study. Use the best.json beside it.`);
+  return parseNetwork(json?.network ?? json, source);
+}
+
+/** Reads a network from sloppynet's JSON, ONNX or safetensors. The content tells which. */
+export async function readNetwork(bytes: Uint8Array, options: ReadNetworkOptions = {}): Promise<Network> {
+  const { source, activations, externalData } = conform(OPTIONS, options, "Bad option");
+  if (!(bytes instanceof Uint8Array)) throw new InputError("readNetwork takes a file's bytes, as a Uint8Array.");
+  checkLimit("fileBytes", bytes.length, `bytes in ${source}`, "Use a smaller file.");
+  if (/\.(pt|pth|pkl|ckpt|joblib|h5|keras)$/i.test(source))
+    throw new InputError(`${source} is in a framework's own format. Export the model to ONNX or safetensors.`);
+  const holdsTensors = isSafetensors(bytes);
+  if (!holdsTensors) {
+    const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+    if (/\.json$/i.test(source) || /^\s*[{[]/.test(legacyHookDecode(bytes.subarray(0, 1024))))
+      return readJson(legacyHookDecode(bytes), source);
+  }
+  let network: Network;
+  try {
+    network = holdsTensors
+      ? readSafetensors(bytes, activations)
+      : (await import("../formats/read/onnx.ts")).readOnnx(bytes, externalData ?? (() => undefined));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${source}: ${error.message}`) : error;
+  }
+  // Rewriting the parameters clears any −0, which JSON cannot hold.
+  return parseNetwork(withParameters(network, flatten(network)), source);
+}

@@ -1,0 +1,79 @@
+// The ways in which exporters spell each activation.
+
+import type { NodeProto } from "onnx-buf";
+import type { Activation } from "../../model/activation.ts";
+import { brief } from "../../model/text.ts";
+import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
+
+/** The activation's argument, a constant, or an operator with its operands. */
+type Pattern = "z" | number | readonly [string, ...Pattern[]];
+
+const SLOPE = 0.01;
+const GATES: readonly Pattern[] = [
+  ["Add", ["Erf", ["Div", "z", Math.SQRT2]], 1],
+  ["Add", ["Erf", ["Mul", "z", Math.SQRT1_2]], 1],
+];
+
+/** Longer spellings come first, as they may end in a shorter one. */
+const SPELLINGS: readonly (readonly [Activation, Pattern])[] = [
+  ...GATES.flatMap((gate): [Activation, Pattern][] => [
+    ["gelu", ["Mul", "z", ["Mul", gate, 0.5]]],
+    ["gelu", ["Mul", 0.5, ["Mul", gate, "z"]]],
+    ["gelu", ["Mul", gate, ["Mul", "z", 0.5]]],
+  ]),
+  ["silu", ["Mul", "z", ["Sigmoid", "z"]]],
+  ["softplus", ["Where", ["Greater", "z", 20], "z", ["Softplus", "z"]]],
+  ["tanh", ["Tanh", "z"]],
+  ["sigmoid", ["Sigmoid", "z"]],
+  ["relu", ["Relu", "z"]],
+  ["leaky-relu", ["LeakyRelu", "z"]],
+  ["elu", ["Elu", "z"]],
+  ["softplus", ["Softplus", "z"]],
+  ["gelu", ["Gelu", "z"]],
+  ["silu", ["Swish", "z"]],
+  ["sin", ["Sin", "z"]],
+];
+
+const COMMUTATIVE = new Set(["Add", "Mul", "Max", "Min"]);
+
+/** A constant rounded to float32 stands for the exact one. */
+function standsFor(stored: number, exact: number): boolean {
+  return stored === exact || stored === Math.fround(exact);
+}
+
+function checkSettings(node: NodeProto): void {
+  checkNode(node);
+  const [alpha, wanted] = [attribute(node, "alpha")?.f, node.opType === "LeakyRelu" ? SLOPE : 1];
+  if (alpha !== undefined && !standsFor(alpha, wanted))
+    throw nodeError(node, `has alpha ${brief(alpha, 7)}, but only ${wanted} is supported`);
+  const approximate = attribute(node, "approximate");
+  if (approximate && new TextDecoder().decode(approximate.s) !== "none")
+    throw nodeError(node, "is the tanh approximation, but only the exact form, with erf, is supported");
+}
+
+/** Every way in which the value fits the pattern, as the names that stand for its z's. */
+function matches(graph: Graph, name: string, pattern: Pattern): string[][] {
+  if (pattern === "z") return [[name]];
+  if (typeof pattern === "number") {
+    const values = graph.constant(name)?.values;
+    return values?.length === 1 && standsFor(values[0], pattern) ? [[]] : [];
+  }
+  const [node, [operator, ...operands]] = [graph.producers.get(name), pattern];
+  if (node?.opType !== operator || node.input.length !== operands.length) return [];
+  checkSettings(node);
+  return (COMMUTATIVE.has(operator) ? [node.input, node.input.toReversed()] : [node.input]).flatMap((inputs) =>
+    operands.reduce<string[][]>(
+      (ways, operand, k) => ways.flatMap((way) => matches(graph, inputs[k], operand).map((more) => way.concat(more))),
+      [[]],
+    ),
+  );
+}
+
+/** The activation that gives the value, and the name of its argument. */
+export function findActivation(graph: Graph, name: string): { activation: Activation; argument: string } | undefined {
+  for (const [activation, pattern] of SPELLINGS) {
+    const names = matches(graph, name, pattern).find((way) => new Set(way).size === 1);
+    if (names) return { activation, argument: names[0] };
+  }
+  return undefined;
+}

@@ -1,0 +1,117 @@
+// From a chain of steps to layers. Arithmetic at either end becomes the scaling, and elsewhere joins a layer.
+
+import { InputError } from "../../model/errors.ts";
+import { checkLimit } from "../../model/limits.ts";
+import { type Layer, type Network, networkOf } from "../../model/network.ts";
+import { sum } from "../../model/statistics.ts";
+import { counted, quoted } from "../../model/text.ts";
+import { nodeError } from "./onnx-graph.ts";
+import type { Arithmetic, Step } from "./onnx-steps.ts";
+import { checkNumberCount, rowsOf } from "./tensor.ts";
+
+type ArithmeticStep = Extract<Step, { kind: Arithmetic }>;
+
+/** x·scale + mean after a layer, and (x − mean)/scale before the first. */
+interface Affine {
+  readonly mean: number[];
+  readonly scale: number[];
+}
+
+function unchanged(width: number): Affine {
+  return { mean: Array<number>(width).fill(0), scale: Array<number>(width).fill(1) };
+}
+
+function perColumn({ node, operand: { name, shape, values } }: ArithmeticStep, width: number): readonly number[] {
+  if (values.length === 1) return Array<number>(width).fill(values[0]);
+  if (values.length === width && shape.at(-1) === width) return values;
+  throw nodeError(
+    node,
+    `needs one number, or a row of ${width}, but tensor ${quoted(name)} has shape [${shape.slice(0, 8).join(", ")}]`,
+  );
+}
+
+function combine(steps: readonly ArithmeticStep[], width: number, side: "before" | "after"): Affine {
+  const { mean, scale } = unchanged(width);
+  for (const step of steps) {
+    const { kind, node } = step;
+    perColumn(step, width).forEach((value, j) => {
+      if (kind === "Add" || kind === "Sub") {
+        mean[j] += (kind === "Add" ? value : -value) * (side === "after" ? 1 : -scale[j]);
+        return;
+      }
+      if (value === 0) throw nodeError(node, "scales by 0");
+      scale[j] = (kind === "Mul") === (side === "after") ? scale[j] * value : scale[j] / value;
+      if (side === "after") mean[j] = kind === "Mul" ? mean[j] * value : mean[j] / value;
+    });
+  }
+  return { mean, scale };
+}
+
+/** A layer without biases gets some only if it needs them. */
+function withBiases(layer: Layer, weights: Layer["weights"], biases: readonly number[]): Layer {
+  return { ...layer, weights, biases: layer.biases || biases.some((bias) => bias !== 0) ? biases : null };
+}
+
+function foldAfter(layer: Layer, { mean, scale }: Affine): Layer {
+  const weights = layer.weights.map((row, i) => row.map((weight) => weight * scale[i]));
+  return withBiases(
+    layer,
+    weights,
+    mean.map((shift, i) => (layer.biases?.[i] ?? 0) * scale[i] + shift),
+  );
+}
+
+function foldBefore(layer: Layer, { mean, scale }: Affine): Layer {
+  const weights = layer.weights.map((row) => row.map((weight, j) => weight * scale[j]));
+  return withBiases(
+    layer,
+    weights,
+    layer.weights.map((row) => sum(row.map((weight, j) => weight * mean[j]))),
+  );
+}
+
+export function assemble(steps: readonly Step[], declaredInputs: number | undefined): Network {
+  const dense = steps.filter((step) => step.kind === "dense");
+  if (dense.length === 0) throw new InputError("It has no dense layer (Gemm or MatMul).");
+  checkNumberCount(sum(dense.map(({ weights }) => weights.values.length)), "all layers");
+  const inputs = declaredInputs ?? dense[0].weights.shape[dense[0].transposed ? 0 : 1];
+  const layers: Layer[] = [];
+  let [width, work] = [inputs, 0];
+  let waiting: ArithmeticStep[] = [];
+  let input: Affine | undefined;
+  let isScaled = false;
+  for (const [k, step] of steps.entries()) {
+    checkLimit("values", (work += width), "values in the graph", "sloppynet is for small networks.");
+    const last = layers.at(-1);
+    if (step.kind === "dense") {
+      const weights = rowsOf(step.weights, step.transposed).map((row) => row.map((weight) => weight * step.factor));
+      if (weights[0].length !== width)
+        throw nodeError(
+          step.node,
+          `gets ${counted(width, "value")}, but tensor ${quoted(step.weights.name)} takes ${weights[0].length}`,
+        );
+      const layer: Layer = { weights, biases: null, activation: "identity" };
+      if (!last) [input, isScaled] = [combine(waiting, width, "before"), waiting.length > 0];
+      layers.push(last ? foldBefore(layer, combine(waiting, width, "after")) : layer);
+      [width, waiting] = [weights.length, []];
+    } else if (step.kind === "activation") {
+      if (last?.activation !== "identity") throw nodeError(step.node, "must follow a dense layer");
+      layers[layers.length - 1] = { ...foldAfter(last, combine(waiting, width, "after")), activation: step.activation };
+      waiting = [];
+    } else if (step.kind === "reshape") {
+      // At the very end it only lays the outputs out: skl2onnx puts them in one column, however many there are.
+      if (step.rowLength !== width && k < steps.length - 1) throw nodeError(step.node, `must keep rows of ${width}`);
+    } else if (last && step.kind === "Add" && steps[k - 1].kind === "dense") {
+      const biases = perColumn(step, width).map((bias, i) => bias + (last.biases?.[i] ?? 0));
+      layers[layers.length - 1] = { ...last, biases };
+    } else waiting.push(step);
+  }
+  if (!input || (!isScaled && waiting.length === 0)) return networkOf(layers);
+  const output = combine(waiting, width, "after");
+  return networkOf(layers, {
+    inputMean: input.mean,
+    inputScale: input.scale,
+    outputMean: output.mean,
+    outputScale: output.scale,
+  });
+}

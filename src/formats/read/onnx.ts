@@ -1,0 +1,38 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { type GraphProto, ModelProtoSchema, TensorProto_DataType as DataType } from "onnx-buf";
+import { InputError } from "../../model/errors.ts";
+import type { Network } from "../../model/network.ts";
+import { counted, quoted } from "../../model/text.ts";
+import { Graph } from "./onnx-graph.ts";
+import { assemble } from "./onnx-layers.ts";
+import { traceSteps } from "./onnx-steps.ts";
+import { ELEMENT_TYPES, type ExternalData } from "./onnx-tensor.ts";
+
+function decodeGraph(bytes: Uint8Array): GraphProto | undefined {
+  try {
+    return fromBinary(ModelProtoSchema, bytes, { readUnknownFields: false }).graph;
+  } catch {
+    return undefined;
+  }
+}
+
+export function readOnnx(bytes: Uint8Array, externalData: ExternalData): Network {
+  const proto = decodeGraph(bytes);
+  if (!proto) throw new InputError("It is damaged, or is not a network in JSON, ONNX or safetensors.");
+  const graph = new Graph(proto, externalData);
+  // Older files list their weights among the inputs.
+  const inputs = proto.input.filter(({ name }) => !graph.isConstant(name));
+  if (inputs.length !== 1 || proto.output.length !== 1) {
+    const makers = proto.output.slice(0, 6).map(({ name }) => quoted(graph.producers.get(name)?.opType ?? name));
+    throw new InputError(
+      `It has ${counted(inputs.length, "input tensor")} and ${counted(proto.output.length, "output tensor")} (${makers.join(", ")}), but needs one of each.`,
+    );
+  }
+  const [{ name, type }] = inputs;
+  const declared = type?.value.case === "tensorType" ? type.value.value : undefined;
+  const element = ELEMENT_TYPES.get(declared?.elemType ?? DataType.UNDEFINED);
+  if (!element || element === "I64") throw new InputError(`Its input ${quoted(name)} is not a floating-point tensor.`);
+  const width = declared?.shape?.dim.at(-1)?.value.value;
+  const steps = traceSteps(graph, name, proto.output[0].name, element === "F64");
+  return assemble(steps, typeof width === "bigint" && width > 0n ? Number(width) : undefined);
+}
