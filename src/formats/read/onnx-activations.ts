@@ -34,7 +34,7 @@ const SPELLINGS: readonly (readonly [Activation, Pattern])[] = [
   ["sin", ["Sin", "z"]],
 ];
 
-const COMMUTATIVE = new Set(["Add", "Mul", "Max", "Min"]);
+const COMMUTATIVE = new Set(["Add", "Mul"]);
 
 /** A constant rounded to float32 stands for the exact one. */
 function standsFor(stored: number, exact: number): boolean {
