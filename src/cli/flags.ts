@@ -1,10 +1,10 @@
 // Groups of flags that several commands share. Their names are the library's option names.
 
 import { type Command, Option } from "commander";
-import { lowerCase, number, numberOrName } from "./values.ts";
+import { lowerCase, number, numberOrName, words } from "./values.ts";
 
 export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a table file (- for standard input)';
-export const NETWORK_HELP = "a network file, such as a study's best.json";
+export const NETWORK_HELP = "a network: a .json, .onnx or .safetensors file";
 
 export function tableFlags(command: Command): Command {
   return command
@@ -32,11 +32,7 @@ export function recipeFlags(command: Command): Command {
     .option("--learning-rate <rate>", "for adam (default: 0.01)", number)
     .option("--batch-size <n>", "for adam (default: all samples)", number)
     .option("--epochs <n>", "for adam, in place of --steps", number)
-    .option(
-      "--weight-decay <d>",
-      "adds d·|parameters|² to the loss (default: auto for a formula, evidence for a table, 0 for adam)",
-      numberOrName,
-    )
+    .option("--weight-decay <d>", "adds d·|parameters|² to the loss (default: auto for a formula, evidence for a table, 0 for adam)", numberOrName)
     .option("--initialization <name>", "spread (the default), glorot or lecun", lowerCase)
     .option("--standardize <what>", "both (the default), inputs, outputs or none", lowerCase)
     .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);
@@ -60,4 +56,15 @@ export function outputFlags(command: Command, out?: readonly [string, string]): 
 
 export function examples(command: Command, ...lines: readonly string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  sloppynet ${line}`).join("\n")}`);
+}
+
+/** Gives a command that reads a network the flag that safetensors files need. */
+export function networkFlags(command: Command): void {
+  const hasFlag = (name: string): boolean => command.options.some(({ long }) => long === name);
+  const readsNetwork =
+    hasFlag("--start") || command.registeredArguments.some(({ description }) => description === NETWORK_HELP);
+  if (!readsNetwork || hasFlag("--activations")) return;
+  command
+    .optionsGroup("Reading safetensors:")
+    .option("--activations <names>", "one per layer, as in tanh,tanh,identity", words);
 }
