@@ -1,6 +1,7 @@
 export * from "./library.ts";
 export { createWorker, type LibraryWorker } from "./create-worker.ts";
 
+export { EXPORT_FORMATS, type ExportFormat } from "./formats/write/index.ts";
 export { ACTIVATIONS } from "./model/activation.ts";
 export { DivergenceError, InputError } from "./model/errors.ts";
 export { LIMITS } from "./model/limits.ts";
@@ -8,6 +9,8 @@ export { WorkerError } from "./pool/connection.ts";
 
 export type { Analysis, AnalyzeOptions } from "./api/analyze.ts";
 export type { BoundOptions } from "./api/bound.ts";
+export type { Conversion, ConvertOptions } from "./api/convert.ts";
+export type { ExportError } from "./formats/write/error.ts";
 export type { ShrinkOptions, ShrinkResult } from "./api/shrink.ts";
 export type { SplineOptions, SplineResult } from "./api/spline.ts";
 export type { LinearPieces } from "./fibre/knots.ts";

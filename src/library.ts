@@ -3,6 +3,7 @@
 export { analyze } from "./api/analyze.ts";
 export { bound } from "./api/bound.ts";
 export { compare } from "./api/compare.ts";
+export { convert } from "./api/convert.ts";
 export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
 export { reduce } from "./api/reduce.ts";

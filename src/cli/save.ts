@@ -3,6 +3,8 @@ import { dirname, resolve } from "node:path";
 import { InputError } from "../model/errors.ts";
 import { describeFileError } from "./file-error.ts";
 
+export { readableJson } from "../model/text.ts";
+
 export interface OutputFlags {
   readonly json?: boolean;
   readonly out?: string;
@@ -50,9 +52,4 @@ export function newFolder(name: string): string {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw describeFileError(error, "create", path);
     }
   }
-}
-
-/** Indented, with each innermost list of numbers on one line. */
-export function readableJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s+/g, "").replaceAll(",", ", "))}\n`;
 }

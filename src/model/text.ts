@@ -22,3 +22,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 59)}…` : text);
 }
+
+/** Indented, with each innermost list of numbers on one line. */
+export function readableJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s+/g, "").replaceAll(",", ", "))}\n`;
+}

@@ -2,6 +2,7 @@
 
 import type { Command } from "commander";
 import { examples } from "../flags.ts";
+import { defineConvert } from "./convert.ts";
 import { defineCompare, defineReduce } from "./equivalence.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { definePath } from "./path.ts";
@@ -21,6 +22,7 @@ export function defineCommands(program: Command): void {
   defineKnots(program);
   defineReduce(program);
   defineCompare(program);
+  defineConvert(program);
   defineReport(program);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -1,0 +1,87 @@
+import * as v from "valibot";
+import { outputsOf } from "../engine/passes.ts";
+import { type ExportError, exportError } from "../formats/write/error.ts";
+import { float32Outputs } from "../formats/write/float32.ts";
+import type { Precision } from "../formats/write/format.ts";
+import { headerLines } from "../formats/write/header.ts";
+import { EXPORT_FORMATS, type ExportFormat, WRITERS } from "../formats/write/index.ts";
+import { plainNetwork } from "../formats/write/plain.ts";
+import { InputError } from "../model/errors.ts";
+import type { Matrix } from "../model/matrix.ts";
+import { inputCount, type Network } from "../model/network.ts";
+import { checkNetwork } from "../model/parse-network.ts";
+import { conform, unchecked } from "../model/schema.ts";
+import type { Range } from "../model/statistics.ts";
+import { counted, readableJson } from "../model/text.ts";
+import { type DomainLike, toDomain } from "../target/domain.ts";
+
+export interface ConvertOptions {
+  readonly float32?: boolean;
+  /** The function's name; `network` by default. */
+  readonly name?: string;
+  /** Where the error is measured. By default, the domain that the network was fitted on. */
+  readonly domain?: DomainLike;
+}
+
+export interface Conversion {
+  readonly content: string | Uint8Array;
+  readonly precision: Precision;
+  readonly error: ExportError | null;
+  /** The file's own description: its precision, error and domain. */
+  readonly header: readonly string[];
+  /** For safetensors, the PyTorch module that loads it. */
+  readonly usage?: string;
+  readonly notes: readonly string[];
+}
+
+const CONVERT_OPTIONS = v.strictObject({
+  float32: v.optional(v.boolean()),
+  name: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(
+        /^(?!gl_)[a-z](_?[a-z\d]){0,60}$/i,
+        "must be a letter, then letters, digits and single inner underscores",
+      ),
+    ),
+    "network",
+  ),
+  domain: unchecked<DomainLike>(),
+});
+
+async function rangesFor(network: Network, domain: DomainLike | undefined): Promise<readonly Range[] | undefined> {
+  if (domain === undefined) return network.fittedTo?.domain;
+  const { ranges, names } = await toDomain(domain);
+  const inputs = network.fittedTo?.inputs;
+  if (ranges.length !== inputCount(network)) {
+    throw new InputError(
+      `The network has ${counted(inputCount(network), "input")} but the domain has ${counted(ranges.length, "range")}. Give one for each.`,
+    );
+  }
+  if (!names || !inputs) return ranges;
+  if (inputs.every((input) => names.includes(input))) return inputs.map((input) => ranges[names.indexOf(input)]);
+  throw new InputError("The domain's names are not those of the network's inputs. Give the ranges in order, unnamed.");
+}
+
+/** A network as the content of a file with the given extension. Refuses float32 if that spoils the network. */
+export async function convert(given: Network, format: ExportFormat, options: ConvertOptions = {}): Promise<Conversion> {
+  conform(v.picklist(EXPORT_FORMATS), format, "Bad format");
+  const { float32, name, domain: givenDomain } = conform(CONVERT_OPTIONS, options, "Bad option");
+  const network = checkNetwork(given);
+  const domain = await rangesFor(network, givenDomain);
+  const writer = format === "json" ? undefined : await WRITERS[format]();
+  const precisions = writer?.precisions(network) ?? ["float64"];
+  const precision = float32 ? "float32" : precisions[0];
+  if (!precisions.includes(precision))
+    throw new InputError(`A .${format} file has only float64 numbers. Leave out --float32.`);
+
+  const written = writer ? plainNetwork(network, precision) : network;
+  const evaluate = (x: Matrix): Matrix =>
+    precision === "float32" ? float32Outputs(written, x, writer?.elementary) : outputsOf(written, x);
+  const notes = precision === "float32" && !float32 ? [`The file is in float32: ${writer?.whyFloat32}.`] : [];
+  const error = await exportError(network, evaluate, precision, domain);
+  const header = headerLines(network, precision, domain, error);
+  const job = { network: written, precision, name, header };
+  const content = writer ? writer.write(job) : readableJson(network);
+  return { content, precision, error, header, ...(writer?.usage && { usage: writer.usage(job) }), notes };
+}

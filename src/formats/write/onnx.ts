@@ -1,0 +1,83 @@
+import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import {
+  AttributeProto_AttributeType,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  TensorProto_DataType,
+  type ValueInfoProtoSchema,
+} from "onnx-buf";
+import type { Activation } from "../../model/activation.ts";
+import { inputCount, outputCount } from "../../model/network.ts";
+import type { Writer } from "./format.ts";
+import { layerTensors } from "./tensor.ts";
+
+type Node = MessageInitShape<typeof NodeProtoSchema>;
+
+/** The operators' default attributes are ours: a slope of 0.01, an alpha of 1, and the exact Gelu. */
+const OPERATORS: Record<Exclude<Activation, "identity" | "silu">, string> = {
+  tanh: "Tanh",
+  sigmoid: "Sigmoid",
+  relu: "Relu",
+  "leaky-relu": "LeakyRelu",
+  elu: "Elu",
+  softplus: "Softplus",
+  gelu: "Gelu",
+  sin: "Sin",
+};
+
+const ONLY_FLOAT32: readonly Activation[] = ["leaky-relu", "elu", "softplus", "gelu"];
+
+function activationNodes(activation: Activation, from: string, to: string): Node[] {
+  if (activation === "identity") return [];
+  if (activation !== "silu") return [{ opType: OPERATORS[activation], input: [from], output: [to] }];
+  return [
+    { opType: "Sigmoid", input: [from], output: [`${from}.gate`] },
+    { opType: "Mul", input: [from, `${from}.gate`], output: [to] },
+  ];
+}
+
+export const ONNX: Writer = {
+  precisions: ({ layers }) =>
+    layers.some(({ activation }) => ONLY_FLOAT32.includes(activation)) ? ["float32"] : ["float64", "float32"],
+  whyFloat32: `ONNX Runtime has no float64 for ${ONLY_FLOAT32.join(", ")}`,
+  write({ network, precision, name, header }) {
+    const { layers } = network;
+    const dataType = precision === "float32" ? TensorProto_DataType.FLOAT : TensorProto_DataType.DOUBLE;
+    const tensors = layers.map((layer, l) => layerTensors(layer, l, precision));
+    const valueBefore = (l: number): string => (l === 0 ? "input" : l === layers.length ? "output" : `layer${l}`);
+    const node = layers.flatMap(({ activation }, l): Node[] => {
+      const sum = activation === "identity" ? valueBefore(l + 1) : `sum${l + 1}`;
+      const gemm = {
+        opType: "Gemm",
+        input: [valueBefore(l), ...tensors[l].map((tensor) => tensor.name)],
+        output: [sum],
+        attribute: [{ name: "transB", type: AttributeProto_AttributeType.INT, i: 1n }],
+      };
+      return [gemm, ...activationNodes(activation, sum, valueBefore(l + 1))];
+    });
+    const batchOf = (value: string, columns: number): MessageInitShape<typeof ValueInfoProtoSchema> => {
+      const dim = [
+        { value: { case: "dimParam", value: "batch" } } as const,
+        { value: { case: "dimValue", value: BigInt(columns) } } as const,
+      ];
+      return { name: value, type: { value: { case: "tensorType", value: { elemType: dataType, shape: { dim } } } } };
+    };
+    const model = create(ModelProtoSchema, {
+      irVersion: 9n,
+      // Gelu arrived in operator set 20. Without it, older runtimes can load the file too.
+      opsetImport: [{ version: layers.some(({ activation }) => activation === "gelu") ? 20n : 17n }],
+      producerName: "sloppynet",
+      docString: header.join("\n"),
+      graph: {
+        name,
+        node,
+        initializer: tensors
+          .flat()
+          .map((tensor) => ({ name: tensor.name, dims: tensor.shape.map(BigInt), dataType, rawData: tensor.bytes })),
+        input: [batchOf("input", inputCount(network))],
+        output: [batchOf("output", outputCount(network))],
+      },
+    });
+    return toBinary(ModelProtoSchema, model);
+  },
+};
