@@ -39,7 +39,7 @@ function activationNodes(activation: Activation, from: string, to: string): Node
 export const ONNX: Writer = {
   precisions: ({ layers }) =>
     layers.some(({ activation }) => ONLY_FLOAT32.includes(activation)) ? ["float32"] : ["float64", "float32"],
-  whyFloat32: `ONNX Runtime has no float64 for ${ONLY_FLOAT32.join(", ")}`,
+  whyFloat32: "ONNX Runtime has no float64 elu, softplus or gelu, and ONNX stores the slope of leaky-relu in float32",
   write({ network, precision, name, header }) {
     const { layers } = network;
     const dataType = precision === "float32" ? TensorProto_DataType.FLOAT : TensorProto_DataType.DOUBLE;
