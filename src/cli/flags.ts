@@ -32,7 +32,11 @@ export function recipeFlags(command: Command): Command {
     .option("--learning-rate <rate>", "for adam (default: 0.01)", number)
     .option("--batch-size <n>", "for adam (default: all samples)", number)
     .option("--epochs <n>", "for adam, in place of --steps", number)
-    .option("--weight-decay <d>", "adds d·|parameters|² to the loss (default: auto for a formula, evidence for a table, 0 for adam)", numberOrName)
+    .option(
+      "--weight-decay <d>",
+      "adds d·|parameters|² to the loss (default: auto for a formula, evidence for a table, 0 for adam)",
+      numberOrName,
+    )
     .option("--initialization <name>", "spread (the default), glorot or lecun", lowerCase)
     .option("--standardize <what>", "both (the default), inputs, outputs or none", lowerCase)
     .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);

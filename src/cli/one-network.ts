@@ -2,7 +2,8 @@
 
 import { extname, join } from "node:path";
 import { type Analysis, type FitResult, report } from "../index.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "./save.ts";
+import { readableJson } from "../model/text.ts";
+import { checkWritable, type OutputFlags, saveFile } from "./save.ts";
 
 export interface Destinations {
   readonly json?: string;

@@ -41,7 +41,7 @@ export async function readText(path: string): Promise<string> {
 
 export async function loadTable(path: string, { decimal, sheet }: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
-  return readTable(await readBytes(path), { source: nameOf(path), decimal });
+  return readTable(await readBytes(path), { source: nameOf(path), decimal, sheet });
 }
 
 /** True if there is a file of that name or the name looks like one; anything else is a formula. */

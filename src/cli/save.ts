@@ -3,8 +3,6 @@ import { dirname, resolve } from "node:path";
 import { InputError } from "../model/errors.ts";
 import { describeFileError } from "./file-error.ts";
 
-export { readableJson } from "../model/text.ts";
-
 export interface OutputFlags {
   readonly json?: boolean;
   readonly out?: string;

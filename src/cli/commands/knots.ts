@@ -1,9 +1,9 @@
 import { knots } from "../../index.ts";
-import { brief, counted } from "../../model/text.ts";
+import { brief, counted, readableJson } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 function listed(values: readonly number[]): string {

@@ -1,7 +1,7 @@
 import { flatten, type Network, path } from "../../index.ts";
-import { brief, counted } from "../../model/text.ts";
+import { brief, counted, readableJson } from "../../model/text.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 const MOST_SHOWN = 12;

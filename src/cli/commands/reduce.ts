@@ -1,8 +1,8 @@
 import { reduce, type ReduceOptions } from "../../index.ts";
 import { hiddenWidths } from "../../model/network.ts";
-import { counted, grouped } from "../../model/text.ts";
+import { counted, grouped, readableJson } from "../../model/text.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 const LISTED_UNITS = 20;

@@ -1,8 +1,8 @@
 import { shrink, type ShrinkOptions } from "../../index.ts";
-import { brief, counted } from "../../model/text.ts";
+import { brief, counted, readableJson } from "../../model/text.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
 
 export async function run(

@@ -1,9 +1,9 @@
 import { InputError, type Point, spline, type SplineOptions, type SplineResult } from "../../index.ts";
-import { brief, counted } from "../../model/text.ts";
+import { brief, counted, readableJson } from "../../model/text.ts";
 import { roundedUp } from "../../report/wording.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson, printNotes, withProgress } from "../terminal.ts";
 
 function errorSentence({ bound: { lower, upper, problem }, target }: SplineResult): string {

@@ -12,7 +12,8 @@ import {
   winnerSentences,
 } from "../../report/wording.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
-import { checkWritable, newFolder, type OutputFlags, readableJson, saveFile } from "../save.ts";
+import { readableJson } from "../../model/text.ts";
+import { checkWritable, newFolder, type OutputFlags, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
 const FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"];

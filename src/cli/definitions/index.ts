@@ -2,7 +2,6 @@
 
 import type { Command } from "commander";
 import { examples, networkFlags } from "../flags.ts";
-import { examples } from "../flags.ts";
 import { defineConvert } from "./convert.ts";
 import { defineCompare, defineReduce } from "./equivalence.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
