@@ -55,6 +55,28 @@ async function embedScript(platform: Platform, name: string, entry: string): Pro
   embed(platform, name, outputFiles[0].text);
 }
 
+const LAB_POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:; style-src 'unsafe-inline'; img-src data:";
+
+/** The whole lab as one page, for the command to serve or save. */
+async function embedLab(): Promise<void> {
+  const { outputFiles } = await build({
+    ...common("browser"),
+    entryPoints: ["src/lab/main.tsx"],
+    format: "iife",
+    outdir: "build",
+    write: false,
+  });
+  const [script, style] = [".js", ".css"].map((kind) => outputFiles.find(({ path }) => path.endsWith(kind))!.text);
+  // esbuild escapes a closing script tag, but not the comment opener that can hide the real one from an HTML parser.
+  const page = `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${LAB_POLICY}"><link rel="icon" href="data:,">
+<title>sloppynet lab</title><style>${style}</style></head><body><script>${script.replaceAll("<!--", "\\x3c!--")}</script></body></html>
+`;
+  embed("node", "lab", page);
+}
+
 /** Lets CommonJS dependencies reach Node's own modules from inside an ES module. */
 const REQUIRE =
   'import { createRequire as newRequire } from "node:module"; const require = newRequire(import.meta.url);';
@@ -79,6 +101,8 @@ async function bundle(platform: Platform): Promise<void> {
 }
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([bundle("node"), bundle("browser")]);
+await bundle("browser");
+await embedLab();
+await bundle("node");
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...bundled].map(notice).sort().join("\n"));
 chmodSync("dist/node/cli.js", 0o755);

@@ -3,3 +3,5 @@ declare module "#embedded/*" {
   const text: string;
   export default text;
 }
+
+declare module "*.css";

@@ -10,7 +10,7 @@ const ORDER =
 const SOURCE = join(import.meta.dirname, "../src");
 
 const files = readdirSync(SOURCE, { recursive: true })
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => file.match(/\.tsx?$/))
   .map((file) => file.replaceAll(sep, "/"));
 const imports = files.flatMap((file) => {
   const found = readFileSync(join(SOURCE, file), "utf8").matchAll(/\b(?:from |import |import\()"([^"]+)"/g);

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { examples, networkFlags } from "../flags.ts";
 import { defineConvert } from "./convert.ts";
 import { defineCompare, defineReduce } from "./equivalence.ts";
+import { defineLab } from "./lab.ts";
 import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { definePath } from "./path.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
@@ -24,6 +25,7 @@ export function defineCommands(program: Command): void {
   defineCompare(program);
   defineConvert(program);
   defineReport(program);
+  defineLab(program);
   program.commands.forEach(networkFlags);
   examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
 }

@@ -1,0 +1,5 @@
+import type { JSX } from "preact";
+
+export function GamesView(): JSX.Element {
+  return <h2>Games</h2>;
+}

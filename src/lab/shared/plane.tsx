@@ -1,0 +1,163 @@
+// A pair of axes to draw on and to drag points across, by mouse, touch or keyboard.
+
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
+
+export type Point = readonly [number, number];
+type Range = readonly [number, number];
+
+interface Frame {
+  readonly x: Range;
+  readonly y: Range;
+  readonly width: number;
+  readonly height: number;
+}
+
+const MARGIN = { left: 44, right: 14, top: 12, bottom: 38 };
+const FrameContext = createContext<Frame>({ x: [0, 1], y: [0, 1], width: 0, height: 0 });
+
+function toPixels({ x, y, width, height }: Frame, point: Point): Point {
+  return [
+    MARGIN.left + ((point[0] - x[0]) / (x[1] - x[0])) * (width - MARGIN.left - MARGIN.right),
+    height - MARGIN.bottom - ((point[1] - y[0]) / (y[1] - y[0])) * (height - MARGIN.top - MARGIN.bottom),
+  ];
+}
+
+/** Inside a `Plane`: turns its coordinates into the SVG's. */
+export function usePixels(): (point: Point) => Point {
+  const frame = useContext(FrameContext);
+  return (point) => toPixels(frame, point);
+}
+
+function ticks([low, high]: Range): number[] {
+  const decade = 10 ** Math.floor(Math.log10((high - low) / 6));
+  const step = decade * [1, 2, 5, 10].find((factor) => factor * decade >= (high - low) / 6.5)!;
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, k) =>
+    Number(((first + k) * step).toPrecision(12)),
+  );
+}
+
+export interface PlaneProps extends Pick<Frame, "x" | "y">, Partial<Pick<Frame, "width" | "height">> {
+  readonly label: string;
+  readonly xLabel: string;
+  readonly yLabel: string;
+  readonly children: ComponentChildren;
+}
+
+export function Plane({ label, xLabel, yLabel, x, y, width = 360, height = 340, children }: PlaneProps): JSX.Element {
+  const frame = { x, y, width, height };
+  const [[left, bottom], [right, top]] = [toPixels(frame, [x[0], y[0]]), toPixels(frame, [x[1], y[1]])];
+  return (
+    <svg class="plane" viewBox={`0 0 ${width} ${height}`} role="group" aria-label={label}>
+      <g aria-hidden="true">
+        {ticks(x).map((value) => (
+          <g key={value} transform={`translate(${toPixels(frame, [value, 0])[0]} 0)`}>
+            <line class={value === 0 ? "zero" : "grid"} y1={top} y2={bottom} />
+            <text y={bottom + 15} text-anchor="middle">
+              {value}
+            </text>
+          </g>
+        ))}
+        {ticks(y).map((value) => (
+          <g key={value} transform={`translate(0 ${toPixels(frame, [0, value])[1]})`}>
+            <line class={value === 0 ? "zero" : "grid"} x1={left} x2={right} />
+            <text x={left - 5} y={4} text-anchor="end">
+              {value}
+            </text>
+          </g>
+        ))}
+        <text x={(left + right) / 2} y={height - 5} text-anchor="middle">
+          {xLabel}
+        </text>
+        <text transform={`translate(11 ${(top + bottom) / 2}) rotate(-90)`} text-anchor="middle">
+          {yLabel}
+        </text>
+      </g>
+      <FrameContext.Provider value={frame}>{children}</FrameContext.Provider>
+    </svg>
+  );
+}
+
+/** A line through points, cut off at the plane's edges. */
+export function Line({
+  points,
+  ...style
+}: { readonly points: readonly Point[] } & Omit<JSX.SVGAttributes<SVGPolylineElement>, "points">): JSX.Element {
+  const frame = useContext(FrameContext);
+  const box = {
+    x: MARGIN.left,
+    y: MARGIN.top,
+    width: frame.width - MARGIN.left - MARGIN.right,
+    height: frame.height - MARGIN.top - MARGIN.bottom,
+  };
+  const pixels = points.map((point) =>
+    toPixels(frame, point).map((value) => Math.max(-1e5, Math.min(1e5, value || 0)).toFixed(1)),
+  );
+  return (
+    <svg {...box} viewBox={Object.values(box).join(" ")}>
+      <polyline
+        points={pixels.join(" ")}
+        fill="none"
+        stroke="currentColor"
+        stroke-width={2}
+        stroke-linejoin="round"
+        {...style}
+      />
+    </svg>
+  );
+}
+
+export interface HandleProps {
+  readonly at: Point;
+  /** For screen readers and tests. */
+  readonly label: string;
+  /** A character or two, shown on the point. */
+  readonly text?: string;
+  readonly colour: string;
+  /** Positions snap to multiples of this, and an arrow key moves by it. */
+  readonly step: number;
+  readonly onMove: (to: Point) => void;
+}
+
+const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export function Handle({ at, label, text, colour, step, onMove }: HandleProps): JSX.Element {
+  const frame = useContext(FrameContext);
+  const snap = (value: number, [low, high]: Range): number =>
+    Number((Math.round(Math.max(low, Math.min(high, value)) / step) * step).toPrecision(12));
+  const move = (x: number, y: number): void => onMove([snap(x, frame.x), snap(y, frame.y)]);
+  const drag = (event: JSX.TargetedPointerEvent<SVGGElement>): void => {
+    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    const pixel = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      event.currentTarget.ownerSVGElement!.getScreenCTM()!.inverse(),
+    );
+    const [origin, unit] = [toPixels(frame, [0, 0]), toPixels(frame, [1, 1])];
+    move((pixel.x - origin[0]) / (unit[0] - origin[0]), (pixel.y - origin[1]) / (unit[1] - origin[1]));
+  };
+  const press = (event: KeyboardEvent): void => {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    move(at[0] + step * arrow[0], at[1] + step * arrow[1]);
+  };
+  return (
+    <g
+      class="handle"
+      transform={`translate(${toPixels(frame, at).join(" ")})`}
+      tabindex={0}
+      role="application"
+      aria-roledescription="point; arrow keys move it"
+      aria-label={`${label}, at ${at.map((value) => Number(value.toPrecision(3))).join(", ")}`}
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={drag}
+      onKeyDown={press}
+    >
+      <circle class="reach" r={20} />
+      <circle r={text ? 10 : 7} fill={colour} />
+      <text y={4} text-anchor="middle">
+        {text}
+      </text>
+    </g>
+  );
+}

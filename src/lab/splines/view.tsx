@@ -1,0 +1,5 @@
+import type { JSX } from "preact";
+
+export function SplinesView(): JSX.Element {
+  return <h2>Splines</h2>;
+}

@@ -1,0 +1,5 @@
+import type { JSX } from "preact";
+
+export function StudyView(): JSX.Element {
+  return <h2>Study</h2>;
+}
