@@ -7,6 +7,7 @@ import { inChromium } from "./browser.ts";
 import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
+import { lab } from "./lab.ts";
 import { shrinking } from "./shrinking.ts";
 import * as studies from "./studies.ts";
 import { showTime } from "./timing.ts";
@@ -16,6 +17,7 @@ const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparis
   ...studies,
   inChromium,
   shrinking,
+  lab,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);

@@ -16,6 +16,8 @@ import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 export interface AnalyzeOptions extends TargetOptions {
   /** The change in scaled output at which a direction counts as determined; 0.01 by default. */
   readonly tolerance?: number;
+  /** Also give every eigenvector of the Gauss–Newton matrix, for up to 500 parameters. */
+  readonly eigenvectors?: boolean;
 }
 
 export interface Analysis extends Geometry {
@@ -34,17 +36,21 @@ export interface Analysis extends Geometry {
   readonly preview: Preview;
 }
 
-const ANALYZE_OPTIONS = v.strictObject({ ...TARGET_OPTIONS, tolerance: v.optional(positive, DEFAULT_TOLERANCE) });
+const ANALYZE_OPTIONS = v.strictObject({
+  ...TARGET_OPTIONS,
+  tolerance: v.optional(positive, DEFAULT_TOLERANCE),
+  eigenvectors: v.optional(v.boolean()),
+});
 
 /** The geometry of a network on a target. The network is taken exactly as given, so the figures agree with PyTorch. */
 export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
-  const { tolerance, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
+  const { tolerance, eigenvectors, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
   const checked = checkNetwork(network);
   const problem = await toProblem(target, reading, checked);
   const loss = lossOf(checked, problem.data);
   if (!Number.isFinite(loss)) throw new InputError("The network's loss on this data overflows float64.");
   const nrmse = nrmseOf(checked, judgedSamples(problem));
-  const geometry = geometryOf(checked, problem.data);
+  const geometry = geometryOf(checked, problem.data, eigenvectors);
   return {
     target: summariseTarget(problem),
     parameters: parameterCount(checked),

@@ -16,6 +16,8 @@ export interface Geometry {
   /** The directions that change the function most and least; null above 500 parameters, where they cost too much. */
   readonly stiffest: Direction | null;
   readonly sloppiest: Direction | null;
+  /** If asked for: every such direction, stiffest first. */
+  readonly eigenvectors?: number[][];
 }
 
 const MOST_WITH_DIRECTIONS = 500;
@@ -24,7 +26,7 @@ export function hessianSpectrum(network: Network, data: Dataset): Spectrum {
   return assembledSpectrum(curvatureEigenvalues("hessian", network, data));
 }
 
-export function geometryOf(network: Network, data: Dataset): Geometry {
+export function geometryOf(network: Network, data: Dataset, withEigenvectors = false): Geometry {
   const hessian = hessianSpectrum(network, data);
   const count = parameterCount(network);
   if (count > MOST_WITH_DIRECTIONS) {
@@ -41,5 +43,11 @@ export function geometryOf(network: Network, data: Dataset): Geometry {
     eigenvalue: gaussNewton.eigenvalues[k],
     vector: Array.from(columnOf(vectors, k)),
   });
-  return { hessian, gaussNewton, stiffest: direction(0), sloppiest: direction(count - 1) };
+  return {
+    hessian,
+    gaussNewton,
+    stiffest: direction(0),
+    sloppiest: direction(count - 1),
+    ...(withEigenvectors && { eigenvectors: Array.from(values, (_, k) => direction(k).vector) }),
+  };
 }

@@ -1,5 +1,10 @@
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { LibraryWorker, Network, Target, TargetOptions } from "../../index.ts";
+import { useEffect, useMemo } from "preact/hooks";
+import { COLOURS, diagramFigure, spectrumFigure } from "../../figures.ts";
+import type { Analysis, LibraryWorker, Network, Target, TargetOptions } from "../../index.ts";
+import { FigureView } from "../shared/figure.tsx";
+import { Explorer } from "./explorer.tsx";
 
 export interface InspectorProps {
   /** Such as "tanh 3, seed 0". */
@@ -13,6 +18,55 @@ export interface InspectorProps {
   readonly worker: LibraryWorker;
 }
 
-export function Inspector({ title }: InspectorProps): JSX.Element {
-  return <h2>{title}</h2>;
+/** While a study runs, the network on show can change many times a second. */
+const SETTLE_MS = 80;
+
+function Anatomy({ analysis, tolerance }: { readonly analysis: Analysis; readonly tolerance: number }): JSX.Element {
+  const diagram = useMemo(() => diagramFigure(analysis.network), [analysis]);
+  const series = [{ ...analysis, tick: "this one", label: "network", colour: COLOURS.blue }];
+  const hessian = useMemo(() => spectrumFigure("hessian", series, tolerance), [analysis]);
+  const gaussNewton = useMemo(() => spectrumFigure("gaussNewton", series, tolerance), [analysis, tolerance]);
+  return (
+    <div class="columns">
+      <FigureView figure={diagram} />
+      <FigureView figure={hessian} />
+      <FigureView figure={gaussNewton} />
+    </div>
+  );
+}
+
+/** One network: its curve, diagram and spectrum, and a way to move it along each of its directions. */
+export function Inspector({ title, network, target, targetOptions, tolerance, worker }: InspectorProps): JSX.Element {
+  const shown = useSignal<{ title: string; analysis: Analysis } | null>(null);
+  const failure = useSignal("");
+  useEffect(() => {
+    let wanted = true;
+    const timer = setTimeout(() => {
+      worker.analyze(network, target, { ...targetOptions, eigenvectors: true }).then(
+        (analysis) => wanted && ([shown.value, failure.value] = [{ title, analysis }, ""]),
+        (error: Error) => wanted && (failure.value = error.message),
+      );
+    }, SETTLE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [network, target, JSON.stringify(targetOptions), worker]);
+  const analysis = shown.value?.analysis;
+  return (
+    <div class="inspector">
+      <h2>Inside {shown.value?.title ?? title}</h2>
+      {failure.value && (
+        <p class="error" role="alert">
+          {failure.value}
+        </p>
+      )}
+      {analysis && !failure.value && (
+        <>
+          {analysis.eigenvectors && <Explorer analysis={analysis} tolerance={tolerance} />}
+          <Anatomy analysis={analysis} tolerance={tolerance} />
+        </>
+      )}
+    </div>
+  );
 }

@@ -1,6 +1,6 @@
 // A pair of axes to draw on and to drag points across, by mouse, touch or keyboard.
 
-import { type ComponentChildren, createContext, type JSX } from "preact";
+import { type ComponentChildren, createContext, type JSX, type SVGAttributes, type TargetedPointerEvent } from "preact";
 import { useContext } from "preact/hooks";
 
 export type Point = readonly [number, number];
@@ -83,7 +83,7 @@ export function Plane({ label, xLabel, yLabel, x, y, width = 360, height = 340, 
 export function Line({
   points,
   ...style
-}: { readonly points: readonly Point[] } & Omit<JSX.SVGAttributes<SVGPolylineElement>, "points">): JSX.Element {
+}: { readonly points: readonly Point[] } & Omit<SVGAttributes<SVGPolylineElement>, "points">): JSX.Element {
   const frame = useContext(FrameContext);
   const box = {
     x: MARGIN.left,
@@ -127,7 +127,7 @@ export function Handle({ at, label, text, colour, step, onMove }: HandleProps): 
   const snap = (value: number, [low, high]: Range): number =>
     Number((Math.round(Math.max(low, Math.min(high, value)) / step) * step).toPrecision(12));
   const move = (x: number, y: number): void => onMove([snap(x, frame.x), snap(y, frame.y)]);
-  const drag = (event: JSX.TargetedPointerEvent<SVGGElement>): void => {
+  const drag = (event: TargetedPointerEvent<SVGGElement>): void => {
     if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
     const pixel = new DOMPoint(event.clientX, event.clientY).matrixTransform(
       event.currentTarget.ownerSVGElement!.getScreenCTM()!.inverse(),
@@ -160,4 +160,25 @@ export function Handle({ at, label, text, colour, step, onMove }: HandleProps): 
       </text>
     </g>
   );
+}
+
+/** Small dots, as one element. */
+export function Dots({ points, colour }: { readonly points: readonly Point[]; readonly colour: string }): JSX.Element {
+  const pixels = usePixels();
+  return (
+    <path
+      d={points.map((point) => `M${pixels(point).join(" ")}h0`).join("")}
+      stroke={colour}
+      stroke-width={4}
+      stroke-linecap="round"
+      stroke-opacity={0.5}
+    />
+  );
+}
+
+/** A range that holds the values, with a share of its length to spare at each end. */
+export function padded(values: readonly number[], share: number): Range {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = high > low ? share * (high - low) : Math.abs(low) || 1;
+  return [low - room, high + room];
 }

@@ -1,0 +1,185 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { COLOURS } from "../../figures.ts";
+import { type Analysis, flatten, type Network, predict } from "../../index.ts";
+import { Dots, Handle, Line, padded, Plane, type Point } from "../shared/plane.tsx";
+import { Probe, REACH } from "./probe.ts";
+
+interface Comparison {
+  readonly analysis: Analysis;
+  readonly moved: Network;
+  readonly colour: string;
+}
+
+const CURVE_POINTS = 160;
+const short = (value: number): string =>
+  value < 1e-3 || value >= 1e4 ? value.toExponential(1) : String(Number(value.toPrecision(2)));
+
+/** Along the first input, with any others in the middle of their ranges. */
+function Curves({ analysis: { target, preview, network }, moved, colour }: Comparison): JSX.Element {
+  const [[low, high], ...others] = target.domain;
+  const x = Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [
+    low + ((high - low) * i) / CURVE_POINTS,
+    ...others.map(([a, b]) => (a + b) / 2),
+  ]);
+  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => [x[i][0], y]);
+  const fitted = curve(network);
+  const data = others.length === 0 ? preview.x.map(([input], i): Point => [input, preview.y[i][0]]) : [];
+  return (
+    <Plane
+      label="The function, before and after the move"
+      xLabel={target.inputs[0]}
+      yLabel={target.outputs[0]}
+      x={padded([low, high], 0)}
+      y={padded(
+        [...fitted, ...data].map(([, y]) => y),
+        0.25,
+      )}
+    >
+      <Dots points={data} colour={COLOURS.grey} />
+      <Line points={curve(moved)} stroke={colour} stroke-width={4} />
+      <Line points={fitted} stroke-width={1.2} stroke-dasharray="5 4" />
+    </Plane>
+  );
+}
+
+function Weights({ analysis, moved, colour }: Comparison): JSX.Element {
+  const [before, after] = [flatten(analysis.network), flatten(moved)];
+  const width = Math.max(1, Math.min(12, 200 / before.length));
+  return (
+    <Plane
+      label="The weights, before and after the move"
+      xLabel="parameter"
+      yLabel="value"
+      x={[0.4, before.length + 0.6]}
+      y={padded([0, ...before], 0.25)}
+    >
+      {Array.from(before, (value, p) => (
+        <g key={p}>
+          <Line
+            points={[
+              [p + 1, 0],
+              [p + 1, value],
+            ]}
+            stroke={COLOURS.grey}
+            stroke-width={width}
+            stroke-opacity={0.45}
+          />
+          <Line
+            points={[
+              [p + 1, value],
+              [p + 1, after[p]],
+            ]}
+            stroke={colour}
+            stroke-width={width}
+          />
+        </g>
+      ))}
+    </Plane>
+  );
+}
+
+/** A rung for each eigenvalue. Dragging up and down picks one, and dragging sideways moves the weights along it. */
+export function Explorer({
+  analysis,
+  tolerance,
+}: {
+  readonly analysis: Analysis;
+  readonly tolerance: number;
+}): JSX.Element {
+  const probe = useMemo(() => new Probe(analysis), [analysis]);
+  const count = probe.places.length;
+  const position = useSignal<Point>([10, Infinity]);
+  const slacks = useSignal<Point[]>([]);
+  useEffect(() => {
+    // One direction per task, so that a large network never blocks the page.
+    const found: Point[] = [];
+    const measure = (): void => {
+      const place = probe.places[found.length];
+      found.push([probe.slack(place, -1, tolerance), probe.slack(place, 1, tolerance)]);
+      if (found.length < count) timer = setTimeout(measure);
+      else slacks.value = found;
+    };
+    let timer = setTimeout(measure);
+    return () => clearTimeout(timer);
+  }, [probe, tolerance]);
+
+  const [percent, rung] = [position.value[0], Math.max(1, Math.min(count, position.value[1]))];
+  const place = probe.places[rung - 1];
+  const moved = probe.moved(place, percent);
+  const change = probe.change(moved);
+  const colour = change <= tolerance ? COLOURS.blue : COLOURS.red;
+  const eigenvalue = analysis.gaussNewton.eigenvalues[place];
+  const jump = (to: number) => (): void => void (position.value = [percent || 10, to]);
+  return (
+    <>
+      <p>
+        Drag the point sideways to move the weights along a direction, and up or down to pick another. A stiff one
+        wrecks the function; a sloppy one hardly touches it.
+      </p>
+      <div class="columns">
+        <figure>
+          <h3>Directions, from stiff to sloppy</h3>
+          <Plane
+            label="Directions in parameter space"
+            xLabel="step, as % of the weights' length"
+            yLabel="← stiff     direction     sloppy →"
+            x={[-REACH, REACH]}
+            y={[0.5, count + 0.5]}
+          >
+            {slacks.value.slice(0, count).map(([left, right], k) => (
+              <Line
+                key={k}
+                points={[
+                  [left - 0.15, k + 1],
+                  [right + 0.15, k + 1],
+                ]}
+                stroke={COLOURS.blue}
+                stroke-opacity={0.55}
+                stroke-width={Math.min(14, 200 / count)}
+              />
+            ))}
+            <Line
+              points={[
+                [0, rung],
+                [percent, rung],
+              ]}
+            />
+            <Handle
+              at={[percent, rung]}
+              label="Step and direction"
+              colour={colour}
+              step={1}
+              onMove={(to) => (position.value = to)}
+            />
+          </Plane>
+          <figcaption>Each bar is how far that direction can go before the function changes by ε.</figcaption>
+        </figure>
+        <figure>
+          <h3>The weights move {Math.abs(percent)}%</h3>
+          <Weights analysis={analysis} moved={moved} colour={colour} />
+          <figcaption>Grey is as fitted, and colour is the move.</figcaption>
+        </figure>
+        <figure>
+          <h3>{change <= tolerance ? "The function stays put" : "The function leaves the class"}</h3>
+          <Curves analysis={analysis} moved={moved} colour={colour} />
+          <figcaption>Dashed is as fitted, and colour is after the move.</figcaption>
+        </figure>
+      </div>
+      <div class="row">
+        <button type="button" onClick={jump(1)}>
+          Stiffest
+        </button>
+        <button type="button" onClick={jump(Infinity)}>
+          Sloppiest
+        </button>
+        <p role="status" data-explorer>
+          Direction {place + 1} of {analysis.parameters} has{" "}
+          {eigenvalue > 0 ? `eigenvalue ${short(eigenvalue)}` : "an eigenvalue under the noise floor"}. This step
+          changes the function by {change < 1e-12 ? "less than 1e-12" : short(change)}.
+        </p>
+      </div>
+    </>
+  );
+}
