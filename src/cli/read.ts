@@ -30,7 +30,7 @@ function readFile(path: string): Uint8Array {
   }
 }
 
-export async function readBytes(path: string): Promise<Uint8Array> {
+async function readBytes(path: string): Promise<Uint8Array> {
   return path === "-" ? buffer(process.stdin) : readFile(path);
 }
 

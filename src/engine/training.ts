@@ -40,6 +40,8 @@ export interface Trained {
   readonly network: Network;
   /** The mean squared error on the training data, in scaled units. */
   readonly loss: number;
+  /** Whether that is more than it was at the start, as only Adam's can be. */
+  readonly worsened: boolean;
   /** The loss at each step or, with minibatches, its mean over each epoch. */
   readonly history: Float64Array;
   readonly steps: number;
@@ -80,12 +82,14 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
     );
     const kind = OPTIMIZERS.indexOf(schedule.optimizer);
     const optimizer = core.newOptimizer(kind, network, samples, schedule.keepZeros ?? false, settings);
+    const initialLoss = schedule.optimizer === "adam" ? core.loss(network, samples) : Infinity;
     let stop = 0;
     while (stop === 0) stop = core.advance(optimizer, yield core.stepsTaken(optimizer));
     const loss = core.loss(network, samples);
     return {
       network: withParameters(start, view(core, core.networkParameters(network), count)),
       loss,
+      worsened: loss > initialLoss,
       history: readVector(core, core.lossHistory(optimizer), core.roundsTaken(optimizer)),
       steps: core.stepsTaken(optimizer),
       stopReason: Number.isFinite(loss) ? STOP_REASONS[stop - 1] : "diverged",

@@ -31,8 +31,8 @@ export interface Measures {
 /** Pairs of a step (for minibatches, an epoch), counted from 1, and the loss there. Long histories are thinned. */
 export type History = [number, number][];
 
-/** A fit this much worse than a constant has blown up, even if its loss is still finite. */
-const BLOWN_UP = 1e6;
+/** A fit that got worse, and ends this much worse than a constant, has blown up, even if its loss is still finite. */
+const BLOWN_UP = 10;
 
 /** The error to expect on new rows; null where there are too few rows for the parameters to say. */
 export function tableEstimate(nrmse: number, parameters: number, data: Dataset): number | null {
@@ -47,11 +47,11 @@ export function measure(
   problem: Problem,
   hessianOf: () => Spectrum | undefined,
 ): Measures {
-  const { network, steps, history } = trained;
+  const { network, steps } = trained;
   const parameters = parameterCount(network);
   const trainingNrmse = nrmseOf(network, data);
   const nrmse = problem.holdout ? nrmseOf(network, problem.holdout) : trainingNrmse;
-  const blownUp = trainingNrmse > BLOWN_UP && trained.loss > history[0];
+  const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
   const hessian = failed ? undefined : hessianOf();
   return {

@@ -6,7 +6,7 @@ import { nonNegative, positive, whole } from "../model/schema.ts";
 import type { Problem } from "../target/problem.ts";
 import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
 
-export const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
+const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
 export type Standardization = (typeof STANDARDIZATIONS)[number];
 
 /** How a network is trained. */

@@ -40,7 +40,7 @@ export function lowest<T>(items: Iterable<T>, score: (item: T) => number): T | u
   return best;
 }
 
-export function columnRange({ data, columns }: Matrix, column: number): Range {
+function columnRange({ data, columns }: Matrix, column: number): Range {
   let low = Infinity;
   let high = -Infinity;
   for (let i = column; i < data.length; i += columns) {

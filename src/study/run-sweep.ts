@@ -12,7 +12,7 @@ const LEAST_BATCH = 5e7;
 const MOST_BATCH = 50 * LEAST_BATCH;
 
 /** Multiplications in a fit, roughly. Only ratios matter. */
-export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
+function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
   const parameters = parametersOf(hidden, problem);
   const values = problem.data.y.data.length;
   const geometry = 6 * parameters * parameters * (values + parameters);

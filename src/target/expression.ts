@@ -45,12 +45,12 @@ const ARITHMETIC = {
   max: Math.max,
 };
 
-export function binaryFunction(operation: BinaryOperation): (a: number, b: number) => number {
+function binaryFunction(operation: BinaryOperation): (a: number, b: number) => number {
   return operation === "pow" || operation === "atan2" ? portableMath()[operation] : ARITHMETIC[operation];
 }
 
 /** The expression's value at each row of `x`. */
-export function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
+function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
   if (expression.kind === "number") return new Float64Array(x.rows).fill(expression.value);
   if (expression.kind === "input") return columnOf(x, expression.index);
   if (expression.kind === "unary") {

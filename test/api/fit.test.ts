@@ -73,3 +73,9 @@ test("a fit carries on from a given network", async () => {
   const first = await sine({ steps: 3 });
   expect((await fit("sin(x)", { start: first.network })).nrmse).toBeLessThan(first.nrmse / 2);
 });
+
+test("a fit that blows up says so even while its loss is finite", async () => {
+  const options = { domain: [0, 1], optimizer: "adam", learningRate: 1e9, steps: 3 };
+  await expect(fit("x", options)).rejects.toThrow("diverged");
+  await expect(fit("x", { ...options, batchSize: 32 })).rejects.toThrow("diverged");
+});
