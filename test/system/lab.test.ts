@@ -101,3 +101,14 @@ test("Firefox gives Node's bits", async () => {
   const [request] = await once(inbox, "request");
   expect(await text(request)).toBe(JSON.stringify(await study("exp(-x^2)", options)));
 });
+
+test("a point follows a finger", async () => {
+  const page = await open("#splines", { hasTouch: true, viewport: { width: 375, height: 800 } });
+  const { x, y, width, height } = await page.getByLabel("Knot 2").boundingBox();
+  const device = await page.context().newCDPSession(page);
+  const touch = (type, drop) =>
+    device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + height / 2 + drop }] });
+  await touch("touchStart", 0);
+  for (const drop of [20, 40, 60]) await touch("touchMove", drop);
+  await expect.poll(() => page.getByLabel("Knot 2").getAttribute("aria-label")).toMatch(/at -1, -2/);
+});
