@@ -12,3 +12,7 @@ export { spectrumFigure } from "./report/figures/spectra.ts";
 export { splineFigure } from "./report/figures/spline.ts";
 export { historyFigure, weightFigure } from "./report/figures/training.ts";
 export { figureToSvg } from "./report/svg.ts";
+export { brief, counted } from "./model/text.ts";
+export { studyCommand } from "./report/command.ts";
+export { ROUNDING, shapeLabel, shapePhrase, showError, smallestSentences, targetDetails } from "./report/wording.ts";
+export { DEFAULT_TOLERANCE, isWithin } from "./fit/verdict.ts";

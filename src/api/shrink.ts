@@ -19,6 +19,8 @@ export interface ShrinkOptions extends TargetOptions, EffortOptions, PoolOptions
   /** The largest NRMSE. By default 0.01; for a table, 1.05 × the network's own error if that is more. */
   readonly tolerance?: number;
   readonly seed?: number;
+  /** True keeps the network of each of the `steps`. */
+  readonly snapshots?: boolean;
 }
 
 export interface ShrinkResult extends Shrunk {
@@ -32,6 +34,7 @@ const SHRINK_OPTIONS = v.strictObject({
   ...POOL_OPTIONS,
   tolerance: v.optional(positive),
   seed: v.optional(whole(0), 0),
+  snapshots: v.optional(v.boolean()),
 });
 
 /** Searches for a smaller network within a tolerance of the target. It never returns one that is worse on both counts. */
@@ -45,7 +48,13 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   if (!Number.isFinite(nrmse)) throw new InputError("The network's loss on this data overflows float64.");
   const ownError = problem.holdout ? 0 : (tableEstimate(nrmse, nonzeroCount(start), problem.data) ?? nrmse);
   const tolerance = given.maxError ?? given.tolerance ?? Math.max(DEFAULT_TOLERANCE, TABLE_MARGIN * ownError);
-  const goal = { tolerance, absolute: given.maxError !== undefined, dense: given.dense ?? false, noise: 0 };
+  const goal = {
+    tolerance,
+    absolute: given.maxError !== undefined,
+    dense: given.dense ?? false,
+    noise: 0,
+    snapshots: given.snapshots,
+  };
   const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed };
   const { default: script } = await import("#embedded/task-worker");
   const pool = new Pool({ tasks: SHRINK_TASKS, script }, workload, given);

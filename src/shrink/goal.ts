@@ -43,6 +43,8 @@ export interface Goal {
   readonly dense: boolean;
   /** The noise level of the training data. */
   readonly noise: number;
+  /** Whether each step keeps its network. */
+  readonly snapshots?: boolean;
 }
 
 /** The class error, as a study defines it, with only nonzero parameters counted against a table. */
@@ -60,6 +62,8 @@ export interface ShrinkStep {
   readonly nonzero: number;
   readonly parameters: number;
   readonly classError: number;
+  /** Only with the `snapshots` option. */
+  readonly network?: Network;
 }
 
 /** A network within the tolerance, with the moves that led to it. */
@@ -91,6 +95,7 @@ export function candidateOf(
     nonzero: nonzeroCount(network),
     parameters: parameterCount(withoutZeroBiases(foldScaling(network))),
     classError,
+    ...(goal.snapshots && { network }),
   };
   return { network, size: goal.dense ? step.parameters : step.nonzero, steps: [...earlier, step] };
 }

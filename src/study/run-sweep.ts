@@ -42,14 +42,14 @@ export async function runSweep(
   pool: StudyPool,
   plan: readonly FitIdentity[],
   workload: Workload,
-  report: (outcome: Outcome, done: number) => void,
+  report: (outcome: Outcome, done: number, place: number) => void,
 ): Promise<Outcome[]> {
   const groups = batches(plan, workload);
   const outcomes = Array.from<Outcome>({ length: plan.length });
   let done = 0;
   const inputs = groups.map((group) => group.map((place) => plan[place]));
   await pool.each("fit", inputs, (results, group) => {
-    results.forEach((outcome, k) => report((outcomes[groups[group][k]] = outcome), ++done));
+    results.forEach((outcome, k) => report((outcomes[groups[group][k]] = outcome), ++done, groups[group][k]));
   });
   return outcomes;
 }

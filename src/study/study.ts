@@ -3,8 +3,9 @@ import { checkFittable } from "../fit/error.ts";
 import type { Measures } from "../fit/measure.ts";
 import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { type FitIdentity, modelIndex } from "../fit/verdict.ts";
-import { trainingSet } from "../fit/workload.ts";
+import { trainingSet, type Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
+import type { Network } from "../model/network.ts";
 import { callback, conform, positive, whole } from "../model/schema.ts";
 import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
 import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
@@ -13,7 +14,7 @@ import { previewOf } from "../target/preview.ts";
 import { summariseTarget } from "../target/summary.ts";
 import { formulaStandard, tableStandard } from "./choose.ts";
 import { formClass, judge, scaledTolerance } from "./classes.ts";
-import type { Outcome } from "./outcome.ts";
+import { networkOfOutcome, type Outcome } from "./outcome.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
@@ -21,6 +22,17 @@ import { defaultSeeds, planSweep, SWEEP_OPTIONS, type SweepOptions } from "./swe
 import { STUDY_TASKS } from "./tasks.ts";
 
 type IndexFunction = (fit: FitIdentity & Measures) => number | Promise<number>;
+
+/** A fit as it finishes, before any tolerance is applied. */
+export interface FinishedFit extends FitIdentity, Measures {
+  /** Its place in the study's `fits`. */
+  readonly index: number;
+  /** By the default formula. It is null if the fit failed, as is the network. */
+  readonly modelIndex: number | null;
+  readonly network: Network | null;
+}
+
+export type StudyStart = Pick<Study, "target" | "settings" | "preview">;
 
 export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions, EffortOptions, PoolOptions {
   /** ε, the largest NRMSE of a member of the class. The default depends on the noise. */
@@ -31,6 +43,10 @@ export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions
   readonly modelIndex?: IndexFunction;
   /** False skips the search for a network smaller than the winner. */
   readonly shrink?: boolean;
+  /** Called once the target and the options have been accepted, before the first fit. */
+  readonly onStart?: (start: StudyStart) => unknown;
+  /** Gets each fit as it finishes, in no fixed order. */
+  readonly onFit?: (fit: FinishedFit) => unknown;
   /** Gets the study as soon as it has its winner, before that search. */
   readonly onWinner?: (study: Study) => unknown;
 }
@@ -42,6 +58,8 @@ const STUDY_OPTIONS = v.strictObject({
   ...EFFORT_OPTIONS,
   ...POOL_OPTIONS,
   shrink: v.optional(v.boolean(), true),
+  onStart: callback<(start: StudyStart) => unknown>(),
+  onFit: callback<(fit: FinishedFit) => unknown>(),
   onWinner: callback<(study: Study) => unknown>(),
   tolerance: v.optional(positive),
   top: v.optional(v.pipe(whole(1), v.maxValue(1000, "must be at most 1000")), 5),
@@ -57,6 +75,17 @@ async function indexAll(outcomes: readonly Outcome[], index: IndexFunction | und
     return value;
   };
   return Promise.all(outcomes.map(indexOne));
+}
+
+function finishedFit(workload: Workload, outcome: Outcome, index: number): FinishedFit {
+  const { identity, measures } = outcome;
+  return {
+    ...identity,
+    ...measures,
+    index,
+    modelIndex: measures.failed ? null : modelIndex(measures),
+    network: measures.failed ? null : networkOfOutcome(workload, outcome),
+  };
 }
 
 function settingsOf(given: v.InferOutput<typeof STUDY_OPTIONS>, recipe: Recipe): StudySettings {
@@ -94,12 +123,24 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
   const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
   const plan = planSweep(settings, problem);
   const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
+  const summary = summariseTarget(problem);
+  const preview = previewOf(problem, trainingSet(workload, settings.noise[0]).data);
+  await given.onStart?.({ target: summary, settings, preview });
   const { default: script } = await import("#embedded/task-worker");
   const pool = new Pool({ tasks: STUDY_TASKS, script }, workload, given);
   try {
     const progress = (done: number): void => given.onProgress?.({ stage: "fit", done, total: plan.length });
     progress(0);
-    const outcomes = await runSweep(pool, plan, workload, (_, done) => progress(done));
+    const deliveries: Promise<unknown>[] = [];
+    const outcomes = await runSweep(pool, plan, workload, (outcome, done, place) => {
+      progress(done);
+      if (!given.onFit) return;
+      const delivery = Promise.resolve(given.onFit(finishedFit(workload, outcome, place)));
+      // A rejection is thrown below, and must not count as unhandled until then.
+      delivery.catch(() => undefined);
+      deliveries.push(delivery);
+    });
+    await Promise.all(deliveries);
     const indexes = await indexAll(outcomes, given.modelIndex);
     const standard =
       problem.holdout || workload.absolute
@@ -111,7 +152,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
     const result: Study = {
       format: "sloppynet/study",
       version: 1,
-      target: summariseTarget(problem),
+      target: summary,
       settings,
       tolerance: standard.tolerance,
       scaledTolerance: scaledTolerance(workload, standard.tolerance),
@@ -123,7 +164,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
       best: await chooseWinner(findings, standard, settings),
       smallest: null,
       straightLine: standard.straightLine,
-      preview: previewOf(problem, trainingSet(workload, settings.noise[0]).data),
+      preview,
     };
     await given.onWinner?.(result);
     return given.shrink ? { ...result, smallest: await shrinkClass(findings, result, given) } : result;

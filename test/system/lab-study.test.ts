@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { fit, readTable, shrink, study } from "../../dist/node/index.js";
+import { expectAccessible, labOpener } from "./support/lab.ts";
+
+const open = await labOpener();
+const SMALL = "?activations=tanh&depths=1&seeds=1&seed=4";
+const SWEEP = { activations: ["tanh"], depths: [1], seeds: 1, seed: 4, shrink: false };
+
+const reach = (page, state) => page.waitForSelector(`[data-state=${state}]`);
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const errorsOn = (page) =>
+  page.$$eval("[data-fit]", (dots) =>
+    dots.toSorted((a, b) => a.dataset.fit - b.dataset.fit).map((dot) => Number(dot.dataset.error)),
+  );
+async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+test("a study gives Node's numbers and winner, at any ε, and a bad formula loses nothing", async () => {
+  const page = await open(SMALL);
+  await reach(page, "done");
+  const { fits, best } = await study("sin(x)", { ...SWEEP, domain: "-pi:pi" });
+  const errors = fits.map(({ classError }) => classError);
+  expect(await errorsOn(page)).toEqual(errors);
+  expect(JSON.parse(await downloaded(page, ".json"))).toEqual(best.network);
+
+  await page.getByRole("slider", { name: /Tolerance/ }).fill("-4");
+  const tight = await study("sin(x)", { ...SWEEP, domain: "-pi:pi", tolerance: 1e-4 });
+  expect(await page.getAttribute("[data-fit][aria-selected=true]", "data-fit")).toBe(String(tight.best.index));
+  expect(page.url()).toContain("tolerance=0.0001");
+  expect(await downloaded(page, "Download the report")).toContain("--tolerance=0.0001");
+
+  await page.getByLabel("Formula").fill("sin(x");
+  await press(page, "Run");
+  await page.waitForSelector("#fault-target");
+  expect(await errorsOn(page)).toEqual(errors);
+  await expectAccessible(page);
+});
+
+test("a dropped table is studied", async () => {
+  const csv = `t,<b>height</b>\n${Array.from({ length: 120 }, (_, k) => `${k},${Math.sqrt(k + 1)}`).join("\n")}`;
+  const page = await open(SMALL);
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "growth.csv"));
+    return transfer;
+  }, csv);
+  await page.dispatchEvent(".study", "drop", { dataTransfer });
+  await page.getByText('"<b>height</b>" from "t"').first().waitFor();
+  await reach(page, "done");
+  const { fits } = await study(await readTable(csv), SWEEP);
+  expect(await errorsOn(page)).toEqual(fits.map(({ classError }) => classError));
+});
+
+test("a link to a large sweep waits for a click, and Stop keeps the fits so far", async () => {
+  const page = await open("?seeds=200");
+  await page.getByText("then press Run").waitFor();
+  await press(page, "Run");
+  await page.waitForSelector("[data-fit]");
+  await press(page, "Stop");
+  await reach(page, "stopped");
+  const errors = await errorsOn(page);
+  await page.waitForTimeout(400);
+  expect(errors).not.toEqual([]);
+  expect(await errorsOn(page)).toEqual(errors);
+});
+
+test("a model file is shrunk against the target, as in Node", async () => {
+  const { network } = await fit("sin(x)", { domain: "-pi:pi", hidden: [6] });
+  const page = await open(SMALL);
+  await reach(page, "done");
+  const buffer = Buffer.from(JSON.stringify(network));
+  await page.setInputFiles("input[type=file]", { name: "mine.json", mimeType: "application/json", buffer });
+  await page.getByText("(mine.json)").waitFor();
+  await press(page, "Shrink");
+  const smallest = await shrink(network, "sin(x)", { tolerance: 0.01, seed: 4 });
+  await page.getByRole("heading", { name: new RegExp(`^${smallest.nonzero} nonzero`) }).waitFor();
+  await press(page, "Select the smallest");
+  expect(JSON.parse(await downloaded(page, ".json"))).toEqual(smallest.network);
+  await expectAccessible(page);
+});
