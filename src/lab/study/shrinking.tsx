@@ -9,6 +9,7 @@ import { FigureView } from "../shared/figure.tsx";
 import { chosen, messageOf, picked, run, tolerance } from "./state.ts";
 
 const FRAME_MS = 700;
+const LONGEST_MS = 12_000;
 
 function Playback({ shrunk }: { readonly shrunk: ShrinkResult }): JSX.Element {
   const last = shrunk.steps.length - 1;
@@ -16,7 +17,7 @@ function Playback({ shrunk }: { readonly shrunk: ShrinkResult }): JSX.Element {
   const isPlaying = useSignal(true);
   useEffect(() => {
     if (!isPlaying.value || frame.value >= last) return undefined;
-    const timer = setTimeout(() => frame.value++, FRAME_MS);
+    const timer = setTimeout(() => frame.value++, Math.min(FRAME_MS, LONGEST_MS / last));
     return () => clearTimeout(timer);
   }, [frame.value, isPlaying.value]);
   const step = shrunk.steps[frame.value];
