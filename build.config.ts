@@ -50,29 +50,53 @@ function common(platform: Platform): BuildOptions {
   };
 }
 
-async function embedScript(platform: Platform, name: string, entry: string): Promise<void> {
+async function embedScript(platform: Platform, name: string, entry: string): Promise<string> {
   const { outputFiles } = await build({ ...common(platform), entryPoints: [entry], format: "iife", write: false });
   embed(platform, name, outputFiles[0].text);
+  return outputFiles[0].text;
 }
 
 const LAB_POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:; style-src 'unsafe-inline'; img-src data:";
 
-/** The whole lab as one page, for the command to serve or save. */
-async function embedLab(): Promise<void> {
-  const { outputFiles } = await build({
+/** The lab's own thread needs neither the worker's text in its code nor a second DOM, and both are slow to load. */
+const LAB_MODULES: Record<string, string> = {
+  "#embedded/library-worker": 'export default document.getElementById("worker").textContent;',
+  "linkedom/worker":
+    'export const parseHTML = (html) => ({ document: new DOMParser().parseFromString(html, "text/html") });',
+};
+
+const labModules: Plugin = {
+  name: "lab-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path }) => (path in LAB_MODULES ? { path, namespace: "lab" } : undefined));
+    bundler.onLoad({ filter: /./, namespace: "lab" }, ({ path }) => ({ contents: LAB_MODULES[path] }));
+  },
+};
+
+/** esbuild escapes a closing script tag, but not the comment opener that can hide the real one from an HTML parser. */
+function inertScript(id: string, script: string): string {
+  return `<script type="text/plain" id="${id}">${script.replaceAll("<!--", "\\x3c!--")}</script>`;
+}
+
+/** The whole lab as one page. Its code starts from a blob, which browsers compile off the main thread. */
+async function embedLab(worker: string): Promise<void> {
+  const options = {
     ...common("browser"),
-    entryPoints: ["src/lab/main.tsx"],
+    plugins: [labModules, recordBundled],
     format: "iife",
     outdir: "build",
-    write: false,
-  });
+  } satisfies BuildOptions;
+  const { outputFiles } = await build({ ...options, entryPoints: ["src/lab/main.tsx"], write: false });
   const [script, style] = [".js", ".css"].map((kind) => outputFiles.find(({ path }) => path.endsWith(kind))!.text);
-  // esbuild escapes a closing script tag, but not the comment opener that can hide the real one from an HTML parser.
   const page = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${LAB_POLICY}"><link rel="icon" href="data:,">
-<title>sloppynet lab</title><style>${style}</style></head><body><script>${script.replaceAll("<!--", "\\x3c!--")}</script></body></html>
+<title>sloppynet lab</title><style>${style}</style></head><body><div id="lab">Loading the lab…</div>
+${inertScript("worker", worker)}${inertScript("page", script)}<script>
+const code = new Blob([document.getElementById("page").textContent], { type: "text/javascript" });
+document.head.append(Object.assign(document.createElement("script"), { src: URL.createObjectURL(code) }));
+</script></body></html>
 `;
   embed("node", "lab", page);
 }
@@ -84,7 +108,8 @@ const REQUIRE =
 async function bundle(platform: Platform): Promise<void> {
   embed(platform, "core", readFileSync("build/core.wasm").toString("base64"));
   await embedScript(platform, "task-worker", "src/task-worker.ts");
-  await embedScript(platform, "library-worker", "src/worker.ts");
+  const worker = await embedScript(platform, "library-worker", "src/worker.ts");
+  if (platform === "browser") await embedLab(worker);
   await build({
     ...common(platform),
     entryPoints: {
@@ -102,7 +127,6 @@ async function bundle(platform: Platform): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 await bundle("browser");
-await embedLab();
 await bundle("node");
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...bundled].map(notice).sort().join("\n"));
 chmodSync("dist/node/cli.js", 0o755);

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ExternalData } from "../formats/read/onnx-tensor.ts";
+import type { ExternalData } from "../formats/read/external-data.ts";
 import { isSafetensors, readSafetensors } from "../formats/read/safetensors.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";

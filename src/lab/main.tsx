@@ -49,4 +49,9 @@ function Lab(): JSX.Element {
   );
 }
 
-render(<Lab />, document.body);
+// In a task of its own, so that loading and the first drawing do not block the page together.
+setTimeout(() => {
+  const root = document.getElementById("lab")!;
+  root.replaceChildren();
+  render(<Lab />, root);
+});

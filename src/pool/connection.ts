@@ -32,7 +32,8 @@ export class Connection<Api> {
     return new Promise((resolve, reject) => {
       const answer = use(this.remote);
       this.waiting.add(reject);
-      void answer.then(resolve, (error: unknown) => reject(revived(error))).finally(() => this.waiting.delete(reject));
+      const answered = answer.finally(() => this.waiting.delete(reject));
+      answered.then(resolve, (error: unknown) => reject(revived(error)));
     });
   }
 
@@ -40,7 +41,7 @@ export class Connection<Api> {
   close(reason: unknown): void {
     if (this.ending) return;
     this.ending = { reason };
-    this.thread.terminate();
+    this.thread.terminate(this.waiting.size === 0);
     for (const reject of this.waiting) reject(reason);
   }
 }

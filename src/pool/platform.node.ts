@@ -3,6 +3,8 @@ import { parentPort, Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import type { Platform, Thread } from "./platform.ts";
 
+const SETTLE_MS = 60;
+
 function threadOf(worker: Worker): Thread {
   return {
     endpoint: nodeEndpoint(worker),
@@ -10,7 +12,12 @@ function threadOf(worker: Worker): Thread {
       worker.on("error", (error) => listener(error.message));
       worker.on("exit", (code) => listener(`it exited with code ${code}`));
     },
-    terminate: () => void worker.terminate(),
+    terminate(idle) {
+      if (!idle) return void worker.terminate();
+      // Node 20 can abort the process if a worker ends while V8 still compiles for it, so an idle one gets time to settle.
+      worker.unref();
+      setTimeout(() => void worker.terminate(), SETTLE_MS);
+    },
   };
 }
 

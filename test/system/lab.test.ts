@@ -27,7 +27,7 @@ test("a sloppy direction leaves the function alone, and a stiff one does not", a
   await page.getByLabel("Step and direction").focus();
   for (let press = 0; press < 70; press++) await page.keyboard.press("ArrowDown");
   expect(await page.locator("[data-explorer]").textContent()).toContain("Direction 1 of");
-  expect(await page.getByRole("heading", { name: "The function leaves the class" }).count()).toBe(1);
+  expect(await page.getByRole("heading", { name: "The function moves by more than ε" }).count()).toBe(1);
 });
 
 test("the splines view starts from the three-segment example, and follows its knots", async () => {
@@ -110,5 +110,6 @@ test("a point follows a finger", async () => {
     device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + height / 2 + drop }] });
   await touch("touchStart", 0);
   for (const drop of [20, 40, 60]) await touch("touchMove", drop);
-  await expect.poll(() => page.getByLabel("Knot 2").getAttribute("aria-label")).toMatch(/at -1, -2/);
+  // Knots snap to a grid of about two pixels.
+  await expect.poll(async () => Math.abs((await page.getByLabel("Knot 2").boundingBox()).y - (y + 60))).toBeLessThan(2);
 });

@@ -4,7 +4,8 @@ import type { AttributeProto, GraphProto, NodeProto, TensorProto } from "onnx-bu
 import { InputError } from "../../model/errors.ts";
 import { checkLimit } from "../../model/limits.ts";
 import { quoted } from "../../model/text.ts";
-import { type ExternalData, readTensor } from "./onnx-tensor.ts";
+import type { ExternalData } from "./external-data.ts";
+import { readTensor } from "./onnx-tensor.ts";
 import { checkNumberCount, rowsOf, sizeOf, type Tensor, tensorOf } from "./tensor.ts";
 
 /** The attributes whose meaning is taken into account. Any other could change what a node computes. */

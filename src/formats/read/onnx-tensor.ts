@@ -3,9 +3,7 @@
 import { type TensorProto, TensorProto_DataLocation, TensorProto_DataType as DataType } from "onnx-buf";
 import { quoted } from "../../model/text.ts";
 import { decodeTensor, type ElementType, FROM_16_BITS, sizeOf, type Tensor, tensorError, tensorOf } from "./tensor.ts";
-
-/** Gives the bytes of a file that a model names, or nothing if there is no such file. */
-export type ExternalData = (location: string) => Uint8Array | undefined;
+import type { ExternalData } from "./external-data.ts";
 
 export const ELEMENT_TYPES = new Map<number, ElementType>([
   [DataType.DOUBLE, "F64"],

@@ -6,7 +6,8 @@ import { counted, quoted } from "../../model/text.ts";
 import { Graph } from "./onnx-graph.ts";
 import { assemble } from "./onnx-layers.ts";
 import { traceSteps } from "./onnx-steps.ts";
-import { ELEMENT_TYPES, type ExternalData } from "./onnx-tensor.ts";
+import type { ExternalData } from "./external-data.ts";
+import { ELEMENT_TYPES } from "./onnx-tensor.ts";
 
 function decodeGraph(bytes: Uint8Array): GraphProto | undefined {
   try {

@@ -90,7 +90,7 @@ export function Explorer({
 }): JSX.Element {
   const probe = useMemo(() => new Probe(analysis), [analysis]);
   const count = probe.places.length;
-  const position = useSignal<Point>([10, Infinity]);
+  const position = useSignal<Point | null>(null);
   const slacks = useSignal<Point[]>([]);
   useEffect(() => {
     // One direction per task, so that a large network never blocks the page.
@@ -105,13 +105,16 @@ export function Explorer({
     return () => clearTimeout(timer);
   }, [probe, tolerance]);
 
-  const [percent, rung] = [position.value[0], Math.max(1, Math.min(count, position.value[1]))];
+  // It opens on the sloppiest direction, as far along as the function allows.
+  const opening = useMemo(() => Math.max(1, Math.floor(probe.slack(probe.places[count - 1], 1, tolerance))), [probe]);
+  const [percent, wanted] = position.value ?? [opening, count];
+  const rung = Math.max(1, Math.min(count, wanted));
   const place = probe.places[rung - 1];
   const moved = probe.moved(place, percent);
   const change = probe.change(moved);
   const colour = change <= tolerance ? COLOURS.blue : COLOURS.red;
   const eigenvalue = analysis.gaussNewton.eigenvalues[place];
-  const jump = (to: number) => (): void => void (position.value = [percent || 10, to]);
+  const jump = (to: number) => (): void => void (position.value = [percent || opening, to]);
   return (
     <>
       <p>
@@ -124,7 +127,7 @@ export function Explorer({
           <Plane
             label="Directions in parameter space"
             xLabel="step, as % of the weights' length"
-            yLabel="← stiff     direction     sloppy →"
+            yLabel="direction, stiff to sloppy"
             x={[-REACH, REACH]}
             y={[0.5, count + 0.5]}
           >
@@ -162,7 +165,7 @@ export function Explorer({
           <figcaption>Grey is as fitted, and colour is the move.</figcaption>
         </figure>
         <figure>
-          <h3>{change <= tolerance ? "The function stays put" : "The function leaves the class"}</h3>
+          <h3>{change <= tolerance ? "The function stays put" : "The function moves by more than ε"}</h3>
           <Curves analysis={analysis} moved={moved} colour={colour} />
           <figcaption>Dashed is as fitted, and colour is after the move.</figcaption>
         </figure>
