@@ -88,7 +88,8 @@ export function Explorer({
   readonly analysis: Analysis;
   readonly tolerance: number;
 }): JSX.Element {
-  const probe = useMemo(() => new Probe(analysis), [analysis]);
+  const followsValley = useSignal(true);
+  const probe = useMemo(() => new Probe(analysis, followsValley.value), [analysis, followsValley.value]);
   const count = probe.places.length;
   const position = useSignal<Point | null>(null);
   const slacks = useSignal<Point[]>([]);
@@ -118,8 +119,8 @@ export function Explorer({
   return (
     <>
       <p>
-        Drag the point sideways to move the weights along a direction, and up or down to pick another. A stiff one
-        wrecks the function; a sloppy one hardly touches it.
+        Drag the point up or down to pick a direction, and sideways to move the weights along it. Stiff ones wreck the
+        function.
       </p>
       <div class="columns">
         <figure>
@@ -177,6 +178,14 @@ export function Explorer({
         <button type="button" onClick={jump(Infinity)}>
           Sloppiest
         </button>
+        <label>
+          <input
+            type="checkbox"
+            checked={followsValley.value}
+            onChange={(event) => (followsValley.value = event.currentTarget.checked)}
+          />{" "}
+          Follow the valley: let stiffer directions adjust
+        </label>
         <p role="status" data-explorer>
           Direction {place + 1} of {analysis.parameters} has{" "}
           {eigenvalue > 0 ? `eigenvalue ${short(eigenvalue)}` : "an eigenvalue under the noise floor"}. This step

@@ -1,12 +1,14 @@
 // What happens to a network's function when its weights move along one of its directions.
 
 import { stepAlong } from "../../figures.ts";
-import { type Analysis, flatten, type Network, predict } from "../../index.ts";
+import { type Analysis, type Dataset, dataset, flatten, gradient, type Network, predict } from "../../index.ts";
 
 /** Steps are percentages of the weights' own length, up to this. */
 export const REACH = 25;
 const MOST_DIRECTIONS = 64;
 const MOST_ROWS = 96;
+const SETTLING_STEPS = 16;
+const MOST_ADJUSTING = 12;
 
 export class Probe {
   /** Places in the spectrum, stiffest first: all of them, or an even choice. */
@@ -14,20 +16,53 @@ export class Probe {
   private readonly analysis: Analysis;
   private readonly rows: number[][];
   private readonly fitted: number[][];
+  private readonly asFitted: Dataset;
   private readonly length: number;
+  private readonly followsValley: boolean;
 
-  constructor(analysis: Analysis) {
+  constructor(analysis: Analysis, followsValley: boolean) {
     const { parameters, preview, network } = analysis;
     const count = Math.min(parameters, MOST_DIRECTIONS);
     this.analysis = analysis;
     this.places = Array.from({ length: count }, (_, k) => Math.round((k * (parameters - 1)) / Math.max(1, count - 1)));
     this.rows = preview.x.filter((_, i) => i % Math.ceil(preview.x.length / MOST_ROWS) === 0);
     this.fitted = predict(network, this.rows);
+    this.asFitted = dataset(this.rows, this.fitted);
+    this.followsValley = followsValley;
     this.length = Math.hypot(...flatten(network)) || 1;
   }
 
   moved(place: number, percent: number): Network {
-    return stepAlong(this.analysis.network, this.analysis.eigenvectors![place], (percent / 100) * this.length);
+    const straight = stepAlong(
+      this.analysis.network,
+      this.analysis.eigenvectors![place],
+      (percent / 100) * this.length,
+    );
+    return this.followsValley ? this.settled(straight, place) : straight;
+  }
+
+  /** A sloppy valley curves, so a straight step climbs its wall. Damped steps along the stiffer directions come back down. */
+  private settled(start: Network, place: number): Network {
+    const { eigenvectors, gaussNewton } = this.analysis;
+    let network = start;
+    let here = gradient(start, this.asFitted);
+    let damping = 1e-6 * gaussNewton.eigenvalues[0];
+    for (let step = 0; step < SETTLING_STEPS && place > 0; step++) {
+      const correction = new Float64Array(here.gradient.length);
+      for (let k = 0; k < Math.min(place, MOST_ADJUSTING); k++) {
+        const direction = eigenvectors![k];
+        const share =
+          direction.reduce((sum, value, p) => sum + value * here.gradient[p], 0) /
+          (gaussNewton.eigenvalues[k] + damping);
+        direction.forEach((value, p) => (correction[p] -= share * value));
+      }
+      if (!correction.every(Number.isFinite)) break;
+      const trial = stepAlong(network, correction, 1);
+      const there = gradient(trial, this.asFitted);
+      if (there.loss < here.loss) [network, here, damping] = [trial, there, damping / 2];
+      else damping *= 10;
+    }
+    return network;
   }
 
   /** The root mean square change of the outputs, in the network's scaled units. */
