@@ -41,6 +41,7 @@ export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";
 export type { WorkerFactory } from "./pool/platform.ts";
 export type { DetailedFit, EquivalenceClass, Study, StudyFit } from "./study/result.ts";
 export type { FinishedFit, StudyOptions, StudyStart } from "./study/study.ts";
+export type { Journal } from "./study/journal.ts";
 export type { DomainLike } from "./target/domain.ts";
 export type { Target, TargetOptions } from "./target/problem.ts";
 export type { TargetSummary } from "./target/summary.ts";

@@ -2,6 +2,7 @@ import { stepCost } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { sum } from "../model/statistics.ts";
+import { fitKey, type Journal, openJournal, record } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
 import { parametersOf } from "./sweep.ts";
 import type { StudyPool } from "./tasks.ts";
@@ -20,12 +21,12 @@ function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number 
 }
 
 /** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
-function batches(plan: readonly FitIdentity[], workload: Workload): number[][] {
+function batches(plan: readonly FitIdentity[], places: readonly number[], workload: Workload): number[][] {
   const costs = plan.map((identity) => costOf(identity, workload));
   const result: number[][] = [];
   let room = 0;
-  let left = sum(costs);
-  for (const place of [...plan.keys()].sort((a, b) => costs[b] - costs[a])) {
+  let left = sum(places.map((place) => costs[place]));
+  for (const place of places.toSorted((a, b) => costs[b] - costs[a])) {
     if (room < costs[place]) {
       result.push([]);
       room = Math.min(MOST_BATCH, Math.max(LEAST_BATCH, left / 50));
@@ -37,18 +38,27 @@ function batches(plan: readonly FitIdentity[], workload: Workload): number[][] {
   return result;
 }
 
-/** The outcomes in the plan's order. `report` hears of each as it arrives. */
+/** The outcomes in the plan's order, from the journal where it has them. `report` hears of each as it arrives. */
 export async function runSweep(
   pool: StudyPool,
   plan: readonly FitIdentity[],
   workload: Workload,
+  journal: Journal | undefined,
   report: (outcome: Outcome, done: number, place: number) => void,
 ): Promise<Outcome[]> {
-  const groups = batches(plan, workload);
+  const known = journal && (await openJournal(journal, workload));
   const outcomes = Array.from<Outcome>({ length: plan.length });
   let done = 0;
+  const missing: number[] = [];
+  for (const [place, identity] of plan.entries()) {
+    const outcome = known?.get(fitKey(identity));
+    if (outcome) report((outcomes[place] = outcome), ++done, place);
+    else missing.push(place);
+  }
+  const groups = batches(plan, missing, workload);
   const inputs = groups.map((group) => group.map((place) => plan[place]));
   await pool.each("fit", inputs, (results, group) => {
+    if (journal) record(journal, results);
     results.forEach((outcome, k) => report((outcomes[groups[group][k]] = outcome), ++done, groups[group][k]));
   });
   return outcomes;

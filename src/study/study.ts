@@ -6,7 +6,7 @@ import { type FitIdentity, modelIndex } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
 import type { Network } from "../model/network.ts";
-import { callback, conform, positive, whole } from "../model/schema.ts";
+import { callback, conform, positive, unchecked, whole } from "../model/schema.ts";
 import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
 import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
@@ -15,6 +15,7 @@ import { summariseTarget } from "../target/summary.ts";
 import { formulaStandard, tableStandard } from "./choose.ts";
 import { formClass, judge, scaledTolerance } from "./classes.ts";
 import { networkOfOutcome, type Outcome } from "./outcome.ts";
+import type { Journal } from "./journal.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
@@ -43,6 +44,8 @@ export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions
   readonly modelIndex?: IndexFunction;
   /** False skips the search for a network smaller than the winner. */
   readonly shrink?: boolean;
+  /** Keeps each finished fit, and supplies those of an earlier run. It cannot cross to a `createWorker` worker. */
+  readonly journal?: Journal;
   /** Called once the target and the options have been accepted, before the first fit. */
   readonly onStart?: (start: StudyStart) => unknown;
   /** Gets each fit as it finishes, in no fixed order. */
@@ -58,6 +61,7 @@ const STUDY_OPTIONS = v.strictObject({
   ...EFFORT_OPTIONS,
   ...POOL_OPTIONS,
   shrink: v.optional(v.boolean(), true),
+  journal: unchecked<Journal>(),
   onStart: callback<(start: StudyStart) => unknown>(),
   onFit: callback<(fit: FinishedFit) => unknown>(),
   onWinner: callback<(study: Study) => unknown>(),
@@ -132,7 +136,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
     const progress = (done: number): void => given.onProgress?.({ stage: "fit", done, total: plan.length });
     progress(0);
     const deliveries: Promise<unknown>[] = [];
-    const outcomes = await runSweep(pool, plan, workload, (outcome, done, place) => {
+    const outcomes = await runSweep(pool, plan, workload, given.journal, (outcome, done, place) => {
       progress(done);
       if (!given.onFit) return;
       const delivery = Promise.resolve(given.onFit(finishedFit(workload, outcome, place)));

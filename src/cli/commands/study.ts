@@ -13,10 +13,9 @@ import {
 } from "../../report/wording.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
 import { readableJson } from "../../model/text.ts";
-import { checkWritable, newFolder, type OutputFlags, saveFile } from "../save.ts";
+import { newFolder, type OutputFlags, saveFile } from "../save.ts";
+import { journalIn, RESULT_FILES } from "../study-folder.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
-
-const FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"];
 
 function resultTable({ best, classes: [{ top, size }], target, settings }: Study): string {
   const row = (label: string, fit: StudyFit): (string | number)[] => [
@@ -57,7 +56,7 @@ async function save(result: Study, folder: string, withReport: boolean): Promise
     if (content === null) rmSync(join(folder, name), { force: true });
     else saveFile(join(folder, name), content);
   }
-  return FILES.filter((name) => contents[name] !== null);
+  return RESULT_FILES.filter((name) => contents[name] !== null);
 }
 
 export async function run(
@@ -65,7 +64,7 @@ export async function run(
   flags: StudyOptions & TableFlags & OutputFlags & { readonly report: boolean },
 ): Promise<void> {
   const { json, out, force, decimal, sheet, report: withReport, ...options } = flags;
-  if (out !== undefined) for (const name of FILES) checkWritable(join(out, name), force);
+  const keeping = out === undefined ? {} : journalIn(out, force);
   const loaded = await loadTarget(target, { decimal, sheet });
   const result = await withProgress((onProgress, clearBar) => {
     const onWinner = (interim: Study): void => {
@@ -73,7 +72,7 @@ export async function run(
       printNotes(interim.target.notes);
       if (!json) console.log(summary(interim));
     };
-    return study(loaded, { ...options, onProgress, onWinner });
+    return study(loaded, { ...options, ...keeping, onProgress, onWinner });
   });
   if (json) printJson(result);
   else if (result.smallest) console.log(smallestSentences(result.smallest).join("\n"));
