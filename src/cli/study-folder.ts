@@ -58,6 +58,22 @@ function checkReplaceable(folder: string, { settings }: StudyStart): void {
     );
 }
 
+export function journalOf(folder: string): Journal {
+  const path = join(folder, JOURNAL);
+  return {
+    async *lines() {
+      if (existsSync(path)) yield* (await open(path)).readLines();
+    },
+    append(text) {
+      try {
+        appendFileSync(path, text);
+      } catch (error) {
+        throw describeFileError(error, "write", path);
+      }
+    },
+  };
+}
+
 /** The study options that keep its fits in `folder`. Nothing is touched until the study has accepted its input. */
 export function journalIn(
   folder: string,
@@ -71,17 +87,6 @@ export function journalIn(
       if (force) for (const name of ["study.json", JOURNAL]) rmSync(join(folder, name), { force: true });
       else checkReplaceable(folder, start);
     },
-    journal: {
-      async *lines() {
-        if (existsSync(path)) yield* (await open(path)).readLines();
-      },
-      append(text) {
-        try {
-          appendFileSync(path, text);
-        } catch (error) {
-          throw describeFileError(error, "write", path);
-        }
-      },
-    },
+    journal: journalOf(folder),
   };
 }

@@ -42,3 +42,8 @@ export function numberOrName(text: string): number | string {
 export function lowerCase(text: string): string {
   return text.toLowerCase();
 }
+
+export function shardOf(text: string): number[] {
+  if (!/^\d+\/\d+$/.test(text)) throw new InvalidArgumentError("Expected a shard's number and their count, as in 2/8.");
+  return text.split("/").map(Number);
+}

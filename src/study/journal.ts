@@ -44,16 +44,24 @@ function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Worklo
 }
 
 /** It starts with a line break, so that it never joins a line that was cut off. */
-function lineOf(value: unknown): string {
+export function lineOf(value: unknown): string {
   const json = JSON.stringify(value, (_, part: unknown) => (part instanceof Float64Array ? Array.from(part) : part));
   return `\n${seedOf(json)} ${json}`;
 }
 
+const NUMBER_LISTS = new Set(["data", "weights", "gaussNewton", "history"]);
+
+function reviveNumbers(key: string, value: unknown): unknown {
+  return NUMBER_LISTS.has(key) && Array.isArray(value)
+    ? Float64Array.from(value, (number: number | null) => number ?? NaN)
+    : value;
+}
+
 /** Null for a line that was cut off or damaged. */
-function readLine(line: string): unknown {
+export function readLine(line: string): unknown {
   const space = line.indexOf(" ");
   const json = line.slice(space + 1);
-  return line.slice(0, space) === String(seedOf(json)) ? JSON.parse(json) : null;
+  return line.slice(0, space) === String(seedOf(json)) ? JSON.parse(json, reviveNumbers) : null;
 }
 
 function checkSameStudy(stored: unknown, workload: Workload): void {
@@ -79,12 +87,8 @@ export async function openJournal(journal: Journal, workload: Workload): Promise
   for await (const line of journal.lines()) {
     const entry = readLine(line) as Outcome | null;
     if (!entry) continue;
-    if (opened) {
-      const [weights, gaussNewton, history] = [entry.weights, entry.gaussNewton, entry.history].map((values) =>
-        Float64Array.from(values),
-      );
-      known.set(fitKey(entry.identity), { ...entry, weights, gaussNewton, history });
-    } else checkSameStudy(entry, workload);
+    if (!opened) checkSameStudy(entry, workload);
+    else if (entry.identity) known.set(fitKey(entry.identity), entry);
     opened = true;
   }
   if (!opened) journal.append(lineOf(headerOf(workload)));

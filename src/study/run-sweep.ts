@@ -2,7 +2,7 @@ import { stepCost } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { sum } from "../model/statistics.ts";
-import { fitKey, type Journal, openJournal, record } from "./journal.ts";
+import { fitKey, type Journal, record } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
 import { parametersOf } from "./sweep.ts";
 import type { StudyPool } from "./tasks.ts";
@@ -13,7 +13,7 @@ const LEAST_BATCH = 5e7;
 const MOST_BATCH = 50 * LEAST_BATCH;
 
 /** Multiplications in a fit, roughly. Only ratios matter. */
-function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
+export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
   const parameters = parametersOf(hidden, problem);
   const values = problem.data.y.data.length;
   const geometry = 6 * parameters * parameters * (values + parameters);
@@ -38,15 +38,14 @@ function batches(plan: readonly FitIdentity[], places: readonly number[], worklo
   return result;
 }
 
-/** The outcomes in the plan's order, from the journal where it has them. `report` hears of each as it arrives. */
+/** The outcomes in the plan's order, fitting those that are not `known`. `report` hears of each as it arrives. */
 export async function runSweep(
   pool: StudyPool,
   plan: readonly FitIdentity[],
   workload: Workload,
-  journal: Journal | undefined,
+  { known, journal }: { readonly known?: ReadonlyMap<string, Outcome>; readonly journal?: Journal },
   report: (outcome: Outcome, done: number, place: number) => void,
 ): Promise<Outcome[]> {
-  const known = journal && (await openJournal(journal, workload));
   const outcomes = Array.from<Outcome>({ length: plan.length });
   let done = 0;
   const missing: number[] = [];

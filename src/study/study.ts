@@ -15,12 +15,13 @@ import { summariseTarget } from "../target/summary.ts";
 import { formulaStandard, tableStandard } from "./choose.ts";
 import { formClass, judge, scaledTolerance } from "./classes.ts";
 import { networkOfOutcome, type Outcome } from "./outcome.ts";
-import type { Journal } from "./journal.ts";
+import { type Journal, openJournal } from "./journal.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
 import { defaultSeeds, planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
-import { STUDY_TASKS } from "./tasks.ts";
+import { gatherShards, type NamedJournals, type Shard, shareOf, signOff } from "./shards.ts";
+import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 
 type IndexFunction = (fit: FitIdentity & Measures) => number | Promise<number>;
 
@@ -114,11 +115,28 @@ function settingsOf(given: v.InferOutput<typeof STUDY_OPTIONS>, recipe: Recipe):
   ) as unknown as StudySettings;
 }
 
-/**
- * Fits many small networks to a target, forms the class of those that fit equally well, takes their geometry, chooses
- * one, and searches below it. The result depends only on the target and the options, not on the workers or the platform.
- */
-export async function study(target: Target, options: StudyOptions = {}): Promise<Study> {
+function startOf(workload: Workload, settings: StudySettings): StudyStart {
+  const { problem } = workload;
+  return {
+    target: summariseTarget(problem),
+    settings,
+    preview: previewOf(problem, trainingSet(workload, settings.noise[0]).data),
+  };
+}
+
+async function poolFor(workload: Workload, options: PoolOptions): Promise<StudyPool> {
+  const { default: script } = await import("#embedded/task-worker");
+  return new Pool({ tasks: STUDY_TASKS, script }, workload, options);
+}
+
+interface Prepared {
+  readonly workload: Workload;
+  readonly settings: StudySettings;
+  /** The fits that need not be made again. */
+  readonly known?: ReadonlyMap<string, Outcome>;
+}
+
+async function prepare(target: Target, options: StudyOptions): Promise<Prepared & { readonly plan: FitIdentity[] }> {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
   checkOneTolerance(given);
   const problem = await toProblem(target, given);
@@ -127,16 +145,19 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
   const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
   const plan = planSweep(settings, problem);
   const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
-  const summary = summariseTarget(problem);
-  const preview = previewOf(problem, trainingSet(workload, settings.noise[0]).data);
-  await given.onStart?.({ target: summary, settings, preview });
-  const { default: script } = await import("#embedded/task-worker");
-  const pool = new Pool({ tasks: STUDY_TASKS, script }, workload, given);
+  await given.onStart?.(startOf(workload, settings));
+  return { workload, settings, plan, known: given.journal && (await openJournal(given.journal, workload)) };
+}
+
+async function conduct({ workload, settings, known }: Prepared, given: StudyOptions): Promise<Study> {
+  const { problem } = workload;
+  const plan = planSweep(settings, problem);
+  const pool = await poolFor(workload, given);
   try {
     const progress = (done: number): void => given.onProgress?.({ stage: "fit", done, total: plan.length });
     progress(0);
     const deliveries: Promise<unknown>[] = [];
-    const outcomes = await runSweep(pool, plan, workload, given.journal, (outcome, done, place) => {
+    const outcomes = await runSweep(pool, plan, workload, { known, journal: given.journal }, (outcome, done, place) => {
       progress(done);
       if (!given.onFit) return;
       const delivery = Promise.resolve(given.onFit(finishedFit(workload, outcome, place)));
@@ -156,8 +177,7 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
     const result: Study = {
       format: "sloppynet/study",
       version: 1,
-      target: summary,
-      settings,
+      ...startOf(workload, settings),
       tolerance: standard.tolerance,
       scaledTolerance: scaledTolerance(workload, standard.tolerance),
       toleranceRule: standard.toleranceRule,
@@ -168,11 +188,53 @@ export async function study(target: Target, options: StudyOptions = {}): Promise
       best: await chooseWinner(findings, standard, settings),
       smallest: null,
       straightLine: standard.straightLine,
-      preview,
     };
     await given.onWinner?.(result);
-    return given.shrink ? { ...result, smallest: await shrinkClass(findings, result, given) } : result;
+    return settings.shrink === false ? result : { ...result, smallest: await shrinkClass(findings, result, given) };
   } finally {
     pool.close();
   }
+}
+
+/**
+ * Fits many small networks to a target, forms the class of those that fit equally well, takes their geometry, chooses
+ * one, and searches below it. The result depends only on the target and the options, not on the workers or the platform.
+ */
+export async function study(target: Target, options: StudyOptions = {}): Promise<Study> {
+  return conduct(await prepare(target, options), options);
+}
+
+/** Makes one shard's share of a study's fits, into its journal, and returns how many that is. */
+export async function studyShard(
+  target: Target,
+  shard: Shard,
+  options: StudyOptions & { readonly journal: Journal },
+): Promise<number> {
+  const [index, count] = conform(v.strictTuple([whole(1), whole(1)]), shard, "Bad shard");
+  if (index > count) throw new InputError(`There is no shard ${index} of ${count}.`);
+  const { workload, settings, plan, known } = await prepare(target, options);
+  const share = shareOf(plan, workload, shard);
+  const pool = await poolFor(workload, options);
+  try {
+    await runSweep(pool, share, workload, { known, journal: options.journal }, (_, done) =>
+      options.onProgress?.({ stage: "fit", done, total: share.length }),
+    );
+  } finally {
+    pool.close();
+  }
+  signOff(options.journal, { shard, settings, workload });
+  return share.length;
+}
+
+/** Joins a study's shards into exactly the result of a single run. */
+export async function merge(
+  shards: NamedJournals,
+  options: PoolOptions & Pick<StudyOptions, "onWinner"> = {},
+): Promise<Study> {
+  const given = conform(
+    v.strictObject({ ...POOL_OPTIONS, onWinner: STUDY_OPTIONS.entries.onWinner }),
+    options,
+    "Bad option",
+  );
+  return conduct(await gatherShards(shards), given);
 }

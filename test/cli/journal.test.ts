@@ -51,3 +51,21 @@ test("a wider sweep reuses its fits, and other data or settings are never mixed 
   });
   expect(results("grown")).toEqual(results("fresh"));
 });
+
+test("merged shards are a single run, and wrong sets of them are named", () => {
+  const merge = (words) => spawnSync(process.execPath, [CLI, "merge", ...words.split(" ")], { cwd, encoding: "utf8" });
+  const sweep = "--depths 1 --widths 2..5 --noise 0,0.02";
+  for (const k of [1, 2, 3]) run(`${sweep} --shard ${k}/3 --out s${k}`);
+  run(`${sweep} --shard 3/3 --seed 5 --out other`);
+  run(`${sweep} --out single`);
+  expect(merge("s3 s1 s2 --out merged").status).toBe(0);
+  expect(results("merged")).toEqual(results("single"));
+  const faults = {
+    "s1 s3": "--shard 2/3",
+    "s1 s2 s2": "both shard 2/3",
+    "s1 s2 other": "other has other data",
+    "s1 single": "not a finished shard",
+  };
+  for (const [folders, message] of Object.entries(faults))
+    expect(merge(folders)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});

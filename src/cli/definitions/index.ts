@@ -9,7 +9,7 @@ import { defineAnalyze, defineFit, definePredict } from "./networks.ts";
 import { definePath } from "./path.ts";
 import { defineBound, defineShrink } from "./shrinking.ts";
 import { defineKnots, defineSpline } from "./splines.ts";
-import { defineReport, defineStudy } from "./studies.ts";
+import { defineMerge, defineReport, defineStudy } from "./studies.ts";
 
 export function defineCommands(program: Command): void {
   defineStudy(program);
@@ -24,6 +24,7 @@ export function defineCommands(program: Command): void {
   defineReduce(program);
   defineCompare(program);
   defineConvert(program);
+  defineMerge(program);
   defineReport(program);
   defineLab(program);
   program.commands.forEach(networkFlags);

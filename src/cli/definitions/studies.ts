@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
-import { number, numbers, wholeNumbers, words } from "../values.ts";
+import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
 import { define } from "./define.ts";
 
 export function defineStudy(program: Command): void {
@@ -22,6 +22,7 @@ export function defineStudy(program: Command): void {
     .option("--seeds <n>", "random starts for each network (default: 3)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
     .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
+    .option("--shard <i/n>", "make only this share of the fits, counting from 1; see merge", shardOf)
     .option("--top <k>", "members that get their full geometry (default: 5)", number);
   shrinkFlags(command).option("--no-shrink", "do not search for a network smaller than the winner");
   outputFlags(recipeFlags(command), [
@@ -47,4 +48,17 @@ export function defineReport(program: Command): void {
     .option("--out <file>", "where to save the report (default: report.html beside the study)")
     .option("--force", "replace an earlier report");
   examples(command, "report results --force");
+}
+
+export function defineMerge(program: Command): void {
+  const command = define(
+    program,
+    "merge",
+    "join a study's shards into the result of a single run",
+    () => import("../commands/merge.ts"),
+  )
+    .argument("<folders...>", "each shard's --out")
+    .option("--workers <n>", "default: one per core", number);
+  outputFlags(command, ["dir", "where to save the results"]).option("--no-report", "do not write report.html");
+  examples(command, "merge shards/* --out results");
 }

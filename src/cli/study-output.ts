@@ -1,0 +1,84 @@
+// How a study's result is printed and saved.
+
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { report, type Study, type StudyFit, type StudyOptions, writeCsv } from "../index.ts";
+import { fitsTable } from "../report/fits-table.ts";
+import {
+  classSentences,
+  errorName,
+  shapeLabel,
+  showError,
+  showNumber,
+  smallestSentences,
+  winnerSentences,
+} from "../report/wording.ts";
+import { readableJson } from "../model/text.ts";
+import { newFolder, type OutputFlags, saveFile } from "./save.ts";
+import { RESULT_FILES } from "./study-folder.ts";
+import { describeTarget, printJson, printNotes, textTable, withProgress } from "./terminal.ts";
+
+function resultTable({ best, classes: [{ top, size }], target, settings }: Study): string {
+  const row = (label: string, fit: StudyFit): (string | number)[] => [
+    label,
+    shapeLabel(fit),
+    fit.parameters,
+    showError(fit.classError),
+    showNumber(fit.effectiveRank),
+    showNumber(fit.determinedDirections),
+    showNumber(fit.modelIndex),
+  ];
+  const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
+  const error = target.kind === "table" && !settings.maxError ? "est. NRMSE" : errorName(settings);
+  return textTable(
+    ["", "network", "parameters", error, "eff. rank", "determined", "index"],
+    best ? [row("winner", best), ...rows] : rows,
+    2,
+  );
+}
+
+function summary(result: Study): string {
+  const table = result.classes[0].top.length > 0 ? ["", resultTable(result)] : [];
+  return [describeTarget(result.target), ...classSentences(result), ...table, "", ...winnerSentences(result)].join(
+    "\n",
+  );
+}
+
+async function save(result: Study, folder: string, withReport: boolean): Promise<string[]> {
+  const contents: Record<string, string | null> = {
+    "fits.csv": await writeCsv(...fitsTable(result.fits)),
+    "best.json": result.best && readableJson(result.best.network),
+    "smallest.json": result.smallest && readableJson(result.smallest.network),
+    "report.html": withReport ? await report(result) : null,
+    "study.json": `${JSON.stringify(result)}\n`,
+  };
+  for (const [name, content] of Object.entries(contents)) {
+    // A file from an earlier study would pass for this one's.
+    if (content === null) rmSync(join(folder, name), { force: true });
+    else saveFile(join(folder, name), content);
+  }
+  return RESULT_FILES.filter((name) => contents[name] !== null);
+}
+
+export type PresentationFlags = OutputFlags & { readonly report: boolean };
+
+/** Runs a job that ends in a study. The winner is shown as soon as it is known. */
+export async function present(
+  job: (callbacks: Pick<StudyOptions, "onProgress" | "onWinner">) => Promise<Study>,
+  { json, out, report: withReport }: PresentationFlags,
+): Promise<void> {
+  const result = await withProgress((onProgress, clearBar) => {
+    const onWinner = (interim: Study): void => {
+      clearBar();
+      printNotes(interim.target.notes);
+      if (!json) console.log(summary(interim));
+    };
+    return job({ onProgress, onWinner });
+  });
+  if (json) printJson(result);
+  else if (result.smallest) console.log(smallestSentences(result.smallest).join("\n"));
+  const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
+  const saved = folder !== undefined && (await save(result, folder, withReport));
+  if (saved && !json) console.log(`Saved in ${folder}: ${saved.join(", ")}`);
+  if (!result.best) process.exitCode = 1;
+}
