@@ -110,6 +110,7 @@ test("a point follows a finger", async () => {
     device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + height / 2 + drop }] });
   await touch("touchStart", 0);
   for (const drop of [20, 40, 60]) await touch("touchMove", drop);
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   // Knots snap to a grid of about two pixels.
   await expect.poll(async () => Math.abs((await page.getByLabel("Knot 2").boundingBox()).y - (y + 60))).toBeLessThan(2);
 });

@@ -136,7 +136,7 @@ export function SplinesView(): JSX.Element {
           Reset
         </button>
       </div>
-      <p role="status">
+      <p role="status" class="story">
         {story} The largest error is {show(error)}.
       </p>
       <div class="columns">
