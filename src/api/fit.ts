@@ -100,7 +100,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const given = conform(FIT_OPTIONS, options, "Bad option");
   const { seed, noise, tolerance = formulaTolerance([noise]) } = given;
   const architecture = architectureOf(given);
-  const from = given.start && checkNetwork(given.start);
+  const from = given.start === undefined ? undefined : checkNetwork(given.start);
   const problem = await toProblem(target, given, from);
   checkFittable(problem);
   const recipe = toRecipe(given, problem, "single");

@@ -11,7 +11,7 @@ export const LIMITS = {
   samples: 10_000_000,
   /** Numbers in a data set or a Jacobian. */
   values: 100_000_000,
-  fits: 1_000_000,
+  fits: 250_000,
   steps: 10_000_000,
   fileBytes: 500_000_000,
   /** Operators in an ONNX graph. */

@@ -20,6 +20,17 @@ export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): 
   return recipe.steps * stepCost(recipe.optimizer, parameters, Math.min(recipe.batchSize ?? values, values)) + geometry;
 }
 
+/** Units of `costOf` that one core gets through in a second, within a factor of two or three. */
+const COST_PER_SECOND = 1.2e10;
+
+/** How long a sweep's fits should take one core. */
+export function expectedSeconds(plan: readonly FitIdentity[], workload: Workload): number {
+  const rows = workload.problem.data.x.rows;
+  // Most steps of a second-order fit to many rows see only a subsample.
+  const share = workload.recipe.optimizer === "adam" ? 1 : Math.min(1, 0.1 + 1000 / rows);
+  return sum(plan.map((identity) => 4e6 + share * costOf(identity, workload))) / COST_PER_SECOND;
+}
+
 /** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
 function batches(plan: readonly FitIdentity[], places: readonly number[], workload: Workload): number[][] {
   const costs = plan.map((identity) => costOf(identity, workload));

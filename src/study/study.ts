@@ -17,7 +17,7 @@ import { formClass, judge, scaledTolerance } from "./classes.ts";
 import { networkOfOutcome, type Outcome } from "./outcome.ts";
 import { type Journal, openJournal } from "./journal.ts";
 import type { EquivalenceClass, Study, StudySettings } from "./result.ts";
-import { runSweep } from "./run-sweep.ts";
+import { expectedSeconds, runSweep } from "./run-sweep.ts";
 import { chooseWinner, shrinkClass, solutionsOf } from "./smallest.ts";
 import { defaultSeeds, planSweep, SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
 import { gatherShards, type NamedJournals, type Shard, shareOf, signOff } from "./shards.ts";
@@ -47,8 +47,8 @@ export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions
   readonly shrink?: boolean;
   /** Keeps each finished fit, and supplies those of an earlier run. It cannot cross to a `createWorker` worker. */
   readonly journal?: Journal;
-  /** Called once the target and the options have been accepted, before the first fit. */
-  readonly onStart?: (start: StudyStart) => unknown;
+  /** Called once the target and the options have been accepted, before the first fit, with a rough time for all fits on one core. */
+  readonly onStart?: (start: StudyStart, coreSeconds: number) => unknown;
   /** Gets each fit as it finishes, in no fixed order. */
   readonly onFit?: (fit: FinishedFit) => unknown;
   /** Gets the study as soon as it has its winner, before that search. */
@@ -63,7 +63,7 @@ const STUDY_OPTIONS = v.strictObject({
   ...POOL_OPTIONS,
   shrink: v.optional(v.boolean(), true),
   journal: unchecked<Journal>(),
-  onStart: callback<(start: StudyStart) => unknown>(),
+  onStart: callback<(start: StudyStart, coreSeconds: number) => unknown>(),
   onFit: callback<(fit: FinishedFit) => unknown>(),
   onWinner: callback<(study: Study) => unknown>(),
   tolerance: v.optional(positive),
@@ -145,7 +145,7 @@ async function prepare(target: Target, options: StudyOptions): Promise<Prepared 
   const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
   const plan = planSweep(settings, problem);
   const workload = { problem, recipe, seed: given.seed, absolute: given.maxError !== undefined };
-  await given.onStart?.(startOf(workload, settings));
+  await given.onStart?.(startOf(workload, settings), expectedSeconds(plan, workload));
   return { workload, settings, plan, known: given.journal && (await openJournal(given.journal, workload)) };
 }
 
