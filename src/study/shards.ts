@@ -3,7 +3,7 @@
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
-import { fitKey, type Journal, lineOf, openJournal, readLine } from "./journal.ts";
+import { type Journal, lineOf, openJournal, readLine } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
 import type { StudySettings } from "./result.ts";
 import { costOf } from "./run-sweep.ts";
@@ -62,8 +62,7 @@ export async function gatherShards(
     if (owners.has(index))
       throw new InputError(`${owners.get(index)} and ${name} are both shard ${index}/${count}. Leave one out.`);
     owners.set(index, name);
-    for (const outcome of (await openJournal(journal, receipt.workload)).values())
-      known.set(fitKey(outcome.identity), outcome);
+    for (const [key, outcome] of await openJournal(journal, receipt.workload)) known.set(key, outcome);
   }
   if (!first) throw new InputError("There are no shards to merge.");
   const { shard, settings, workload } = first.receipt;

@@ -71,8 +71,12 @@ const STUDY_OPTIONS = v.strictObject({
   modelIndex: callback<IndexFunction>(),
 });
 
+function defaultIndex({ measures }: Outcome): number | null {
+  return measures.failed ? null : modelIndex(measures);
+}
+
 async function indexAll(outcomes: readonly Outcome[], index: IndexFunction | undefined): Promise<(number | null)[]> {
-  if (!index) return outcomes.map(({ measures }) => (measures.failed ? null : modelIndex(measures)));
+  if (!index) return outcomes.map(defaultIndex);
   const indexOne = async ({ identity, measures }: Outcome): Promise<number | null> => {
     if (measures.failed) return null;
     const value = await index({ ...identity, ...measures });
@@ -88,7 +92,7 @@ function finishedFit(workload: Workload, outcome: Outcome, index: number): Finis
     ...identity,
     ...measures,
     index,
-    modelIndex: measures.failed ? null : modelIndex(measures),
+    modelIndex: defaultIndex(outcome),
     network: measures.failed ? null : networkOfOutcome(workload, outcome),
   };
 }
@@ -132,11 +136,12 @@ async function poolFor(workload: Workload, options: PoolOptions): Promise<StudyP
 interface Prepared {
   readonly workload: Workload;
   readonly settings: StudySettings;
+  readonly plan: readonly FitIdentity[];
   /** The fits that need not be made again. */
   readonly known?: ReadonlyMap<string, Outcome>;
 }
 
-async function prepare(target: Target, options: StudyOptions): Promise<Prepared & { readonly plan: FitIdentity[] }> {
+async function prepare(target: Target, options: StudyOptions): Promise<Prepared> {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
   checkOneTolerance(given);
   const problem = await toProblem(target, given);
@@ -149,9 +154,8 @@ async function prepare(target: Target, options: StudyOptions): Promise<Prepared 
   return { workload, settings, plan, known: given.journal && (await openJournal(given.journal, workload)) };
 }
 
-async function conduct({ workload, settings, known }: Prepared, given: StudyOptions): Promise<Study> {
+async function conduct({ workload, settings, plan, known }: Prepared, given: StudyOptions): Promise<Study> {
   const { problem } = workload;
-  const plan = planSweep(settings, problem);
   const pool = await poolFor(workload, given);
   try {
     const progress = (done: number): void => given.onProgress?.({ stage: "fit", done, total: plan.length });
@@ -236,5 +240,6 @@ export async function merge(
     options,
     "Bad option",
   );
-  return conduct(await gatherShards(shards), given);
+  const { workload, settings, known } = await gatherShards(shards);
+  return conduct({ workload, settings, plan: planSweep(settings, workload.problem), known }, given);
 }
