@@ -40,7 +40,7 @@ export type { Matrix, MatrixLike } from "./model/matrix.ts";
 export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";
 export type { WorkerFactory } from "./pool/platform.ts";
 export type { DetailedFit, EquivalenceClass, Study, StudyFit } from "./study/result.ts";
-export type { FinishedFit, StudyOptions, StudyStart } from "./study/study.ts";
+export type { FinishedFit, StudyOptions, StudyStart } from "./study/options.ts";
 export type { Journal } from "./study/journal.ts";
 export type { DomainLike } from "./target/domain.ts";
 export type { Target, TargetOptions } from "./target/problem.ts";

@@ -27,4 +27,5 @@ export { flatten, flops, parameterCount, withParameters } from "./model/network.
 export { parseNetwork } from "./model/parse-network.ts";
 export { foldScaling, nonzeroCount } from "./model/scaling.ts";
 export { parseStudy } from "./study/parse-study.ts";
-export { merge, study, studyShard } from "./study/study.ts";
+export { merge, studyShard } from "./study/shards.ts";
+export { study } from "./study/study.ts";

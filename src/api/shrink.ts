@@ -8,10 +8,10 @@ import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
 import { conform, positive, whole } from "../model/schema.ts";
-import { Pool, POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
+import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
 import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
-import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { SHRINK_TASKS, type ShrinkPool } from "../shrink/tasks.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
@@ -56,15 +56,8 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
     snapshots: given.snapshots,
   };
   const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed };
-  const { default: script } = await import("#embedded/task-worker");
-  const pool = new Pool({ tasks: SHRINK_TASKS, script }, workload, given);
-  try {
-    const shrunk = await searchSmallest(
-      { pool, workload, goal, effort: given.effort ?? 1, onProgress: given.onProgress },
-      [start],
-    );
-    return { ...shrunk, target: summariseTarget(problem), tolerance };
-  } finally {
-    pool.close();
-  }
+  const shrunk = await withPool(SHRINK_TASKS, workload, given, (pool: ShrinkPool) =>
+    searchSmallest({ pool, workload, goal, effort: given.effort ?? 1, onProgress: given.onProgress }, [start]),
+  );
+  return { ...shrunk, target: summariseTarget(problem), tolerance };
 }

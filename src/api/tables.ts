@@ -1,13 +1,13 @@
-import type { Matrix } from "../model/matrix.ts";
+import { type Matrix, toRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
-import { toRows } from "../model/matrix.ts";
 import type { Range } from "../model/statistics.ts";
 import { counted } from "../model/text.ts";
 import { expectedColumns, genericNames } from "../target/problem.ts";
 import type { TableOptions } from "../target/table/read.ts";
 import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
 import type { Table } from "../target/table/table.ts";
+import type { CsvRow } from "../target/table/write.ts";
 import { predict } from "./primitives.ts";
 
 /** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
@@ -19,11 +19,9 @@ export async function readTable(content: Uint8Array | string, options?: TableOpt
 }
 
 /** CSV text in which names stay text when a spreadsheet opens it. */
-export async function writeCsv(
-  header: readonly string[],
-  rows: Iterable<readonly (string | number | boolean | null)[]>,
-): Promise<string> {
-  return (await import("../target/table/write.ts")).formatCsv(header, rows);
+export async function writeCsv(header: readonly string[], rows: Iterable<CsvRow>): Promise<string> {
+  const { csvPieces } = await import("../target/table/write.ts");
+  return [...csvPieces(header, rows)].join("");
 }
 
 export interface Prediction {

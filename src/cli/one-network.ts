@@ -26,13 +26,13 @@ export function destinations(
         ? { report: out }
         : { json: inFolder(jsonName), report: withReport ? inFolder("report.html") : undefined };
   const chosen = { ...paths, report: flags.report ?? paths.report };
-  for (const path of Object.values(chosen)) if (path !== undefined) checkWritable(path, force);
+  for (const path of Object.values(chosen)) checkWritable(path, force);
   return chosen;
 }
 
 /** Returns the paths that were written. */
 export async function saveResult(paths: Destinations, json: unknown, result: FitResult | Analysis): Promise<string[]> {
-  if (paths.json !== undefined) saveFile(paths.json, readableJson(json));
-  if (paths.report !== undefined) saveFile(paths.report, await report(result));
+  if (paths.json !== undefined) await saveFile(paths.json, readableJson(json));
+  if (paths.report !== undefined) await saveFile(paths.report, await report(result));
   return Object.values(paths).filter((path) => path !== undefined);
 }

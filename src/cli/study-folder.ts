@@ -1,74 +1,58 @@
-// A study's --out folder: who may write to it, and the journal that lets a broken run carry on.
+// A study's --out folder: the journal that lets a broken run carry on, and when earlier results may give way.
 
-import { appendFileSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, createReadStream, existsSync, rmSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { hostname } from "node:os";
 import { join } from "node:path";
-import { InputError, type Journal, parseStudy, type StudyStart } from "../index.ts";
+import { JSONParser } from "@streamparser/json";
+import { InputError, type Journal, type StudyStart } from "../index.ts";
+import { narrowedSetting } from "../study/widening.ts";
 import { describeFileError } from "./file-error.ts";
-import { checkWritable } from "./save.ts";
+import { lockFolder } from "./lock.ts";
+import { checkWritable, removeDrafts } from "./save.ts";
 
 export const RESULT_FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"];
 const JOURNAL = "journal.txt";
 
-/** A process on another machine cannot be asked, so it counts as alive. */
-function isAlive(holder: string): boolean {
-  const [pid, host] = holder.split(" ");
-  if (host !== hostname()) return true;
-  try {
-    return Number(pid) !== process.pid && process.kill(Number(pid), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+/** Reads no further than it must, since the fits that follow can be hundreds of megabytes. Null if it is damaged. */
+async function savedSettings(path: string): Promise<unknown> {
+  const parser = new JSONParser({ paths: ["$.settings"], keepStack: false });
+  let settings: unknown;
+  parser.onValue = ({ value }) => (settings = value);
+  parser.onError = () => (settings ??= null);
+  for await (const piece of createReadStream(path)) {
+    parser.write(piece as Uint8Array);
+    if (settings !== undefined) return settings;
   }
-}
-
-/** Holds the folder until this process ends. A lock that a killed run left behind is taken over. */
-function lock(folder: string): void {
-  const path = join(folder, "lock");
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    mkdirSync(folder, { recursive: true });
-    if (existsSync(path) && !isAlive(readFileSync(path, "utf8"))) rmSync(path);
-    // A link appears whole or not at all, and fails if the name is taken.
-    writeFileSync(draft, `${process.pid} ${hostname()}`);
-    linkSync(draft, path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw describeFileError(error, "write", path);
-    throw new InputError(`Another run is using ${folder}. Wait for it; or, if it is gone, delete ${path}.`);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-  process.on("exit", () => rmSync(path, { force: true }));
+  return null;
 }
 
 /** Finished results give way without --force only to the same study, or to one with more fits. */
-function checkReplaceable(folder: string, { settings }: StudyStart): void {
-  const path = join(folder, "study.json");
+async function checkReplaceable(path: string, start: StudyStart): Promise<void> {
   if (!existsSync(path)) return;
-  const earlier: Record<string, unknown> = { ...parseStudy(readFileSync(path, "utf8"), path).settings };
-  const now: Record<string, unknown> = { ...settings };
-  const changed = Object.keys({ ...earlier, ...now }).find((name) => {
-    const [before, after] = [earlier[name], now[name]];
-    if (Array.isArray(before) && Array.isArray(after)) return !before.every((item) => after.includes(item));
-    return name === "seeds" ? settings.seeds < (before as number) : before !== after;
-  });
-  if (changed)
-    throw new InputError(
-      `${path} already exists, with another setting of ${changed}. Choose another --out, or add --force to replace it.`,
-    );
+  const changed = narrowedSetting(await savedSettings(path), start, path);
+  if (!changed) return;
+  throw new InputError(
+    `${path} already exists, with another setting of ${changed}. Choose another --out, or add --force to replace it.`,
+  );
 }
 
 export function journalOf(folder: string): Journal {
   const path = join(folder, JOURNAL);
   return {
     async *lines() {
-      if (existsSync(path)) yield* (await open(path)).readLines();
+      if (!existsSync(path)) return;
+      const file = await open(path).catch((error: unknown) => Promise.reject(describeFileError(error, "read", path)));
+      try {
+        yield* file.readLines({ autoClose: false });
+      } finally {
+        await file.close();
+      }
     },
     append(text) {
       try {
         appendFileSync(path, text);
       } catch (error) {
-        throw describeFileError(error, "write", path);
+        throw describeFileError(error, "write", path, "Once it can be written, the same command carries on.");
       }
     },
   };
@@ -78,15 +62,15 @@ export function journalOf(folder: string): Journal {
 export function journalIn(
   folder: string,
   force: boolean | undefined,
-): { journal: Journal; onStart: (start: StudyStart) => void } {
+): { journal: Journal; onStart: (start: StudyStart) => Promise<void> } {
   const path = join(folder, JOURNAL);
   for (const name of RESULT_FILES) checkWritable(folder && join(folder, name), force || existsSync(path));
   return {
-    onStart(start) {
-      lock(folder);
-      if (force) for (const name of ["study.json", JOURNAL]) rmSync(join(folder, name), { force: true });
-      else checkReplaceable(folder, start);
+    async onStart(start) {
+      lockFolder(folder);
+      removeDrafts(folder, RESULT_FILES);
+      if (!force) await checkReplaceable(join(folder, "study.json"), start);
     },
-    journal: journalOf(folder),
+    journal: { ...journalOf(folder), ...(force && { clear: () => rmSync(path) }) },
   };
 }

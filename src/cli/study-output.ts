@@ -2,7 +2,7 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { report, type Study, type StudyFit, type StudyOptions, writeCsv } from "../index.ts";
+import { report, type Study, type StudyFit, type StudyOptions } from "../index.ts";
 import { fitsTable } from "../report/fits-table.ts";
 import {
   classSentences,
@@ -14,7 +14,8 @@ import {
   winnerSentences,
 } from "../report/wording.ts";
 import { readableJson } from "../model/text.ts";
-import { newFolder, type OutputFlags, saveFile } from "./save.ts";
+import { jsonPieces } from "./json.ts";
+import { type Content, newFolder, type OutputFlags, saveFiles } from "./save.ts";
 import { RESULT_FILES } from "./study-folder.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "./terminal.ts";
 
@@ -45,19 +46,20 @@ function summary(result: Study): string {
 }
 
 async function save(result: Study, folder: string, withReport: boolean): Promise<string[]> {
-  const contents: Record<string, string | null> = {
-    "fits.csv": await writeCsv(...fitsTable(result.fits)),
-    "best.json": result.best && readableJson(result.best.network),
-    "smallest.json": result.smallest && readableJson(result.smallest.network),
-    "report.html": withReport ? await report(result) : null,
-    "study.json": `${JSON.stringify(result)}\n`,
-  };
-  for (const [name, content] of Object.entries(contents)) {
-    // A file from an earlier study would pass for this one's.
-    if (content === null) rmSync(join(folder, name), { force: true });
-    else saveFile(join(folder, name), content);
-  }
-  return RESULT_FILES.filter((name) => contents[name] !== null);
+  const { csvPieces } = await import("../target/table/write.ts");
+  // study.json goes last, as the sign that the others are its own.
+  const contents: [string, Content | null][] = [
+    ["fits.csv", csvPieces(...fitsTable(result.fits))],
+    ["best.json", result.best && readableJson(result.best.network)],
+    ["smallest.json", result.smallest && readableJson(result.smallest.network)],
+    ["report.html", withReport ? await report(result) : null],
+    ["study.json", jsonPieces(result)],
+  ];
+  await saveFiles(contents.flatMap(([name, content]) => (content === null ? [] : [[join(folder, name), content]])));
+  const absent = contents.flatMap(([name, content]) => (content === null ? name : []));
+  // A file from an earlier study would pass for this one's.
+  for (const name of absent) rmSync(join(folder, name), { force: true });
+  return RESULT_FILES.filter((name) => !absent.includes(name));
 }
 
 export type PresentationFlags = OutputFlags & { readonly report: boolean };
@@ -75,7 +77,7 @@ export async function present(
     };
     return job({ onProgress, onWinner });
   });
-  if (json) printJson(result);
+  if (json) await printJson(result);
   else if (result.smallest) console.log(smallestSentences(result.smallest).join("\n"));
   const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
   const saved = folder !== undefined && (await save(result, folder, withReport));

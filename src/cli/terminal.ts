@@ -1,10 +1,17 @@
+import { pipeline } from "node:stream/promises";
 import { SingleBar } from "cli-progress";
 import TextTable from "cli-table3";
 import type { Progress, TargetSummary } from "../index.ts";
 import { targetDetails } from "../report/wording.ts";
+import { jsonPieces } from "./json.ts";
 
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
+/** Waits for the reader, so that a slow one does not make the text pile up. */
+export function printPieces(pieces: Iterable<string>): Promise<void> {
+  return pipeline(pieces, process.stdout, { end: false });
+}
+
+export function printJson(result: object): Promise<void> {
+  return printPieces(jsonPieces(result));
 }
 
 /** Notes go to standard error, so that standard output holds only the result. */

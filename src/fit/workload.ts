@@ -2,6 +2,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
 import { summarise, type Summary } from "./architecture.ts";
+import { deviationsOf } from "./error.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** What every task of a job shares. Each worker gets it once. */
@@ -30,4 +31,9 @@ export function trainingSet(workload: Workload, noise: number): TrainingSet {
     levels.set(noise, { data, summary: summarise(data) });
   }
   return levels.get(noise)!;
+}
+
+/** The tolerance in standardised units, which is what directions are measured against. */
+export function scaledTolerance({ absolute, problem }: Workload, tolerance: number): number {
+  return absolute ? tolerance / Math.max(...deviationsOf(problem.data.y)) : tolerance;
 }

@@ -11,7 +11,9 @@ export const LIMITS = {
   samples: 10_000_000,
   /** Numbers in a data set or a Jacobian. */
   values: 100_000_000,
-  fits: 250_000,
+  fits: 500_000,
+  /** Numbers in the data of a study that is split into shards, whose journals hold it. */
+  shardValues: 20_000_000,
   steps: 10_000_000,
   fileBytes: 500_000_000,
   /** Operators in an ONNX graph. */

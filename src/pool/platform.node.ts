@@ -4,6 +4,8 @@ import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import type { Platform, Thread } from "./platform.ts";
 
 const SETTLE_MS = 60;
+/** The arithmetic is in WebAssembly's memory, so V8's usual 48 MB for new objects would buy no speed. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 function threadOf(worker: Worker): Thread {
   return {
@@ -23,7 +25,7 @@ function threadOf(worker: Worker): Thread {
 
 export const platform: Platform = {
   // The parent's flags, such as --input-type or a loader, would otherwise apply to the script.
-  spawn: (script) => threadOf(new Worker(script, { eval: true, execArgv: [] })),
+  spawn: (script) => threadOf(new Worker(script, { eval: true, execArgv: [], resourceLimits: WORKER_LIMITS })),
   adopt: (worker) => threadOf(worker as Worker),
   parent() {
     if (!parentPort) throw new Error("sloppynet/worker must be imported inside a worker.");

@@ -21,7 +21,7 @@ export const POOL_OPTIONS = {
 };
 
 /** The tasks, and the text of a worker script that hosts the same ones. */
-export interface Program<Table> {
+interface Program<Table> {
   readonly tasks: Table;
   readonly script: string;
 }
@@ -136,5 +136,21 @@ export class Pool<Context, Table extends Tasks<Context>> {
     // Messages keep their order, so tasks need not wait for the answer.
     connection.call((host) => host.setContext(this.context)).catch((error: unknown) => connection.close(error));
     return (lane.connection = connection);
+  }
+}
+
+/** Runs a job on a pool of the package's own workers, and stops them when it ends. */
+export async function withPool<Context, Table extends Tasks<Context>, Result>(
+  tasks: Table,
+  context: Context,
+  options: PoolOptions,
+  job: (pool: Pool<Context, Table>) => Promise<Result>,
+): Promise<Result> {
+  const { default: script } = await import("#embedded/task-worker");
+  const pool = new Pool<Context, Table>({ tasks, script }, context, options);
+  try {
+    return await job(pool);
+  } finally {
+    pool.close();
   }
 }

@@ -1,4 +1,5 @@
 import type { StudyFit } from "../study/result.ts";
+import type { CsvRow } from "../target/table/write.ts";
 
 const FIELDS = [
   "activation",
@@ -23,10 +24,12 @@ const FIELDS = [
   "stopReason",
 ] as const;
 
-/** The header and rows of fits.csv. Widths are joined by "x", since a spreadsheet takes 2,3 or 2-3 for a number or a date. */
-export function fitsTable(fits: readonly StudyFit[]): [string[], (string | number | boolean | null)[][]] {
-  return [
-    ["hidden", ...FIELDS],
-    fits.map((fit) => [fit.hidden.join("x") || "none", ...FIELDS.map((field) => fit[field] ?? null)]),
-  ];
+/** Widths are joined by "x", since a spreadsheet takes 2,3 or 2-3 for a number or a date. */
+function* rowsOf(fits: readonly StudyFit[]): Generator<CsvRow> {
+  for (const fit of fits) yield [fit.hidden.join("x") || "none", ...FIELDS.map((field) => fit[field] ?? null)];
+}
+
+/** The header and rows of fits.csv. */
+export function fitsTable(fits: readonly StudyFit[]): [string[], Iterable<CsvRow>] {
+  return [["hidden", ...FIELDS], rowsOf(fits)];
 }

@@ -1,26 +1,35 @@
 // A study's finished fits, as lines of text that can be appended to and survive being cut off at any point.
 // Each line is a checksum and a JSON document. The first says what was fitted; each later one is a fit.
 
+import * as v from "valibot";
 import { seedOf } from "../engine/random.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { conform, header } from "../model/schema.ts";
-import * as v from "valibot";
 import type { Outcome } from "./outcome.ts";
 
 /** Where a study keeps its fits. A study that is given the same journal again fits only what is missing. */
 export interface Journal {
-  /** Everything that was appended so far, line by line. */
+  /** Everything that was appended so far, line by line. A study may ask several times, and stop early. */
   lines(): Iterable<string> | AsyncIterable<string>;
   append(text: string): void;
+  /** Empties the journal. Give it to have a journal of other data or settings replaced, instead of refused. */
+  clear?(): void;
 }
+
+export const journalSchema = v.custom<Journal>(
+  (value) => ["lines", "append"].every((name) => typeof (value as Record<string, unknown>)?.[name] === "function"),
+  "must have the functions lines and append",
+);
 
 const HEADER = v.object({
   ...header("sloppynet/journal"),
   data: v.number(),
   settings: v.record(v.string(), v.unknown()),
 });
+type Header = v.InferOutput<typeof HEADER>;
+
 const HASHED_AT_ONCE = 4096;
 
 function hashOf(values: Float64Array): number {
@@ -31,7 +40,7 @@ function hashOf(values: Float64Array): number {
 }
 
 /** Everything that a fit depends on besides its identity. */
-function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Workload): v.InferOutput<typeof HEADER> {
+function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Workload): Header {
   const hashes = [data.x, data.y, holdout?.y].map((matrix) =>
     matrix ? `${matrix.columns} ${hashOf(matrix.data)}` : "",
   );
@@ -44,57 +53,77 @@ function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Worklo
 }
 
 /** It starts with a line break, so that it never joins a line that was cut off. */
-export function lineOf(value: unknown): string {
-  const json = JSON.stringify(value, (_, part: unknown) => (part instanceof Float64Array ? Array.from(part) : part));
+export function lineOf(json: string): string {
   return `\n${seedOf(json)} ${json}`;
 }
 
-const NUMBER_LISTS = new Set(["data", "weights", "gaussNewton", "history"]);
-
-function reviveNumbers(key: string, value: unknown): unknown {
-  return NUMBER_LISTS.has(key) && Array.isArray(value)
-    ? Float64Array.from(value, (number: number | null) => number ?? NaN)
-    : value;
-}
-
-/** Null for a line that was cut off or damaged. */
-export function readLine(line: string): unknown {
+/** A line's JSON; null if it was cut off or damaged. */
+export function jsonOf(line: string): string | null {
   const space = line.indexOf(" ");
-  const json = line.slice(space + 1);
-  return line.slice(0, space) === String(seedOf(json)) ? JSON.parse(json, reviveNumbers) : null;
+  const json = line.slice(space + 1).trimEnd();
+  return line.slice(0, space) === String(seedOf(json)) ? json : null;
 }
 
-function checkSameStudy(stored: unknown, workload: Workload): void {
-  const [earlier, now] = [conform(HEADER, stored, "The journal"), headerOf(workload)];
+/** JSON has null in place of numbers that are not finite. */
+export function toNumbers(list: ArrayLike<number | null>): Float64Array {
+  const numbers = new Float64Array(list.length);
+  for (let i = 0; i < list.length; i++) numbers[i] = list[i] ?? NaN;
+  return numbers;
+}
+
+/** The JSON of the first line that is whole. */
+export async function firstEntry(journal: Journal): Promise<string | null> {
+  for await (const line of journal.lines()) {
+    const json = jsonOf(line);
+    if (json !== null) return json;
+  }
+  return null;
+}
+
+/** Why a journal that starts with `stored` cannot be carried on; null if it can. */
+function objection(stored: string, now: Header): string | null {
+  if (!stored.startsWith('{"format":')) return "The journal here has lost its first line, which says what was fitted";
+  const earlier = conform(HEADER, JSON.parse(stored), "The journal");
+  if (earlier.data !== now.data) return "An earlier study here was made with other data";
   const changed = Object.keys({ ...earlier.settings, ...now.settings }).find(
     (name) => earlier.settings[name] !== now.settings[name],
   );
-  if (earlier.data === now.data && !changed) return;
-  const difference = earlier.data === now.data ? `another setting of ${changed}` : "other data";
-  throw new InputError(
-    `An earlier study here was made with ${difference}. Choose another --out, or add --force to start afresh.`,
-  );
+  return changed ? `An earlier study here was made with another setting of ${changed}` : null;
+}
+
+/** A new journal gets its first line; one of another study is cleared if it can be, and otherwise refused. */
+export async function openJournal(journal: Journal, workload: Workload): Promise<void> {
+  const [stored, now] = [await firstEntry(journal), headerOf(workload)];
+  if (stored !== null) {
+    const reason = objection(stored, now);
+    if (!reason) return;
+    if (!journal.clear) throw new InputError(`${reason}. Choose another --out, or add --force to start afresh.`);
+    journal.clear();
+  }
+  journal.append(lineOf(JSON.stringify(now)));
 }
 
 export function fitKey({ hidden, activation, seed, noise }: FitIdentity): string {
-  return [hidden.join(), activation, seed, noise].join(" ");
+  return JSON.stringify({ hidden, activation, seed, noise });
 }
 
-/** The fits that are already there, by `fitKey`. A new journal gets its first line; one of another study is refused. */
-export async function openJournal(journal: Journal, workload: Workload): Promise<Map<string, Outcome>> {
-  const known = new Map<string, Outcome>();
-  let opened = false;
-  for await (const line of journal.lines()) {
-    const entry = readLine(line) as Outcome | null;
-    if (!entry) continue;
-    if (!opened) checkSameStudy(entry, workload);
-    else if (entry.identity) known.set(fitKey(entry.identity), entry);
-    opened = true;
-  }
-  if (!opened) journal.append(lineOf(headerOf(workload)));
-  return known;
+/** The `fitKey` of the fit on a line, without reading the rest. */
+export function keyOfLine(line: string): string | undefined {
+  return /^\d+ \{"identity":(\{[^}]*\})/.exec(line)?.[1];
 }
 
-export function record(journal: Journal, outcomes: readonly Outcome[]): void {
-  journal.append(outcomes.map(lineOf).join(""));
+export function lineOfOutcome(outcome: Outcome): string {
+  const [weights, gaussNewton, history] = [outcome.weights, outcome.gaussNewton, outcome.history].map((numbers) =>
+    Array.from(numbers),
+  );
+  return lineOf(JSON.stringify({ ...outcome, weights, gaussNewton, history }));
+}
+
+/** Null for a line that was cut off or damaged. */
+export function outcomeOfLine(line: string): Outcome | null {
+  const json = jsonOf(line);
+  if (json === null) return null;
+  const stored = JSON.parse(json) as Outcome;
+  const [weights, gaussNewton, history] = [stored.weights, stored.gaussNewton, stored.history].map(toNumbers);
+  return { ...stored, weights, gaussNewton, history };
 }

@@ -49,10 +49,13 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
 }
 
 /** The trained network, ready to use. */
-export function networkOfOutcome(workload: Workload, { identity, weights }: Outcome): Network {
+export function networkOfOutcome(
+  workload: Workload,
+  { identity, weights }: Pick<Outcome, "identity" | "weights">,
+): Network {
   return { ...withParameters(startOf(workload, identity), weights), fittedTo: workload.problem.fittedTo };
 }
 
-export function historyOfOutcome({ history }: Outcome): History {
+export function historyOfOutcome({ history }: Pick<Outcome, "history">): History {
   return Array.from({ length: history.length / 2 }, (_, i) => [history[2 * i], history[2 * i + 1]]);
 }

@@ -82,6 +82,17 @@ const SMALLEST = v.object({
   ...GEOMETRY,
 });
 
+export const SETTINGS = v.object({
+  ...SWEEP_OPTIONS,
+  ...RECIPE_OPTIONS,
+  seeds: whole(1),
+  steps: whole(0),
+  top: whole(1),
+  tolerance: v.optional(positive),
+  ...EFFORT_OPTIONS,
+  shrink: v.optional(v.boolean()),
+});
+
 const STUDY = v.object({
   ...header("sloppynet/study"),
   target: v.object({
@@ -91,16 +102,7 @@ const STUDY = v.object({
     samples: whole(1),
     notes: v.array(v.string()),
   }),
-  settings: v.object({
-    ...SWEEP_OPTIONS,
-    ...RECIPE_OPTIONS,
-    seeds: whole(1),
-    steps: whole(0),
-    top: whole(1),
-    tolerance: v.optional(positive),
-    ...EFFORT_OPTIONS,
-    shrink: v.optional(v.boolean()),
-  }),
+  settings: SETTINGS,
   tolerance: positive,
   scaledTolerance: positive,
   toleranceRule: v.string(),

@@ -1,18 +1,39 @@
 // Orders of fits. Each function takes and gives places in a list of fits.
 
-import type { Measures } from "../fit/measure.ts";
+import type { Fit } from "../fit/verdict.ts";
 
-type Ranked = Pick<Measures, "classError" | "parameters">;
+export function atNoise(fits: readonly Fit[], noise: number): number[] {
+  return [...fits.keys()].filter((place) => fits[place].noise === noise);
+}
 
 /** Lowest class error first. Fits without one are left out. */
-export function byError(fits: readonly Ranked[], places: readonly number[]): number[] {
+export function byError(fits: readonly Fit[], places: readonly number[]): number[] {
   return places
     .filter((place) => fits[place].classError !== null)
     .sort((a, b) => fits[a].classError! - fits[b].classError!);
 }
 
+/** Lowest model index first. */
+export function byIndex(fits: readonly Fit[], places: readonly number[]): number[] {
+  return places.toSorted((a, b) => fits[a].modelIndex! - fits[b].modelIndex!);
+}
+
+/** The members of the class at a noise level, lowest error first. */
+export function membersAt(fits: readonly Fit[], noise: number): number[] {
+  return byError(fits, atNoise(fits, noise)).filter((place) => fits[place].inClass);
+}
+
+/** The first of each shape and activation. */
+export function distinct(fits: readonly Fit[], places: readonly number[]): number[] {
+  const seen = new Set<string>();
+  return places.filter((place) => {
+    const key = `${fits[place].hidden.join()} ${fits[place].activation}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
 /** The fits that beat every fit with no more parameters, smallest first. */
-export function paretoFront(fits: readonly Ranked[], places: readonly number[]): number[] {
+export function paretoFront(fits: readonly Fit[], places: readonly number[]): number[] {
   const front: number[] = [];
   for (const place of byError(fits, places)) {
     if (front.length === 0 || fits[place].parameters < fits[front[0]].parameters) front.unshift(place);

@@ -9,7 +9,6 @@ import type { EffortOptions } from "../shrink/goal.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
-import type { Solutions } from "./solutions.ts";
 import type { Sweep } from "./sweep.ts";
 
 export interface StudyFit extends Fit {
@@ -37,6 +36,14 @@ export interface EquivalenceClass {
   readonly distances: number[][];
   /** The places in `fits` of those that no smaller fit matches in error, smallest first. */
   readonly pareto: number[];
+}
+
+export interface Solutions {
+  /** The members that were compared: all, or the simplest 2,000. */
+  readonly examined: number;
+  readonly distinct: number;
+  /** The most members that are one solution. */
+  readonly largestGroup: number;
 }
 
 export interface StudySettings extends Sweep, Recipe, EffortOptions {

@@ -1,75 +1,50 @@
-import { stepCost } from "../fit/train.ts";
+// Getting the outcomes of a sweep's fits: from journals where they have them, and otherwise from the pool.
+
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
-import { sum } from "../model/statistics.ts";
-import { fitKey, type Journal, record } from "./journal.ts";
+import { batches } from "./cost.ts";
+import { fitKey, type Journal, keyOfLine, outcomeOfLine } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
-import { parametersOf } from "./sweep.ts";
 import type { StudyPool } from "./tasks.ts";
 
-/** Work, in the units of `costOf`, that is worth a message to a worker: some ten milliseconds. */
-const LEAST_BATCH = 5e7;
-/** A long sweep uses batches up to this much larger, shrinking towards its end. */
-const MOST_BATCH = 50 * LEAST_BATCH;
-
-/** Multiplications in a fit, roughly. Only ratios matter. */
-export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
-  const parameters = parametersOf(hidden, problem);
-  const values = problem.data.y.data.length;
-  const geometry = 6 * parameters * parameters * (values + parameters);
-  return recipe.steps * stepCost(recipe.optimizer, parameters, Math.min(recipe.batchSize ?? values, values)) + geometry;
+export interface SweepRun {
+  readonly pool: StudyPool;
+  readonly workload: Workload;
+  readonly plan: readonly FitIdentity[];
+  /** Journals of this workload, to take finished fits from. */
+  readonly sources: readonly Journal[];
+  /** Gets each new fit. */
+  readonly journal?: Journal;
 }
 
-/** Units of `costOf` that one core gets through in a second, within a factor of two or three. */
-const COST_PER_SECOND = 1.2e10;
+type Take = (outcome: Outcome, place: number) => void;
 
-/** How long a sweep's fits should take one core. */
-export function expectedSeconds(plan: readonly FitIdentity[], workload: Workload): number {
-  const rows = workload.problem.data.x.rows;
-  // Most steps of a second-order fit to many rows see only a subsample.
-  const share = workload.recipe.optimizer === "adam" ? 1 : Math.min(1, 0.1 + 1000 / rows);
-  return sum(plan.map((identity) => 4e6 + share * costOf(identity, workload))) / COST_PER_SECOND;
-}
-
-/** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
-function batches(plan: readonly FitIdentity[], places: readonly number[], workload: Workload): number[][] {
-  const costs = plan.map((identity) => costOf(identity, workload));
-  const result: number[][] = [];
-  let room = 0;
-  let left = sum(places.map((place) => costs[place]));
-  for (const place of places.toSorted((a, b) => costs[b] - costs[a])) {
-    if (room < costs[place]) {
-      result.push([]);
-      room = Math.min(MOST_BATCH, Math.max(LEAST_BATCH, left / 50));
+/** Returns the places that no journal has. */
+async function replay({ plan, sources }: SweepRun, places: readonly number[], take: Take): Promise<readonly number[]> {
+  let missing: Map<string, number> | undefined;
+  for (const source of sources) {
+    for await (const line of source.lines()) {
+      const key = keyOfLine(line);
+      if (key === undefined) continue;
+      missing ??= new Map(places.map((place) => [fitKey(plan[place]), place]));
+      const outcome = missing.has(key) && outcomeOfLine(line);
+      if (!outcome) continue;
+      take(outcome, missing.get(key)!);
+      missing.delete(key);
+      if (missing.size === 0) return [];
     }
-    result[result.length - 1].push(place);
-    room -= costs[place];
-    left -= costs[place];
   }
-  return result;
+  return missing ? [...missing.values()] : places;
 }
 
-/** The outcomes in the plan's order, fitting those that are not `known`. `report` hears of each as it arrives. */
-export async function runSweep(
-  pool: StudyPool,
-  plan: readonly FitIdentity[],
-  workload: Workload,
-  { known, journal }: { readonly known?: ReadonlyMap<string, Outcome>; readonly journal?: Journal },
-  report: (outcome: Outcome, done: number, place: number) => void,
-): Promise<Outcome[]> {
-  const outcomes = Array.from<Outcome>({ length: plan.length });
-  let done = 0;
-  const missing: number[] = [];
-  for (const [place, identity] of plan.entries()) {
-    const outcome = known?.get(fitKey(identity));
-    if (outcome) report((outcomes[place] = outcome), ++done, place);
-    else missing.push(place);
-  }
-  const groups = batches(plan, missing, workload);
-  const inputs = groups.map((group) => group.map((place) => plan[place]));
-  await pool.each("fit", inputs, (results, group) => {
-    if (journal) record(journal, results);
-    results.forEach((outcome, k) => report((outcomes[groups[group][k]] = outcome), ++done, groups[group][k]));
+/** Hands over the outcome at each of the plan's `places` as it arrives, and keeps none. */
+export async function runSweep(run: SweepRun, places: readonly number[], take: Take): Promise<void> {
+  if (places.length === 0) return;
+  const { pool, plan, workload, journal } = run;
+  const groups = batches(plan, await replay(run, places, take), workload);
+  const inputs = groups.map((group) => ({ identities: group.map((place) => plan[place]), journalled: !!journal }));
+  await pool.each("fit", inputs, ({ outcomes, lines }, group) => {
+    journal?.append(lines);
+    outcomes.forEach((outcome, k) => take(outcome, groups[group][k]));
   });
-  return outcomes;
 }

@@ -4,16 +4,11 @@ import { convertActivation } from "../fibre/moves.ts";
 import { reduceNetwork } from "../fibre/reduce.ts";
 import type { Network } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
+import type { Ledger } from "./ledger.ts";
+import { byIndex, membersAt } from "./ranking.ts";
+import type { Solutions } from "./result.ts";
 
-export interface Solutions {
-  /** The members that were compared: all, or the simplest 2,000. */
-  readonly examined: number;
-  readonly distinct: number;
-  /** The most members that are one solution. */
-  readonly largestGroup: number;
-}
-
-export const MOST_EXAMINED = 2000;
+const MOST_EXAMINED = 2000;
 /** Separate fits stop at slightly different places in one minimum. */
 const SAME = 0.01;
 
@@ -27,9 +22,11 @@ function signature(network: Network): { shape: string; values: number[] } {
   };
 }
 
-export function countSolutions(members: readonly Network[]): Solutions {
+export async function countSolutions(ledger: Ledger, noise: number): Promise<Solutions> {
+  const { fits } = ledger;
+  const members = await ledger.recall(byIndex(fits, membersAt(fits, noise)).slice(0, MOST_EXAMINED));
   const groups: { shape: string; values: number[]; count: number }[] = [];
-  for (const { shape, values } of members.map(signature)) {
+  for (const { shape, values } of members.map(({ network }) => signature(network))) {
     const reach = SAME * norm(values);
     const group = groups.find(
       (other) => other.shape === shape && other.values.every((value, p) => Math.abs(value - values[p]) <= reach),

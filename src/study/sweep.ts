@@ -55,8 +55,9 @@ export function defaultSeeds(problem: Problem): number {
   return tableRows(problem) > LONG_TABLE ? 1 : 3;
 }
 
-function widthsAt(depth: number, sweep: Sweep, problem: Problem): readonly number[] {
-  const byDepth = tableRows(problem) > VERY_LONG_TABLE ? FEW_WIDTHS : [SHALLOW_WIDTHS, TWO_LAYER_WIDTHS];
+/** `rows` is 0 unless the target is a table. */
+export function widthsAt(depth: number, sweep: Pick<Sweep, "widths">, rows: number): readonly number[] {
+  const byDepth = rows > VERY_LONG_TABLE ? FEW_WIDTHS : [SHALLOW_WIDTHS, TWO_LAYER_WIDTHS];
   return sweep.widths ?? byDepth[depth - 1] ?? DEEP_WIDTHS;
 }
 
@@ -71,7 +72,7 @@ export function parametersOf(hidden: readonly number[], { data }: Problem): numb
 }
 
 function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
-  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep, problem), depth));
+  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep, tableRows(problem)), depth));
   if (sweep.widths || problem.holdout) return shapes;
   // Larger networks could never be in a table's class.
   const small = shapes.filter((hidden) => parametersOf(hidden, problem) <= problem.data.y.data.length / 2);
@@ -81,7 +82,7 @@ function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
 /** Every fit of a sweep, in the order of its results. */
 export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
   const shapeCount = sum(
-    sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep, problem).length, depth))),
+    sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep, tableRows(problem)).length, depth))),
   );
   const count = shapeCount * sweep.activations.length * sweep.seeds * sweep.noise.length;
   checkLimit(

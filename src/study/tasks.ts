@@ -8,6 +8,7 @@ import { trainingSet, type Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { lineOfOutcome } from "./journal.ts";
 import { fitOne, type Outcome } from "./outcome.ts";
 
 const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
@@ -15,8 +16,14 @@ const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
 export const STUDY_TASKS = {
   ...SHRINK_TASKS,
 
-  fit: (workload: Workload, identities: readonly FitIdentity[]): Outcome[] =>
-    identities.map((identity) => fitOne(workload, identity)),
+  /** The journal's lines are written here, where the work is shared among the workers. */
+  fit(
+    workload: Workload,
+    { identities, journalled }: { identities: readonly FitIdentity[]; journalled: boolean },
+  ): { outcomes: Outcome[]; lines: string } {
+    const outcomes = identities.map((identity) => fitOne(workload, identity));
+    return { outcomes, lines: journalled ? outcomes.map(lineOfOutcome).join("") : "" };
+  },
 
   crossValidate: (
     workload: Workload,

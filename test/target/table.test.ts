@@ -5,7 +5,7 @@ import { toRows } from "../../src/model/matrix.ts";
 import { parseTable, type TableOptions } from "../../src/target/table/read.ts";
 import { selectData, selectInputs } from "../../src/target/table/select.ts";
 import { isTable } from "../../src/target/table/table.ts";
-import { formatCsv } from "../../src/target/table/write.ts";
+import { csvPieces } from "../../src/target/table/write.ts";
 
 const CLEAN = "t,load\n0.5,-2\n1.25,30\n4,0.125\n";
 const read = (content: string | Uint8Array, options?: TableOptions) =>
@@ -176,7 +176,9 @@ describe("selectInputs", () => {
   });
 });
 
-describe("formatCsv", () => {
+const formatCsv = (header, rows) => [...csvPieces(header, rows)].join("");
+
+describe("csvPieces", () => {
   it("keeps numbers as numbers and formulas as text", () => {
     expect(
       formatCsv(

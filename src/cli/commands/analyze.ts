@@ -51,6 +51,6 @@ export async function run(
     saved.length > 0
       ? `Saved as ${saved.join(" and ")}`
       : "Add --json for every eigenvalue, or --out FOLDER for a report.";
-  if (json) printJson(result);
+  if (json) await printJson(result);
   else console.log(`${summary(result)}\n\n${closing}`);
 }

@@ -10,7 +10,7 @@ export async function run(path: string, flags: ConvertOptions & NetworkFlags & O
   if (!format) throw new InputError(`Give --out a file name that ends in one of .${EXPORT_FORMATS.join(", .")}.`);
   checkWritable(out, force);
   const { content, ...result } = await convert(await loadNetwork(path, flags), format, { float32, name, domain });
-  saveFile(out, content);
+  await saveFile(out, content);
   printNotes(result.notes);
   if (json) return printJson(result);
   const usage = result.usage ? [`It loads into ${result.usage}`] : [];

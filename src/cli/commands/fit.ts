@@ -38,7 +38,7 @@ export async function run(target: string, flags: Flags): Promise<void> {
   const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
   printNotes(result.target.notes);
   const saved = await saveResult(paths, result.network, result);
-  if (json) printJson(result);
+  if (json) await printJson(result);
   else
     console.log(
       `${summary(result)}\n\n${saved.length > 0 ? `Saved as ${saved.join(" and ")}` : "Add --out FOLDER to save it, with a report."}`,

@@ -11,10 +11,10 @@ function listed(values: readonly number[]): string {
 }
 
 export async function run(path: string, { json, out, force, activations }: NetworkFlags & OutputFlags): Promise<void> {
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const network = await loadNetwork(path, { activations });
   const pieces = knots(network);
-  if (out !== undefined) saveFile(out, readableJson(pieces));
+  if (out !== undefined) await saveFile(out, readableJson(pieces));
   if (json) return printJson(pieces);
   const [first, ...slopes] = pieces.slopes;
   if (slopes.length === 0) {

@@ -25,6 +25,6 @@ async function serve(port: number): Promise<void> {
 export async function run({ out, force, port = 0 }: OutputFlags & { readonly port?: number }): Promise<void> {
   if (out === undefined) return serve(port);
   checkWritable(out, force);
-  saveFile(out, page);
+  await saveFile(out, page);
   console.log(`Saved as ${out}, which works offline and on any static host.`);
 }

@@ -9,7 +9,7 @@ export async function run(
   flags: PresentationFlags & { readonly workers?: number },
 ): Promise<void> {
   const { out, force, workers } = flags;
-  if (out !== undefined) for (const name of RESULT_FILES) checkWritable(out && join(out, name), force);
+  for (const name of RESULT_FILES) checkWritable(out && join(out, name), force);
   const shards = folders.map((folder) => [folder, journalOf(folder)] as const);
   await present((callbacks) => merge(shards, { workers, ...callbacks }), flags);
 }

@@ -16,12 +16,12 @@ export async function run(
   b: string,
   { json, out, force, activations }: NetworkFlags & OutputFlags,
 ): Promise<void> {
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const result = await path(await loadNetwork(a, { activations }), await loadNetwork(b, { activations }));
   const { waypoints, reason } = result;
   if (reason) process.exitCode = 1;
-  else if (out !== undefined) saveFile(out, readableJson({ format: "sloppynet/path", version: 1, waypoints }));
-  if (json) printJson(result);
+  else if (out !== undefined) await saveFile(out, readableJson({ format: "sloppynet/path", version: 1, waypoints }));
+  if (json) await printJson(result);
   else if (reason) console.log(`There is no path. ${reason}`);
   else
     console.log(

@@ -1,8 +1,9 @@
-import { predictTable, writeCsv } from "../../index.ts";
+import { predictTable } from "../../index.ts";
 import { quoted } from "../../model/text.ts";
+import { csvPieces } from "../../target/table/write.ts";
 import { loadNetwork, loadTable, type NetworkFlags, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
-import { printJson, printNotes } from "../terminal.ts";
+import { printJson, printNotes, printPieces } from "../terminal.ts";
 
 export async function run(
   network: string,
@@ -10,11 +11,12 @@ export async function run(
   flags: NetworkFlags & TableFlags & OutputFlags & { readonly inputs?: string },
 ): Promise<void> {
   const { json, out, force, inputs } = flags;
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const result = predictTable(await loadNetwork(network, flags), await loadTable(table, flags), { inputs });
   console.error(`Inputs: ${result.inputs.map(quoted).join(", ")}`);
   printNotes(result.notes);
-  if (out !== undefined) saveFile(out, await writeCsv(result.outputNames, result.outputs));
-  if (json) printJson(result);
-  else if (out === undefined) process.stdout.write(await writeCsv(result.outputNames, result.outputs));
+  const csv = csvPieces(result.outputNames, result.outputs);
+  if (out !== undefined) await saveFile(out, csv);
+  if (json) await printJson(result);
+  else if (out === undefined) await printPieces(csv);
 }

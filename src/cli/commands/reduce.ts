@@ -11,10 +11,10 @@ export async function run(
   path: string,
   { json, out, force, tolerance, activations }: ReduceOptions & NetworkFlags & OutputFlags,
 ): Promise<void> {
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const given = await loadNetwork(path, { activations });
   const result = reduce(given, { tolerance });
-  if (out !== undefined) saveFile(out, readableJson(result.network));
+  if (out !== undefined) await saveFile(out, readableJson(result.network));
   if (json) return printJson(result);
   const { hidden, exact, units, fibreSize } = result;
   const widths = (counts: readonly number[]): string => counts.map(grouped).join(" + ") || "0";

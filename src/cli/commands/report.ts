@@ -9,6 +9,6 @@ export async function run(study: string, { out, force }: OutputFlags): Promise<v
   const result = parseStudy(await readText(path), path);
   const destination = out ?? join(dirname(path), "report.html");
   checkWritable(destination, force);
-  saveFile(destination, await report(result));
+  await saveFile(destination, await report(result));
   console.log(`Saved as ${destination}`);
 }

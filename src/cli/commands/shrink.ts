@@ -11,11 +11,11 @@ export async function run(
   flags: ShrinkOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
   const { json, out, force, decimal, sheet, activations, ...options } = flags;
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, { decimal, sheet })];
   const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
   printNotes(result.target.notes);
-  if (out !== undefined && result.withinTolerance) saveFile(out, readableJson(result.network));
+  if (out !== undefined && result.withinTolerance) await saveFile(out, readableJson(result.network));
   if (!result.withinTolerance) process.exitCode = 1;
   if (json) return printJson(result);
   const [given] = result.steps;

@@ -19,11 +19,11 @@ export async function run(
   const { json, out, force, decimal, sheet, points, ...options } = flags;
   if ((target === undefined) === (points === undefined))
     throw new InputError('Give either a formula or table, or --points as in --points "0,0;1,2;3,1".');
-  if (out !== undefined) checkWritable(out, force);
+  checkWritable(out, force);
   const loaded = points ?? (await loadTarget(target!, { decimal, sheet }));
   const result = await withProgress((onProgress) => spline(loaded, { ...options, onProgress }));
   printNotes(result.target.notes);
-  if (out !== undefined) saveFile(out, readableJson(result.network));
+  if (out !== undefined) await saveFile(out, readableJson(result.network));
   if (json) return printJson(result);
   const [values, slopes] = [result.values, result.slopes].map((list) => list.map((value) => [value]));
   console.log(

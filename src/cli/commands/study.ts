@@ -20,8 +20,8 @@ export async function run(target: string, flags: Flags): Promise<void> {
   const { json, out, force, decimal, sheet, report, shard, ...options } = flags;
   const keeping = out === undefined ? undefined : journalIn(out, force);
   const loaded = await loadTarget(target, { decimal, sheet });
-  const onStart = (start: StudyStart, coreSeconds: number): void => {
-    keeping?.onStart(start);
+  const onStart = async (start: StudyStart, coreSeconds: number): Promise<void> => {
+    await keeping?.onStart(start);
     announce(
       coreSeconds / (shard?.[1] ?? 1) / Math.max(1, Math.min(options.workers ?? Infinity, availableParallelism())),
     );
@@ -32,7 +32,7 @@ export async function run(target: string, flags: Flags): Promise<void> {
   const fits = await withProgress((onProgress) =>
     studyShard(loaded, shard, { ...kept, journal: keeping.journal, onProgress }),
   );
-  if (json) printJson({ shard, fits });
+  if (json) await printJson({ shard, fits });
   else
     console.log(
       `Shard ${shard.join("/")} has its ${counted(fits, "fit")} in ${out}. Join the shards with sloppynet merge.`,

@@ -1,0 +1,51 @@
+// What fits cost, for dealing them out and for saying how long they will take.
+
+import { stepCost } from "../fit/train.ts";
+import type { FitIdentity } from "../fit/verdict.ts";
+import type { Workload } from "../fit/workload.ts";
+import { sum } from "../model/statistics.ts";
+import { parametersOf } from "./sweep.ts";
+
+/** Multiplications in a fit, roughly. Only ratios matter. */
+export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
+  const parameters = parametersOf(hidden, problem);
+  const values = problem.data.y.data.length;
+  const geometry = 6 * parameters * parameters * (values + parameters);
+  return recipe.steps * stepCost(recipe.optimizer, parameters, Math.min(recipe.batchSize ?? values, values)) + geometry;
+}
+
+/** Units of `costOf` that one core gets through in a second, within a factor of two or three. */
+const COST_PER_SECOND = 1.2e10;
+
+/** How long a sweep's fits should take one core. */
+export function expectedSeconds(plan: readonly FitIdentity[], workload: Workload): number {
+  const rows = workload.problem.data.x.rows;
+  // Most steps of a second-order fit to many rows see only a subsample.
+  const share = workload.recipe.optimizer === "adam" ? 1 : Math.min(1, 0.1 + 1000 / rows);
+  return sum(plan.map((identity) => 4e6 + share * costOf(identity, workload))) / COST_PER_SECOND;
+}
+
+/** Work, in the units of `costOf`, that is worth a message to a worker: some ten milliseconds. */
+const LEAST_BATCH = 5e7;
+/** A long sweep uses batches up to this much larger, shrinking towards its end. */
+const MOST_BATCH = 50 * LEAST_BATCH;
+/** However cheap its fits, a batch's results stay small. */
+const MOST_FITS = 200;
+
+/** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
+export function batches(plan: readonly FitIdentity[], places: readonly number[], workload: Workload): number[][] {
+  const costs = places.map((place) => costOf(plan[place], workload));
+  const result: number[][] = [];
+  let room = 0;
+  let left = sum(costs);
+  for (const k of [...costs.keys()].sort((a, b) => costs[b] - costs[a])) {
+    if (room < costs[k] || result[result.length - 1].length === MOST_FITS) {
+      result.push([]);
+      room = Math.min(MOST_BATCH, Math.max(LEAST_BATCH, left / 50));
+    }
+    result[result.length - 1].push(places[k]);
+    room -= costs[k];
+    left -= costs[k];
+  }
+  return result;
+}

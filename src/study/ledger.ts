@@ -1,0 +1,90 @@
+// What a study remembers of its fits: a row of figures for each, and weights for only as many as a fixed budget holds.
+// A fit is a function of its identity, so the few others that are wanted later are read back or made again.
+
+import { gaussNewtonEigenvalues } from "../engine/eigen.ts";
+import type { History } from "../fit/measure.ts";
+import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../fit/verdict.ts";
+import { scaledTolerance, trainingSet } from "../fit/workload.ts";
+import { assembledFloor, determinedDirections, determinedThreshold } from "../geometry/spectrum.ts";
+import type { Network } from "../model/network.ts";
+import { historyOfOutcome, networkOfOutcome, type Outcome } from "./outcome.ts";
+import type { StudyFit } from "./result.ts";
+import { runSweep, type SweepRun } from "./run-sweep.ts";
+
+const KEPT_BYTES = 16e6;
+/** What an outcome takes besides its numbers. */
+const OVERHEAD_BYTES = 1000;
+
+type Row = { -readonly [Field in keyof StudyFit]: StudyFit[Field] };
+type Kept = Pick<Outcome, "identity" | "weights" | "history">;
+
+export interface Recalled {
+  readonly network: Network;
+  readonly history: History;
+}
+
+export class Ledger {
+  readonly run: SweepRun;
+  /** In the plan's order. They are complete once `judge` has been called. */
+  readonly fits: Row[];
+  private readonly tolerance: number | undefined;
+  /** While the tolerance is open: each fit's Gauss–Newton eigenvalues that could count as determined. */
+  private readonly stiff = new Map<number, number[]>();
+  private readonly kept = new Map<number, Kept>();
+  private room = KEPT_BYTES;
+
+  /** Without a `tolerance`, the one that `judge` gets must be at least the default. */
+  constructor(run: SweepRun, tolerance: number | undefined) {
+    this.run = run;
+    this.fits = Array.from<Row>({ length: run.plan.length });
+    this.tolerance = tolerance;
+  }
+
+  add(outcome: Outcome, place: number): void {
+    const { measures, weights, history } = outcome;
+    const identity = this.run.plan[place];
+    const stiff = measures.failed ? null : this.stiffValues(outcome);
+    if (stiff && this.tolerance === undefined) this.stiff.set(place, stiff);
+    // Spreading two objects into one is many times slower than this, which shows in a long sweep.
+    this.fits[place] = Object.assign({}, identity, measures, {
+      inClass: false,
+      determinedDirections: stiff && stiff.length,
+      modelIndex: measures.failed ? null : modelIndex(measures),
+      untrainedEffectiveRank: outcome.untrainedEffectiveRank,
+    });
+    this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
+    if (this.room > 0) this.kept.set(place, { identity, weights, history });
+  }
+
+  /** Fills in what depends on the tolerance. */
+  judge(tolerance: number, crossValidated: ReadonlyMap<number, number | null>): void {
+    for (const fit of this.fits) fit.inClass = isWithin(fit, tolerance);
+    for (const [place, values] of this.stiff)
+      this.fits[place].determinedDirections = determinedDirections(values, tolerance);
+    for (const [place, error] of crossValidated) this.fits[place].crossValidated = error;
+    this.stiff.clear();
+  }
+
+  /** The trained networks at some places, with their training histories. */
+  async recall(places: readonly number[]): Promise<Recalled[]> {
+    const forgotten = [...new Set(places)].filter((place) => !this.kept.has(place));
+    await runSweep(this.run, forgotten, (outcome, place) => this.kept.set(place, outcome));
+    return places
+      .map((place) => this.kept.get(place)!)
+      .map((kept) => ({ network: networkOfOutcome(this.run.workload, kept), history: historyOfOutcome(kept) }));
+  }
+
+  private stiffValues(outcome: Outcome): number[] {
+    const { workload } = this.run;
+    const threshold = determinedThreshold(scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE));
+    // The sweep's eigenvalues come from JᵀJ, which cannot resolve the threshold of a very tight tolerance.
+    const values =
+      assembledFloor(outcome.gaussNewton) < threshold / 10
+        ? outcome.gaussNewton
+        : gaussNewtonEigenvalues(
+            networkOfOutcome(workload, outcome),
+            trainingSet(workload, outcome.identity.noise).data,
+          );
+    return Array.from(values).filter((value) => value > threshold);
+  }
+}

@@ -1,0 +1,45 @@
+// From a target and options to a study that is ready to run. Nothing is fitted here.
+
+import { checkFittable } from "../fit/error.ts";
+import { toRecipe } from "../fit/recipe.ts";
+import type { FitIdentity } from "../fit/verdict.ts";
+import { trainingSet, type Workload } from "../fit/workload.ts";
+import { conform } from "../model/schema.ts";
+import { checkOneTolerance } from "../shrink/goal.ts";
+import { previewOf } from "../target/preview.ts";
+import { type Target, toProblem } from "../target/problem.ts";
+import { summariseTarget } from "../target/summary.ts";
+import { expectedSeconds } from "./cost.ts";
+import { openJournal } from "./journal.ts";
+import { settingsOf, STUDY_OPTIONS, type StudyOptions, type StudyStart } from "./options.ts";
+import type { StudySettings } from "./result.ts";
+import { defaultSeeds, planSweep } from "./sweep.ts";
+
+export interface Prepared {
+  readonly workload: Workload;
+  readonly start: StudyStart;
+  readonly plan: readonly FitIdentity[];
+}
+
+export function preparedFrom(workload: Workload, settings: StudySettings): Prepared {
+  const { problem } = workload;
+  const plan = planSweep(settings, problem);
+  const preview = previewOf(problem, trainingSet(workload, settings.noise[0]).data);
+  return { workload, start: { target: summariseTarget(problem), settings, preview }, plan };
+}
+
+export async function prepare(target: Target, options: StudyOptions): Promise<Prepared> {
+  const given = conform(STUDY_OPTIONS, options, "Bad option");
+  checkOneTolerance(given);
+  const problem = await toProblem(target, given);
+  checkFittable(problem);
+  const recipe = toRecipe(given, problem, "sweep");
+  const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
+  return preparedFrom({ problem, recipe, seed: given.seed, absolute: given.maxError !== undefined }, settings);
+}
+
+/** Tells the caller that the input is accepted. Only then is the journal touched. */
+export async function begin({ workload, start, plan }: Prepared, { onStart, journal }: StudyOptions): Promise<void> {
+  await onStart?.(start, expectedSeconds(plan, workload));
+  if (journal) await openJournal(journal, workload);
+}

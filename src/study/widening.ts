@@ -1,0 +1,21 @@
+import { conform } from "../model/schema.ts";
+import type { StudyStart } from "./options.ts";
+import { SETTINGS } from "./parse-study.ts";
+import type { StudySettings } from "./result.ts";
+import { widthsAt } from "./sweep.ts";
+
+/** The first setting by which a study would drop or change the results of one with `stored` settings; if none, it is as wide or wider. */
+export function narrowedSetting(stored: unknown, { settings, target }: StudyStart, source: string): string | undefined {
+  const earlier = conform(SETTINGS, stored, `The settings in ${source} are damaged, so add --force to replace it`);
+  const rows = target.kind === "table" ? target.samples : 0;
+  const within = (some: readonly unknown[], all: readonly unknown[]): boolean => some.every((one) => all.includes(one));
+  const keeps: Partial<Record<keyof StudySettings, boolean>> = {
+    depths: within(earlier.depths, settings.depths),
+    widths: earlier.depths.every((depth) => within(widthsAt(depth, earlier, rows), widthsAt(depth, settings, rows))),
+    activations: within(earlier.activations, settings.activations),
+    noise: within(earlier.noise, settings.noise),
+    seeds: earlier.seeds <= settings.seeds,
+  };
+  const names = Object.keys({ ...earlier, ...settings }) as (keyof typeof earlier & keyof StudySettings)[];
+  return names.find((name) => !(keeps[name] ?? earlier[name] === settings[name]));
+}
