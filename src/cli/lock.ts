@@ -10,15 +10,24 @@ const TOUCH_MS = 10_000;
 /** Long enough for a shared file system's caches, and for clocks that differ a little. */
 const SILENCE_MS = 120_000;
 
+/** What tells a live process from a later one with its number; null if it has ended. */
+function markOf(pid: number): string | null {
+  try {
+    if (process.platform !== "linux") return process.kill(pid, 0) && "live";
+    // A killed process still takes signals until it is reaped, which in a container may be never. See proc(5).
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, startTime] = [fields[0], fields[19]];
+    return state === "Z" ? null : startTime;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM" ? "live" : null;
+  }
+}
+
 /** A process on another machine cannot be asked, so its silence must tell. */
 function isHeld(path: string): boolean {
-  const [pid, host] = readFileSync(path, "utf8").split(" ");
-  if (host !== hostname()) return Date.now() - statSync(path).mtimeMs < SILENCE_MS;
-  try {
-    return Number(pid) !== process.pid && process.kill(Number(pid), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
+  const [pid, host, mark] = readFileSync(path, "utf8").split(" ");
+  return host === hostname() ? markOf(Number(pid)) === mark : Date.now() - statSync(path).mtimeMs < SILENCE_MS;
 }
 
 /** Holds the folder until this process ends. A lock that a killed run left behind is taken over. */
@@ -29,7 +38,7 @@ export function lockFolder(folder: string): void {
     mkdirSync(folder, { recursive: true });
     if (existsSync(path) && !isHeld(path)) rmSync(path);
     // A link appears whole or not at all, and fails if the name is taken.
-    writeFileSync(draft, `${process.pid} ${hostname()}`);
+    writeFileSync(draft, `${process.pid} ${hostname()} ${markOf(process.pid)}`);
     linkSync(draft, path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw describeFileError(error, "write", path);

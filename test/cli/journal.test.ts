@@ -1,5 +1,4 @@
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import {
   mkdirSync,
   mkdtempSync,
@@ -38,8 +37,8 @@ test("a second run is refused while the first lives; after a kill and a torn lin
   await expect.poll(() => statSync(journal).size, { timeout: 30_000, interval: 5 }).toBeGreaterThan(20_000);
   first.kill("SIGSTOP");
   const second = run("--out broken");
+  // The test does not yield, so the killed run is still not reaped when the next one starts.
   first.kill("SIGKILL");
-  await once(first, "exit");
   expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining("Another run") });
   truncateSync(journal, statSync(journal).size - 40);
   expect([run("--out broken").status, run("--out whole").status]).toEqual([0, 0]);
