@@ -1,6 +1,6 @@
 // The lab as a visitor meets it: one file, opened cold, against the same study in Node.
 
-import { launchChromium } from "./browser.ts";
+import { launchChromium } from "./chromium.ts";
 import type { Comparison } from "./compare.ts";
 import { COMMAND, runOurStudy, runProcess, scratchPath } from "./contestants.ts";
 

@@ -3,7 +3,6 @@
 
 import { cpus } from "node:os";
 import { brief } from "../src/model/text.ts";
-import { inChromium } from "./browser.ts";
 import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
@@ -15,7 +14,6 @@ import { showTime } from "./timing.ts";
 const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparison>> = {
   ...kernels,
   ...studies,
-  inChromium,
   shrinking,
   lab,
 };

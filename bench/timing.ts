@@ -24,10 +24,7 @@ export function euclideanNorm(values: Iterable<number>): number {
   return Math.sqrt(squares);
 }
 
-export function showTime(seconds: number): string {
-  return seconds < 1e-3
-    ? `${brief(seconds * 1e6)} µs`
-    : seconds < 1
-      ? `${brief(seconds * 1e3)} ms`
-      : `${brief(seconds)} s`;
+export function showTime(seconds: number, digits = 3): string {
+  const [scale, unit] = seconds < 1e-3 ? [1e6, "µs"] : seconds < 1 ? [1e3, "ms"] : [1, "s"];
+  return `${brief(seconds * scale, digits)} ${unit}`;
 }

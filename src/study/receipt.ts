@@ -21,6 +21,7 @@ interface Receipt {
   readonly workload: Workload;
 }
 
+const RECEIPT_LINE = /^\d+ \{"shard":/;
 const MOST_NAMED = 20;
 
 function matricesOf({ problem: { data, holdout, slices } }: Workload): Matrix[] {
@@ -39,7 +40,7 @@ export function signOff(journal: Journal, receipt: Receipt): void {
 
 async function lastReceipt(journal: Journal): Promise<Receipt | null> {
   let json: string | null = null;
-  for await (const line of journal.lines()) if (/^\d+ \{"shard":/.test(line)) json = jsonOf(line) ?? json;
+  for await (const line of journal.lines()) if (RECEIPT_LINE.test(line)) json = jsonOf(line) ?? json;
   if (json === null) return null;
   const receipt = JSON.parse(json) as Receipt;
   for (const matrix of matricesOf(receipt.workload)) Object.assign(matrix, { data: toNumbers(matrix.data) });

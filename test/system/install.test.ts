@@ -91,6 +91,11 @@ describe.each([
     expect(await run(folder, process.execPath, "script.js")).toBe(expectedJob);
   });
 
+  // tsx scans each module with a lexer of its own, which some valid minified code defeats.
+  test("the same under tsx", async () => {
+    expect(await run(folder, tool("tsx"), "script.js")).toBe(expectedJob);
+  });
+
   test.each([
     { project: "browser", module: "preserve", lib: ["es2023", "dom"], types: [] },
     { project: "Node", module: "nodenext", lib: ["es2023"], types: ["node"] },
