@@ -1,6 +1,7 @@
 // Plain functions over the core's objects, since only functions cross to JavaScript. Objects go as addresses.
 
 import { diagonaliseFactor } from "./linalg/jacobi";
+import { squareFactor } from "./linalg/qr";
 import { Integers, Matrix, Rows, Vector } from "./math/storage";
 import { copy } from "./math/vector";
 import { jacobianQR } from "./net/jacobian";
@@ -68,7 +69,8 @@ export function lossAndGradient(network: Network, samples: Samples, gradient: Ve
 
 /** The Gauss–Newton eigenvalues from the Jacobian, unsorted, and the eigenvectors as rows if wanted; or null. */
 export function gaussNewtonEigen(network: Network, samples: Samples, values: Vector, vectors: bool): Matrix | null {
-  const factor = jacobianQR(network, samples).finish(vectors);
+  const whole = jacobianQR(network, samples).finish(vectors);
+  const factor = vectors || whole.rank == 0 ? whole : squareFactor(whole);
   return diagonaliseFactor(factor, 2 / samples.values, values) ? factor.rows : null;
 }
 

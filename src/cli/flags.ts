@@ -1,5 +1,6 @@
 // Groups of flags that several commands share. Their names are the library's option names.
 
+import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { lowerCase, number, numberOrName, words } from "./values.ts";
 
@@ -42,13 +43,19 @@ export function recipeFlags(command: Command): Command {
     .option("--seed <n>", "the same seed gives the same bits on any machine (default: 0)", number);
 }
 
+/** On a single core, a worker would only add its start-up. */
+export function workersFlag(): Option {
+  const flag = new Option("--workers <n>", "default: one per core").argParser(number);
+  return availableParallelism() > 1 ? flag : flag.default(0, "none, on this one core");
+}
+
 export function shrinkFlags(command: Command): Command {
   return command
     .optionsGroup("Shrinking:")
     .option("--max-error <e>", "make the largest absolute error, in the target's units, the tolerance", number)
     .option("--dense", "seek the fewest parameters in dense layers, not the fewest nonzero ones")
     .option("--effort <factor>", "multiplies the work of the search (default: 1)", number)
-    .option("--workers <n>", "default: one per core", number);
+    .addOption(workersFlag());
 }
 
 /** `out` is the flag's value name and its description. */

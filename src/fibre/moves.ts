@@ -143,8 +143,12 @@ export function rescaleUnit(given: Network, unit: number, factor: number, layer 
 export function convertActivation(given: Network, to: "tanh" | "sigmoid"): Network {
   if (to !== "tanh" && to !== "sigmoid")
     throw new InputError("Networks can be converted only between tanh and sigmoid.");
+  return converted(checkNetwork(given), to);
+}
+
+/** As `convertActivation`, for a network that is known to be sound. */
+export function converted(checked: Network, to: "tanh" | "sigmoid"): Network {
   const [from, factor, offset] = to === "tanh" ? ["sigmoid", 0.5, 0.5] : ["tanh", 2, -1];
-  const checked = checkNetwork(given);
   return checked.layers.slice(0, -1).reduce((network, { activation }, layer) => {
     if (activation !== from) return network;
     const units = unitsOf(network, layer);

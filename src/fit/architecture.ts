@@ -2,7 +2,7 @@ import { Random } from "../engine/random.ts";
 import type { Activation } from "../model/activation.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { checkLimit } from "../model/limits.ts";
-import { type Network, networkOf, type Scaling } from "../model/network.ts";
+import { type Network, networkOf, type Scaling, withParameters } from "../model/network.ts";
 import { columnMoments, columnRanges, type Moments, norm, type Range, sum } from "../model/statistics.ts";
 import { varies } from "./error.ts";
 import { initialLayers, type LayerShape } from "./initialize.ts";
@@ -86,4 +86,20 @@ export function initialNetwork(
   });
   const random = new Random("weights", seed, ...shapes.map(({ units, activation }) => `${units} ${activation}`));
   return networkOf(initialLayers(shapes, recipe.initialization, ranges, random), scaling);
+}
+
+/** The network that `initialNetwork` would make, with other parameters in the order of `flatten`. */
+export function networkWith(
+  architecture: Architecture,
+  summary: Summary,
+  recipe: Pick<Recipe, "standardize">,
+  parameters: ArrayLike<number>,
+): Network {
+  const shapes = layerShapes(architecture, summary.inputs.length, summary.outputs.length);
+  const layers = shapes.map(({ inputs, units, biased, activation }) => ({
+    weights: Array<number[]>(units).fill(Array<number>(inputs).fill(0)),
+    biases: biased ? Array<number>(units).fill(0) : null,
+    activation,
+  }));
+  return withParameters(networkOf(layers, scalingFor(summary, shapes, recipe)), parameters);
 }

@@ -84,6 +84,10 @@ export function subsample(data: Dataset, count: number): Dataset {
   );
 }
 
+function firstSubsample(network: Network): number {
+  return Math.max(FEWEST_SUBSAMPLED, SAMPLES_PER_PARAMETER * parameterCount(network));
+}
+
 /** Finding the right valley takes most of the steps and few of the samples. A set recipe is followed to the letter. */
 function* coarseThenFine(start: Network, data: Dataset, plan: TrainingPlan, schedule: Schedule): Training {
   const count = Math.max(64, Math.ceil(data.x.rows / 4), 2 * parameterCount(start));
@@ -106,7 +110,7 @@ function* coarseThenFine(start: Network, data: Dataset, plan: TrainingPlan, sche
 export function* train(start: Network, data: Dataset, plan: TrainingPlan): Training {
   const schedule = scheduleFor(start, data, plan);
   let done: Trained | null = null;
-  let count = Math.max(FEWEST_SUBSAMPLED, SAMPLES_PER_PARAMETER * parameterCount(start));
+  let count = firstSubsample(start);
   for (; plan.optimizer !== "adam" && 3 * count <= data.x.rows; count *= SUBSAMPLE_GROWTH) {
     // The margin lets the whole data meet the target without more steps.
     const early = { ...schedule, targetLoss: schedule.targetLoss && 0.7 * schedule.targetLoss };
@@ -129,7 +133,14 @@ export function* trainAndPolish(start: Network, data: Dataset, plan: TrainingPla
   const trained = yield* train(start, data, plan);
   const settled = trained.stopReason === "converged" || trained.stopReason === "stalled";
   if (typeof plan.weightDecay === "number" || !settled) return trained;
-  const polished = yield* training(trained.network, data, { optimizer: plan.optimizer, steps: POLISHING_STEPS });
+  const schedule = { optimizer: plan.optimizer, steps: POLISHING_STEPS };
+  const count = firstSubsample(start);
+  // Sloppy directions keep most fits from converging, and a subsample shows that at a fraction of the cost.
+  if (SUBSAMPLE_GROWTH * SUBSAMPLE_GROWTH * count <= data.x.rows) {
+    const trial = yield* training(trained.network, subsample(data, SUBSAMPLE_GROWTH * count), schedule);
+    if (trial.stopReason !== "converged") return trained;
+  }
+  const polished = yield* training(trained.network, data, schedule);
   const before = flatten(trained.network);
   const moved = norm(flatten(polished.network).map((value, p) => value - before[p]));
   return polished.stopReason === "converged" && moved <= 0.05 * norm(before) ? joined(trained, polished) : trained;

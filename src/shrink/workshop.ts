@@ -83,7 +83,9 @@ export class Workshop {
         this.exact || this.data === this.problem.data ? { targetLoss: aim * aim, patience: fresh ? 60 : 30 } : {};
       const trained = this.train(network, this.data, { ...target, damping: fresh && round === 0 ? 0.3 : 1e-6 });
       network = trained.network;
-      error = this.errorOf(network);
+      // Dense points cannot redeem a fit that is far off on its own samples.
+      const hopeless = this.exact && !this.goal.absolute && round === 0 && trained.loss > 4 * aim * aim;
+      error = this.errorOf(network, hopeless);
       if (error <= this.limit || trained.stopReason !== "target") break;
     }
     if (this.goal.absolute && error > this.limit && error < 2.5 * this.limit)
@@ -125,9 +127,9 @@ export class Workshop {
     );
   }
 
-  private errorOf(network: Network): number {
+  private errorOf(network: Network, hopeless = false): number {
     this.spend(4 * judgedSamples(this.problem).x.rows * (parameterCount(network) + 10));
-    const error = classErrorOf(network, this.problem, this.goal);
+    const error = hopeless ? Infinity : classErrorOf(network, this.problem, this.goal);
     return Number.isNaN(error) ? Infinity : error;
   }
 

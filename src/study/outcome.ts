@@ -2,7 +2,7 @@
 
 import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { finish } from "../engine/training.ts";
-import { initialNetwork } from "../fit/architecture.ts";
+import { initialNetwork, networkWith } from "../fit/architecture.ts";
 import { largestError } from "../fit/error.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
 import { train } from "../fit/train.ts";
@@ -10,7 +10,7 @@ import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { hessianSpectrum } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
-import { flatten, type Network, withParameters } from "../model/network.ts";
+import { flatten, type Network } from "../model/network.ts";
 
 export interface Outcome {
   readonly identity: FitIdentity;
@@ -53,7 +53,8 @@ export function networkOfOutcome(
   workload: Workload,
   { identity, weights }: Pick<Outcome, "identity" | "weights">,
 ): Network {
-  return { ...withParameters(startOf(workload, identity), weights), fittedTo: workload.problem.fittedTo };
+  const { summary } = trainingSet(workload, identity.noise);
+  return { ...networkWith(identity, summary, workload.recipe, weights), fittedTo: workload.problem.fittedTo };
 }
 
 export function historyOfOutcome({ history }: Pick<Outcome, "history">): History {

@@ -1,6 +1,6 @@
 // How many of a class's members are one solution, once flips, swaps, rescalings and spare units are set aside.
 
-import { convertActivation } from "../fibre/moves.ts";
+import { converted } from "../fibre/moves.ts";
 import { reduceNetwork } from "../fibre/reduce.ts";
 import type { Network } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
@@ -14,7 +14,7 @@ const SAME = 0.01;
 
 /** The canonical form's shape, and each layer's weights and biases sorted, since near ties could order units either way. */
 function signature(network: Network): { shape: string; values: number[] } {
-  const { layers } = reduceNetwork(convertActivation(network, "tanh")).network;
+  const { layers } = reduceNetwork(converted(network, "tanh")).network;
   const sorted = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
   return {
     shape: layers.map(({ weights, biases, activation }) => `${weights.length} ${activation} ${biases?.length}`).join(),

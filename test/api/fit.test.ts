@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { analyze, DivergenceError, fit } from "../../src/index.ts";
-import { forward, layer, networkOf, plainNrmse, spaced } from "../support/networks.ts";
+import { forward, layer, networkOf, plainNrmse, spaced, sum, uniform } from "../support/networks.ts";
 
 const sine = (options) => fit("sin(x)", { domain: [-3, 3], hidden: [5], ...options });
 const sampled = (count) => ({ x: spaced(-3, 3, count), y: spaced(-3, 3, count).map(Math.sin) });
@@ -78,4 +78,17 @@ test("a fit that blows up says so even while its loss is finite", async () => {
   const options = { domain: [0, 1], optimizer: "adam", learningRate: 1e9, steps: 3 };
   await expect(fit("x", options)).rejects.toThrow("diverged");
   await expect(fit("x", { ...options, batchSize: 32 })).rejects.toThrow("diverged");
+});
+
+test("a fit that many rows pin down ends at least squares", async () => {
+  const next = uniform(3);
+  const x = spaced(0, 5, 20_000);
+  const y = x.map((value) => 2 * value + 1 + 5 * next());
+  const [meanX, meanY] = [x, y].map((values) => sum(values) / values.length);
+  const slope =
+    sum(x.map((value, i) => (value - meanX) * (y[i] - meanY))) / sum(x.map((value) => (value - meanX) ** 2));
+  const { network } = await fit({ x, y }, { hidden: [] });
+  expect([forward(network, [meanX]), forward(network, [meanX + 1])]).toBeAllclose([meanY, meanY + slope], {
+    relative: 1e-7,
+  });
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { analyze, eigen, eigenvalues, gaussNewton, gradient, hessian, predict } from "../../src/index.ts";
+import { gaussNewtonEigenvalues } from "../../src/engine/eigen.ts";
+import { analyze, dataset, eigen, eigenvalues, gaussNewton, gradient, hessian, predict } from "../../src/index.ts";
 import { referenceCase, referenceJson, referenceNames, rowsOf } from "../support/networks.ts";
 
 const CLOSE = { ofLargest: 1e-11 };
@@ -19,6 +20,7 @@ test.each(referenceNames("curvature"))("curvature: %s", async (name) => {
   expect(analysis.parameters).toBe(expected.parameterCount);
   expect(analysis.hessian.eigenvalues).toBeAllclose(expected.hessianEigenvalues, CLOSE);
   expect(analysis.gaussNewton.eigenvalues).toBeAllclose(expected.gaussNewtonEigenvalues, CLOSE);
+  expect(gaussNewtonEigenvalues(network, dataset(data.x, data.y))).toBeAllclose(expected.gaussNewtonEigenvalues, CLOSE);
   expect(analysis.hessian.effectiveRank ?? []).toBeAllclose(expected.effectiveRank ?? [], CLOSE);
   expect(analysis.gaussNewton.effectiveRank ?? []).toBeAllclose(expected.gaussNewtonEffectiveRank ?? [], CLOSE);
 });
@@ -38,6 +40,9 @@ test.each(referenceNames("tail"))("smallest Gauss–Newton eigenvalues: %s", asy
   const truth = expected.gaussNewtonEigenvalues;
   const resolved = values.filter((value) => value > noiseFloor);
   expect(resolved).toBeAllclose(truth.slice(0, resolved.length), { relative: 0.01 });
+  // Large networks get their values without vectors, by another route.
+  const alone = gaussNewtonEigenvalues(network, dataset(data.x, data.y)).slice(0, resolved.length);
+  expect(alone).toBeAllclose(truth.slice(0, resolved.length), { relative: 0.01 });
   expect(truth[resolved.length] ?? 0).toBeLessThan(1.01 * noiseFloor);
   expect(Math.min(...values)).toBeGreaterThanOrEqual(0);
   expect(noiseFloor).toBeLessThanOrEqual(1e-26 * truth[0]);

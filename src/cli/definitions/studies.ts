@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
+import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags, workersFlag } from "../flags.ts";
 import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
 import { define } from "./define.ts";
 
@@ -58,7 +58,7 @@ export function defineMerge(program: Command): void {
     () => import("../commands/merge.ts"),
   )
     .argument("<folders...>", "each shard's --out")
-    .option("--workers <n>", "default: one per core", number);
+    .addOption(workersFlag());
   outputFlags(command, ["dir", "where to save the results"]).option("--no-report", "do not write report.html");
   examples(command, "merge shards/* --out results");
 }
