@@ -14,5 +14,6 @@ export { historyFigure, weightFigure } from "./report/figures/training.ts";
 export { figureToSvg } from "./report/svg.ts";
 export { brief, counted } from "./model/text.ts";
 export { studyCommand } from "./report/command.ts";
-export { ROUNDING, shapeLabel, shapePhrase, showError, smallestSentences, targetDetails } from "./report/wording.ts";
+export { ROUNDING, shapeLabel, shapePhrase, showError, targetDetails } from "./report/labels.ts";
+export { smallestSentences } from "./report/wording.ts";
 export { DEFAULT_TOLERANCE, isWithin } from "./fit/verdict.ts";

@@ -24,7 +24,7 @@ export interface Trial {
   readonly files?: Record<string, string | object>;
 }
 
-export interface Case {
+interface Case {
   readonly name: string;
   /** What the sizes count. */
   readonly unit: string;

@@ -1,15 +1,15 @@
 import * as v from "valibot";
-import { lossOf } from "../engine/passes.ts";
+import { checkLoss, lossOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedSamples, nrmseOf } from "../fit/error.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
-import { InputError } from "../model/errors.ts";
 import { flops, type Network, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive } from "../model/schema.ts";
-import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
+import { toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
@@ -47,8 +47,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
   const { tolerance, eigenvectors, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
   const checked = checkNetwork(network);
   const problem = await toProblem(target, reading, checked);
-  const loss = lossOf(checked, problem.data);
-  if (!Number.isFinite(loss)) throw new InputError("The network's loss on this data overflows float64.");
+  const loss = checkLoss(lossOf(checked, problem.data));
   const nrmse = nrmseOf(checked, judgedSamples(problem));
   const geometry = geometryOf(checked, problem.data, eigenvectors);
   return {

@@ -7,7 +7,7 @@ import { checkNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
 import { pace } from "../pool/pace.ts";
 import { type DomainLike, toDomain } from "../target/domain.ts";
-import { toProblem } from "../target/problem.ts";
+import { toProblem } from "../target/to-problem.ts";
 
 export interface BoundOptions extends JobOptions {
   /** By default, the one that the first network was fitted on. */

@@ -11,9 +11,8 @@ import type { Matrix } from "../model/matrix.ts";
 import { inputCount, type Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
-import type { Range } from "../model/statistics.ts";
-import { counted, readableJson } from "../model/text.ts";
-import { type DomainLike, toDomain } from "../target/domain.ts";
+import { readableJson } from "../model/text.ts";
+import { type DomainLike, rangesOfInputs } from "../target/domain.ts";
 
 export interface ConvertOptions {
   readonly float32?: boolean;
@@ -49,26 +48,13 @@ const CONVERT_OPTIONS = v.strictObject({
   domain: unchecked<DomainLike>(),
 });
 
-async function rangesFor(network: Network, domain: DomainLike | undefined): Promise<readonly Range[] | undefined> {
-  if (domain === undefined) return network.fittedTo?.domain;
-  const { ranges, names } = await toDomain(domain);
-  const inputs = network.fittedTo?.inputs;
-  if (ranges.length !== inputCount(network)) {
-    throw new InputError(
-      `The network has ${counted(inputCount(network), "input")} but the domain has ${counted(ranges.length, "range")}. Give one for each.`,
-    );
-  }
-  if (!names || !inputs) return ranges;
-  if (inputs.every((input) => names.includes(input))) return inputs.map((input) => ranges[names.indexOf(input)]);
-  throw new InputError("The domain's names are not those of the network's inputs. Give the ranges in order, unnamed.");
-}
-
 /** A network as the content of a file with the given extension. Refuses float32 if that spoils the network. */
 export async function convert(given: Network, format: ExportFormat, options: ConvertOptions = {}): Promise<Conversion> {
   conform(v.picklist(EXPORT_FORMATS), format, "Bad format");
   const { float32, name, domain: givenDomain } = conform(CONVERT_OPTIONS, options, "Bad option");
   const network = checkNetwork(given);
-  const domain = await rangesFor(network, givenDomain);
+  const { domain: fitted, inputs } = network.fittedTo ?? {};
+  const domain = givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, inputCount(network), inputs);
   const writer = format === "json" ? undefined : await WRITERS[format]();
   const precisions = writer?.precisions(network) ?? ["float64"];
   const precision = float32 ? "float32" : precisions[0];

@@ -18,7 +18,8 @@ import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive, unchecked, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
-import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
+import { toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 

@@ -1,7 +1,7 @@
 // The low-level calls: synchronous, with no set-up. They check what they are given, and return their own copies.
 
 import { type Eigensystem, eigensystemOf, eigenvaluesOf } from "../engine/eigen.ts";
-import { curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
+import { checkLoss, curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
 import { type Dataset, type DatasetLike, toDataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
@@ -36,7 +36,7 @@ export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
 /** The mean squared error, in the network's scaled units, and its gradient in the flat order of the parameters. */
 export function gradient(network: Network, data: DatasetLike): Gradient {
   const result = gradientOf(...checkedData(network, data));
-  if (!Number.isFinite(result.loss)) throw new InputError("The network's loss on this data overflows float64.");
+  checkLoss(result.loss);
   return result;
 }
 

@@ -1,9 +1,9 @@
 import * as v from "valibot";
+import { checkLoss } from "../engine/passes.ts";
 import { checkFittable, nrmseOf } from "../fit/error.ts";
 import { tableEstimate } from "../fit/measure.ts";
 import { STANDARD_RECIPE } from "../fit/recipe.ts";
 import { DEFAULT_TOLERANCE, TABLE_MARGIN } from "../fit/verdict.ts";
-import { InputError } from "../model/errors.ts";
 import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
@@ -12,7 +12,8 @@ import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
 import { checkOneTolerance, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
 import { SHRINK_TASKS, type ShrinkPool } from "../shrink/tasks.ts";
-import { TARGET_OPTIONS, type Target, type TargetOptions, toProblem } from "../target/problem.ts";
+import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
+import { toProblem } from "../target/to-problem.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface ShrinkOptions extends TargetOptions, EffortOptions, PoolOptions {
@@ -44,8 +45,7 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   const start = checkNetwork(network);
   const problem = await toProblem(target, given, start);
   checkFittable(problem);
-  const nrmse = nrmseOf(start, problem.data);
-  if (!Number.isFinite(nrmse)) throw new InputError("The network's loss on this data overflows float64.");
+  const nrmse = checkLoss(nrmseOf(start, problem.data));
   const ownError = problem.holdout ? 0 : (tableEstimate(nrmse, nonzeroCount(start), problem.data) ?? nrmse);
   const tolerance = given.maxError ?? given.tolerance ?? Math.max(DEFAULT_TOLERANCE, TABLE_MARGIN * ownError);
   const goal = {

@@ -17,7 +17,8 @@ import { evenlySpaced, networkThrough, type Point, polylineOf, slopesOf } from "
 import type { Sampler } from "../spline/trace.ts";
 import { evaluateFormula } from "../target/expression.ts";
 import { callFunction, type TargetFunction } from "../target/function.ts";
-import { type Problem, type Target, TARGET_OPTIONS, type TargetOptions, toProblem } from "../target/problem.ts";
+import { type Problem, type Target, TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
+import { toProblem } from "../target/to-problem.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface SplineOptions extends TargetOptions, JobOptions {

@@ -1,7 +1,7 @@
 // The series of each operation that a formula can hold, and of each activation.
 
 import { portableMath } from "../engine/math.ts";
-import type { Activation } from "../model/activation.ts";
+import { type Activation, LEAKY_SLOPE } from "../model/activation.ts";
 import { type BinaryOperation, unaryFunction, type UnaryOperation } from "../target/expression.ts";
 import {
   add,
@@ -168,7 +168,7 @@ export const ACTIVATION_RULES: Record<Activation, Rule> = {
   tanh,
   sigmoid,
   relu: (u) => joined(u, u, constant(ZERO)),
-  "leaky-relu": (u) => joined(u, u, scaled(u, nearly(0.01))),
+  "leaky-relu": (u) => joined(u, u, scaled(u, nearly(LEAKY_SLOPE))),
   elu: (u) => joined(u, u, UNARY_RULES.expm1(u)),
   softplus,
   gelu,

@@ -6,6 +6,7 @@ import { lowerCase, number, numberOrName, words } from "./values.ts";
 
 export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a table file (- for standard input)';
 export const NETWORK_HELP = "a network: a .json, .onnx or .safetensors file";
+export const REPORT_FLAG = ["--report <file>", "where to save a report with the network's figures"] as const;
 
 export function tableFlags(command: Command): Command {
   return command

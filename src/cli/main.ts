@@ -1,11 +1,13 @@
 #!/usr/bin/env node
-// Only flags are defined at start-up. Each command loads the library when it runs, so that --help is instant.
+// Only the command that is named is loaded, so that start-up is quick.
 
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../model/errors.ts";
-import { defineCommands } from "./definitions/index.ts";
+import { flagOf } from "../model/text.ts";
+import { COMMANDS } from "./command-list.ts";
+import { examples, networkFlags } from "./flags.ts";
 
 const BAD_INPUT = 2;
 
@@ -22,10 +24,7 @@ function explainUsage(text: string): string {
 
 /** The library names a bad option as learningRate or widths[2]; here it was typed as a flag. */
 function inTermsOfFlags(message: string): string {
-  return message.replace(
-    /^Bad option: (\w+)\S*/,
-    (_, name: string) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`,
-  );
+  return message.replace(/^Bad option: (\w+)\S*/, (_, name: string) => flagOf(name));
 }
 
 const program = new Command("sloppynet")
@@ -33,7 +32,18 @@ const program = new Command("sloppynet")
   .version(manifest.version)
   .configureOutput({ outputError: (text, write) => write(explainUsage(text)) })
   .exitOverride();
-defineCommands(program);
+examples(program, 'study "sin(x)" --domain=-pi:pi', "study data.csv --out results", "study --help");
+
+const words = process.argv.slice(2);
+const named = words.find((word) => Object.hasOwn(COMMANDS, word));
+for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+  const command = program.command(name).description(summary);
+  if (name !== named) continue;
+  const implementation = await load();
+  implementation.define(command);
+  networkFlags(command);
+  command.action(() => implementation.run(...([...command.processedArgs, command.opts()] as never[])));
+}
 
 const flags = program.commands.flatMap((command) => command.options);
 
@@ -52,7 +62,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync(process.argv.slice(2).map(protectMinus), { from: "user" });
+  await program.parseAsync(words.map(protectMinus), { from: "user" });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && BAD_INPUT;
   else {

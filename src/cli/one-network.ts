@@ -5,7 +5,7 @@ import { type Analysis, type FitResult, report } from "../index.ts";
 import { readableJson } from "../model/text.ts";
 import { checkWritable, type OutputFlags, saveFile } from "./save.ts";
 
-export interface Destinations {
+interface Destinations {
   readonly json?: string;
   readonly report?: string;
 }

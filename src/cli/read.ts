@@ -1,6 +1,6 @@
 // From the command line's arguments to networks, tables and targets.
 
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { InputError, type Network, readNetwork, readTable, type Table, type Target } from "../index.ts";
@@ -30,8 +30,20 @@ function readFile(path: string): Uint8Array {
   }
 }
 
+/** A pipe has no size to check in advance. */
+async function* withinLimit(pieces: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const piece of pieces) {
+    checkLimit("fileBytes", (size += piece.length), `bytes in ${name}`, "Use a smaller file.");
+    yield piece;
+  }
+}
+
 async function readBytes(path: string): Promise<Uint8Array> {
-  return path === "-" ? buffer(process.stdin) : readFile(path);
+  if (path !== "-" && (!existsSync(path) || statSync(path).isFile())) return readFile(path);
+  return buffer(withinLimit(path === "-" ? process.stdin : createReadStream(path), nameOf(path))).catch(
+    (error: unknown) => Promise.reject(describeFileError(error, "read", nameOf(path))),
+  );
 }
 
 export async function readText(path: string): Promise<string> {

@@ -4,15 +4,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { report, type Study, type StudyFit, type StudyOptions } from "../index.ts";
 import { fitsTable } from "../report/fits-table.ts";
-import {
-  classSentences,
-  errorName,
-  shapeLabel,
-  showError,
-  showNumber,
-  smallestSentences,
-  winnerSentences,
-} from "../report/wording.ts";
+import { errorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
+import { classSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
 import { readableJson } from "../model/text.ts";
 import { jsonPieces } from "./json.ts";
 import { type Content, newFolder, type OutputFlags, saveFiles } from "./save.ts";

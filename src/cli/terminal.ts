@@ -2,7 +2,7 @@ import { pipeline } from "node:stream/promises";
 import { SingleBar } from "cli-progress";
 import TextTable from "cli-table3";
 import type { Progress, TargetSummary } from "../index.ts";
-import { targetDetails } from "../report/wording.ts";
+import { targetDetails } from "../report/labels.ts";
 import { jsonPieces } from "./json.ts";
 
 /** Waits for the reader, so that a slow one does not make the text pile up. */

@@ -47,3 +47,12 @@ export function shardOf(text: string): number[] {
   if (!/^\d+\/\d+$/.test(text)) throw new InvalidArgumentError("Expected a shard's number and their count, as in 2/8.");
   return text.split("/").map(Number);
 }
+
+export function pointList(text: string): number[][] {
+  const pairs = text
+    .split(";")
+    .filter((pair) => pair.trim())
+    .map((pair) => numbers(pair));
+  if (pairs.some((pair) => pair.length !== 2)) throw new InvalidArgumentError('Write x,y pairs, as in "0,0;1,2;3,1".');
+  return pairs;
+}

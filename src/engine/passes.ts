@@ -1,11 +1,12 @@
 // A network's outputs and derivatives on data. Arguments are trusted; results are the caller's own copies.
 // Losses and derivatives are in the network's scaled units, and parameters are in the order of `flatten`.
 
+import type { Activation } from "../model/activation.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { type Network, outputCount, parameterCount } from "../model/network.ts";
+import { type Network, networkOf, outputCount, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
 import { readMatrix, readVector, writeNetwork, writeSamples } from "./transfer.ts";
 
@@ -40,6 +41,17 @@ export function outputsOf(network: Network, x: Matrix): Matrix {
     for (let i = k; i < data.length; i += columns) data[i] = data[i] * scale + mean;
   }
   return { rows: x.rows, columns, data };
+}
+
+/** An activation's value at each of some numbers. */
+export function activationOf(activation: Activation, data: Float64Array): Float64Array {
+  const unit = networkOf([{ weights: [[1]], biases: null, activation }]);
+  return outputsOf(unit, { rows: data.length, columns: 1, data }).data;
+}
+
+export function checkLoss(loss: number): number {
+  if (!Number.isFinite(loss)) throw new InputError("The network's loss on this data overflows float64.");
+  return loss;
 }
 
 export function lossOf(network: Network, data: Dataset): number {

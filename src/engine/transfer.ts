@@ -14,7 +14,7 @@ export function readVector(core: Core, address: Address, length: number): Float6
   return view(core, address, length).slice();
 }
 
-export interface MatrixView {
+interface MatrixView {
   readonly values: Float64Array;
   readonly stride: number;
 }

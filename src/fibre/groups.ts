@@ -1,7 +1,7 @@
 // Sorts a layer's units into constant ones and groups that are one unit up to the activation's symmetries.
 
 import { portableMath } from "../engine/math.ts";
-import { type Activation, isReluLike } from "../model/activation.ts";
+import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts";
 import { lowest, sum } from "../model/statistics.ts";
 import { activated, type RoundedLayer } from "./rounded-layers.ts";
 import {
@@ -17,8 +17,6 @@ import {
   stored,
   ZERO,
 } from "./rounded.ts";
-
-export const LEAKY_SLOPE = 0.01;
 
 /** The β in f(z) − f(−z) = β·z, for the activations that have one. */
 export const REVERSAL_SLOPE: Partial<Record<Activation, number>> = {

@@ -1,6 +1,6 @@
 // A ReLU network with one input as the linear spline that it is, found by carrying knots through the layers.
 
-import { type Activation, isReluLike } from "../model/activation.ts";
+import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { inputCount, type Network } from "../model/network.ts";
@@ -34,7 +34,6 @@ type Signal = readonly Piece[];
 const ROUNDING = 4 * Number.EPSILON;
 /** Sizes are worst cases that compound with depth, so a layer passes on no more than this multiple of a value. */
 const MOST_CANCELLATION = 1024;
-const LEAK = 0.01;
 const ADVICE = "Use a network with fewer layers or units.";
 
 function line(slope: number, offset: number): Signal {
@@ -111,7 +110,7 @@ function tidied(signal: Signal): Signal {
 
 function activated(signal: Signal, activation: Activation): Signal {
   if (activation === "identity") return signal;
-  const below = activation === "relu" ? 0 : LEAK;
+  const below = activation === "relu" ? 0 : LEAKY_SLOPE;
   const pieces = signal.flatMap((piece, k) => {
     if (piece.slope === 0) return times(piece, piece.offset > 0 ? 1 : below);
     const root = -piece.offset / piece.slope + 0;

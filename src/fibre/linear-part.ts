@@ -35,7 +35,7 @@ export interface Hyperplane extends Unit {
   readonly backward: Row;
 }
 
-export interface Arrangement {
+interface Arrangement {
   readonly units: readonly Unit[];
   /** Terms outgoing·(f(z) − f(−z)) whose linear parts cancel. Their constants are for the next layer's biases. */
   readonly leftOver: readonly Unit[];

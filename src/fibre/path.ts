@@ -9,13 +9,7 @@ import { checkLimit } from "../model/limits.ts";
 import { flatten, inputCount, type Network, parameterCount } from "../model/network.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
 import { times, type Unit, unitsOf, withUnits } from "./moves.ts";
-
-/** A unit that the function does not need, and the unit that it repeats, if any. */
-export interface Spare {
-  readonly unit: number;
-  readonly kind: "silent" | "constant" | "matching" | "opposite";
-  readonly of?: number;
-}
+import type { RedundantUnit } from "./reduce.ts";
 
 /** Weights that differ by less than this fraction count as equal. */
 const SAME = 1e-12;
@@ -25,7 +19,7 @@ function silenced(unit: Unit): Unit {
 }
 
 /** The same function with every spare unit silent. Only outgoing weights change, so the way there is straight. */
-function gathered(network: Network, spares: readonly Spare[]): Network {
+function gathered(network: Network, spares: readonly RedundantUnit[]): Network {
   const units = unitsOf(network, 0);
   const sizes = units.map(({ outgoing }) => largestMagnitude(outgoing));
   const shift = times(units[0].outgoing, 0);
@@ -101,7 +95,7 @@ function nextMoves(contributions: readonly Contribution[], width: number): [Cont
 export function waypointsBetween(
   a: Network,
   b: Network,
-  spares: readonly [readonly Spare[], readonly Spare[]],
+  spares: readonly [readonly RedundantUnit[], readonly RedundantUnit[]],
 ): Network[] | null {
   const [start, end] = [gathered(a, spares[0]), gathered(b, spares[1])];
   const units = unitsOf(start, 0);

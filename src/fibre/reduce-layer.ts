@@ -21,7 +21,7 @@ import {
   zeros,
 } from "./rounded.ts";
 
-export interface ReducedLayer {
+interface ReducedLayer {
   readonly rows: Affine[];
   readonly next: Affine[];
   readonly fewest: boolean;

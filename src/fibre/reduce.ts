@@ -2,7 +2,7 @@
 
 import { InputError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import { flatten, hiddenWidths, inputCount, type Layer, type Network } from "../model/network.ts";
+import { flatten, hiddenWidths, inputCount, type Layer, type Network, withAffine } from "../model/network.ts";
 import { sum } from "../model/statistics.ts";
 import { type Grouping, groupUnits } from "./groups.ts";
 import { reduceLayer } from "./reduce-layer.ts";
@@ -66,14 +66,10 @@ function productOfEvens(low: number, high: number): bigint {
   return productOfEvens(low, middle) * productOfEvens(middle + 1, high);
 }
 
-function plainLayer({ rows, activation }: RoundedLayer, given: Layer): Layer {
+function plainLayer({ rows }: RoundedLayer, given: Layer): Layer {
   const plain = (entry: Rounded): number => (isZero(entry) ? 0 : entry.value);
-  const biases = rows.map((row) => plain(row.bias));
-  return {
-    weights: rows.map((row) => row.weights.map(plain)),
-    biases: given.biases || biases.some((bias) => bias !== 0) ? biases : null,
-    activation,
-  };
+  const [weights, biases] = [rows.map((row) => row.weights.map(plain)), rows.map((row) => plain(row.bias))];
+  return withAffine(given, weights, biases);
 }
 
 /** One pass from the inputs to the outputs. */

@@ -1,8 +1,8 @@
 // A network's layers with the rounding of each weight, and their evaluation with a bound on its error.
 
-import { outputsOf } from "../engine/passes.ts";
+import { activationOf } from "../engine/passes.ts";
 import { type Activation, isReluLike } from "../model/activation.ts";
-import { type Network, networkOf } from "../model/network.ts";
+import type { Network } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
 import { type Affine, exactly, minus, ONE_OPERATION, over, plus, type Rounded, stored, times } from "./rounded.ts";
@@ -45,8 +45,7 @@ export function activated(activation: Activation, inputs: readonly Rounded[]): r
   if (activation === "identity" || inputs.length === 0) return inputs;
   const data = new Float64Array(3 * inputs.length);
   inputs.forEach(({ value, error }, i) => data.set([value, value - error, value + error], 3 * i));
-  const unit = networkOf([{ weights: [[1]], biases: null, activation }]);
-  const results = outputsOf(unit, { rows: data.length, columns: 1, data }).data;
+  const results = activationOf(activation, data);
   return inputs.map(({ error }, i) => {
     const [value, below, above] = results.subarray(3 * i, 3 * i + 3);
     // GELU and SiLU dip by less than 0.3, with a slope under 0.13; the others but sin are monotonic.

@@ -1,7 +1,7 @@
 // Numbers that carry a bound on their rounding, so that "equal" and "zero" mean the same at every scale.
 
 /** How far a stored weight may be from the number it stands for, relative to itself. */
-export const ROUNDING = 16 * Number.EPSILON;
+const ROUNDING = 16 * Number.EPSILON;
 export const ONE_OPERATION = Number.EPSILON / 2;
 
 export interface Rounded {

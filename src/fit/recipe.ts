@@ -3,6 +3,7 @@ import { type Optimizer, OPTIMIZERS } from "../engine/training.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { nonNegative, positive, whole } from "../model/schema.ts";
+import { flagOf } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
 import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
 
@@ -72,7 +73,7 @@ export const STANDARD_RECIPE: Recipe = {
   standardize: "both",
 };
 
-const ADAM_FLAGS = { epochs: "--epochs", learningRate: "--learning-rate", batchSize: "--batch-size" };
+const ADAM_OPTIONS = ["epochs", "learningRate", "batchSize"] as const;
 
 export function toRecipe(
   options: v.InferOutput<v.ObjectSchema<typeof RECIPE_OPTIONS, undefined>>,
@@ -82,11 +83,9 @@ export function toRecipe(
   const { optimizer, epochs, batchSize, initialization, standardize, stopAt } = options;
   const samples = data.x.rows;
   const adam = optimizer === "adam";
-  for (const [option, flag] of Object.entries(ADAM_FLAGS)) {
-    if (!adam && options[option as keyof typeof ADAM_FLAGS] !== undefined) {
-      throw new InputError(`${flag} applies only to Adam. Add --optimizer adam, or leave it out.`);
-    }
-  }
+  const misplaced = ADAM_OPTIONS.find((option) => !adam && options[option] !== undefined);
+  if (misplaced)
+    throw new InputError(`${flagOf(misplaced)} applies only to Adam. Add --optimizer adam, or leave it out.`);
   if (epochs !== undefined && options.steps !== undefined) throw new InputError("Give --steps or --epochs, not both.");
   const steps =
     epochs === undefined

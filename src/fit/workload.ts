@@ -15,7 +15,7 @@ export interface Workload {
   readonly absolute?: boolean;
 }
 
-export interface TrainingSet {
+interface TrainingSet {
   readonly data: Dataset;
   readonly summary: Summary;
 }

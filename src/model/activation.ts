@@ -16,6 +16,8 @@ export const ACTIVATIONS = [
   "sin",
 ] as const;
 
+export const LEAKY_SLOPE = 0.01;
+
 /** `leaky-relu` has slope 0.01 below zero, and `gelu` is the exact form, with erf. */
 export type Activation = (typeof ACTIVATIONS)[number];
 

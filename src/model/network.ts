@@ -55,6 +55,12 @@ export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network 
   return { format: "sloppynet/network", version: 1, layers, ...(scaling && { scaling }) };
 }
 
+/** A layer with other parameters. One without biases stays so if the new ones are all 0. */
+export function withAffine(layer: Layer, weights: Layer["weights"], biases: readonly number[]): Layer {
+  const needsBiases = layer.biases || biases.some((bias) => bias !== 0);
+  return { ...layer, weights, biases: needsBiases ? biases.map((bias) => bias + 0) : null };
+}
+
 export function inputCount(network: Network): number {
   return network.layers[0].weights[0].length;
 }

@@ -1,6 +1,6 @@
 // The same function under another scaling, and its size once the scaling is folded into the weights.
 
-import { flatten, inputCount, type Layer, type Network, outputCount, type Scaling } from "./network.ts";
+import { flatten, inputCount, type Network, outputCount, type Scaling, withAffine } from "./network.ts";
 import { sum } from "./statistics.ts";
 
 export function noScaling(network: Network): Scaling {
@@ -11,15 +11,6 @@ export function noScaling(network: Network): Scaling {
     inputScale: all(inputs, 1),
     outputMean: all(outputs, 0),
     outputScale: all(outputs, 1),
-  };
-}
-
-/** A layer without biases stays so if the new ones are all 0. */
-function withAffine(layer: Layer, weights: number[][], biases: number[]): Layer {
-  return {
-    ...layer,
-    weights,
-    biases: layer.biases || biases.some((bias) => bias !== 0) ? biases.map((bias) => bias + 0) : null,
   };
 }
 

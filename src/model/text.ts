@@ -27,3 +27,13 @@ export function quoted(text: string): string {
 export function readableJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s+/g, "").replaceAll(",", ", "))}\n`;
 }
+
+/** The first few items, and an ellipsis if there are more. */
+export function listed(items: readonly string[], most: number, separator = ", "): string {
+  return [...items.slice(0, most), ...(items.length > most ? ["…"] : [])].join(separator);
+}
+
+/** An option's name on the command line: learningRate is --learning-rate. */
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+}

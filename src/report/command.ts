@@ -1,3 +1,4 @@
+import { flagOf } from "../model/text.ts";
 import type { StudySettings } from "../study/result.ts";
 import { ARRAYS } from "../target/problem.ts";
 import type { TargetSummary } from "../target/summary.ts";
@@ -35,7 +36,7 @@ export function studyCommand({
 }): string | null {
   if (target.kind === "function" || target.name === ARRAYS) return null;
   const flags = [...targetFlags(target), ...Object.entries(settings)].map(([name, value]) => {
-    const flag = `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+    const flag = flagOf(name);
     if (typeof value === "boolean") return value ? flag : flag.replace("--", "--no-");
     return `${flag}=${shellWord(String(value))}`;
   });

@@ -19,7 +19,7 @@ import { type Series, studySeries } from "./figures/series.ts";
 import { descentFigure, diagramFigure } from "./figures/shrinking.ts";
 import { spectrumFigure } from "./figures/spectra.ts";
 import { historyFigure, weightFigure } from "./figures/training.ts";
-import { ENDINGS, shapeLabel, showError, showNumber } from "./wording.ts";
+import { ENDINGS, shapeLabel, showError, showNumber } from "./labels.ts";
 
 export interface Section {
   readonly heading: string;

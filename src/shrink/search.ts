@@ -40,7 +40,7 @@ export interface Shrunk extends Partial<Geometry> {
   readonly steps: ShrinkStep[];
 }
 
-export interface Search {
+interface Search {
   readonly pool: ShrinkPool;
   readonly workload: Workload;
   readonly goal: Goal;

@@ -1,6 +1,6 @@
 // Changes to a network's shape. Here every layer has an array of biases, and a parameter that is 0 is absent.
 
-import { curvatureOf, outputsOf } from "../engine/passes.ts";
+import { activationOf, curvatureOf, outputsOf } from "../engine/passes.ts";
 import type { Random } from "../engine/random.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
 import { type Layer, type Network, networkOf } from "../model/network.ts";
@@ -93,11 +93,7 @@ export function withoutIdleUnits(network: Network): Network {
       (row, unit) => row.every((weight) => weight === 0) || rows.every((out) => out[unit] === 0),
     );
     if (idle < 0 || weights.length === 1) continue;
-    const [level] = outputsOf(networkOf([{ weights: [[1]], biases: null, activation }]), {
-      rows: 1,
-      columns: 1,
-      data: Float64Array.of(biases![idle]),
-    }).data;
+    const [level] = activationOf(activation, Float64Array.of(biases![idle]));
     const shifted = rows.map((row) => row.with(-1, row.at(-1)! + row[idle] * level));
     return withoutIdleUnits(keepingUnits(network, l, [...weights.keys()].toSpliced(idle, 1), shifted));
   }

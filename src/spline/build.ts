@@ -9,7 +9,7 @@ import { evenlySpaced, heightsAt, type Point, type Polyline, roundingAllowances 
 import { simplified } from "./simplify.ts";
 import { type Sampler, traced, TRACING_SHARE } from "./trace.ts";
 
-export interface Goal {
+interface Goal {
   readonly segments?: number;
   readonly tolerance?: number;
 }
@@ -78,7 +78,7 @@ export async function splineWithin({ sample, grid, prove }: Curve, tolerance: nu
   let corridor = CORRIDOR_SHARE * tolerance;
   for (let round = 1; ; round++) {
     points = await traced(sample, points, tolerance);
-    const line = fewestSegments(points, corridor);
+    const { line } = splineOfPoints(points, { tolerance: corridor });
     if (!prove) return { line, bound: sampledBound(line, points) };
     const bounds = await prove(line);
     const bound = overallBound(bounds);

@@ -18,7 +18,7 @@ const OVERHEAD_BYTES = 1000;
 type Row = { -readonly [Field in keyof StudyFit]: StudyFit[Field] };
 type Kept = Pick<Outcome, "identity" | "weights" | "history">;
 
-export interface Recalled {
+interface Recalled {
   readonly network: Network;
   readonly history: History;
 }

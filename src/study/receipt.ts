@@ -5,6 +5,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { lowest, sum } from "../model/statistics.ts";
+import { listed } from "../model/text.ts";
 import { firstEntry, type Journal, jsonOf, lineOf, toNumbers } from "./journal.ts";
 import type { StudySettings } from "./result.ts";
 
@@ -54,10 +55,6 @@ interface Finished {
   readonly study: string;
 }
 
-function some(items: readonly string[], separator: string): string {
-  return [...items.slice(0, MOST_NAMED), ...(items.length > MOST_NAMED ? ["…"] : [])].join(separator);
-}
-
 /** All that is wrong with a set of shards, judged by `model`. */
 function faults(finished: readonly Finished[], unfinished: readonly string[], model: Finished): string[] {
   const [, count] = model.shard;
@@ -73,9 +70,9 @@ function faults(finished: readonly Finished[], unfinished: readonly string[], mo
   const flags = missing.map((index) => `--shard ${index}/${count}`);
   const advice =
     missing.length > 0
-      ? `${missing.length} of ${count} shards missing. Run ${model.name}'s command with ${some(flags, ", and with ")}.`
+      ? `${missing.length} of ${count} shards missing. Run ${model.name}'s command with ${listed(flags, MOST_NAMED, ", and with ")}.`
       : "Leave out what does not belong.";
-  return found.length + missing.length > 0 ? [some(found, " "), advice] : [];
+  return found.length + missing.length > 0 ? [listed(found, MOST_NAMED, " "), advice] : [];
 }
 
 /** Checks that the journals are all the shards of one study, each once, and gives that study. */

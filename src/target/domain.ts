@@ -1,6 +1,6 @@
 import { InputError } from "../model/errors.ts";
 import type { Range } from "../model/statistics.ts";
-import { quoted } from "../model/text.ts";
+import { counted, quoted } from "../model/text.ts";
 
 /** `[0, 1]`, a list of such ranges with one per input, or text such as `"-pi:pi"`, `"0:1,0:5"` or `"r=0:1"`. */
 export type DomainLike = string | readonly number[] | readonly (readonly number[])[];
@@ -43,4 +43,20 @@ export async function toDomain(domain: DomainLike): Promise<Domain> {
   if (typeof domain === "string") return parseDomain(domain);
   const ranges: readonly unknown[] = Array.isArray(domain) && Array.isArray(domain[0]) ? domain : [domain];
   return { ranges: ranges.map((range) => checkRange(range, `[${String(range)}]`)) };
+}
+
+/** A range for each of a network's inputs: by name if both have names, else in order. One unnamed range serves all. */
+export async function rangesOfInputs(domain: DomainLike, count: number, inputs?: readonly string[]): Promise<Range[]> {
+  const { ranges, names } = await toDomain(domain);
+  if (ranges.length !== count && (ranges.length > 1 || names)) {
+    throw new InputError(
+      `The network has ${counted(count, "input")} but the domain has ${counted(ranges.length, "range")}. Give one for each.`,
+    );
+  }
+  if (!names || !inputs) return Array.from({ length: count }, (_, k) => ranges[k % ranges.length]);
+  return inputs.map((input) => {
+    const at = names.findIndex((name) => name.toLowerCase() === input.toLowerCase());
+    if (at >= 0) return ranges[at];
+    throw new InputError(`The domain has no range for the input ${quoted(input)}. Give the ranges in order, unnamed.`);
+  });
 }

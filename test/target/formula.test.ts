@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/index.ts";
-import { toProblem } from "../../src/target/problem.ts";
+import { toProblem } from "../../src/target/to-problem.ts";
 import { rowsOf } from "../support/networks.ts";
 
 const { abs, cos, E, exp, log, PI, sin, sqrt } = Math;

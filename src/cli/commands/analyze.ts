@@ -1,10 +1,24 @@
+import type { Command } from "commander";
 import { type Analysis, analyze, type AnalyzeOptions, type Spectrum } from "../../index.ts";
 import { brief } from "../../model/text.ts";
-import { flatSentences, networkSentence, showNumber, showRatio } from "../../report/wording.ts";
+import { showNumber, showRatio } from "../../report/labels.ts";
+import { flatSentences, networkSentence } from "../../report/wording.ts";
+import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable } from "../terminal.ts";
+import { number } from "../values.ts";
+
+export function define(command: Command): void {
+  targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)).option(
+    "--tolerance <error>",
+    "the error at which a direction counts as determined (default: 0.01)",
+    number,
+  );
+  outputFlags(command, ["path", "a folder for analysis.json and report.html"]).option(...REPORT_FLAG);
+  examples(command, 'analyze best.json "sin(x)"', "analyze network.json data.csv --json");
+}
 
 const LEADING = 5;
 

@@ -1,8 +1,18 @@
+import type { Command } from "commander";
 import { bound } from "../../index.ts";
 import { brief } from "../../model/text.ts";
-import { roundedUp } from "../../report/wording.ts";
+import { roundedUp } from "../../report/labels.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { isFileName, loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<network>", NETWORK_HELP)
+    .argument("<other>", "a formula, or another network")
+    .option("--domain <range>", "as in --domain=-pi:pi (default: the one that the network was fitted on)");
+  examples(outputFlags(command), 'bound smallest.json "sin(x)" --domain=-pi:pi', "bound smallest.json best.json");
+}
 
 export async function run(
   network: string,

@@ -1,6 +1,16 @@
+import type { Command } from "commander";
 import { compare } from "../../index.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<a>", NETWORK_HELP)
+    .argument("<b>", "another network")
+    .option("--domain <ranges>", "where they must agree, as in --domain=-1:1,0:5 (default: everywhere)");
+  examples(outputFlags(command), "compare network.json reduced.json", "compare a.json b.json --domain=-1:1");
+}
 
 export async function run(
   a: string,

@@ -1,8 +1,23 @@
 import { extname } from "node:path";
+import type { Command } from "commander";
 import { convert, type ConvertOptions, EXPORT_FORMATS, InputError } from "../../index.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson, printNotes } from "../terminal.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<network>", NETWORK_HELP)
+    .option("--float32", "write float32, and fail if that leaves the network's tolerance")
+    .option("--name <name>", "the function's name (default: network)")
+    .option("--domain <ranges>", "where to measure the error (default: where the network was fitted)");
+  examples(
+    outputFlags(command, ["file", `required; its extension is the format: ${EXPORT_FORMATS.join(", ")}`]),
+    "convert smallest.json --out curve.c --name curve --float32",
+    "convert best.json --out model.onnx",
+  );
+}
 
 export async function run(path: string, flags: ConvertOptions & NetworkFlags & OutputFlags): Promise<void> {
   const { json, out = "", force, float32, name, domain } = flags;

@@ -1,10 +1,36 @@
+import type { Command } from "commander";
 import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
-import { ENDINGS, shapePhrase, showError, showNumber, showRatio } from "../../report/wording.ts";
+import { ENDINGS, shapePhrase, showError, showNumber, showRatio } from "../../report/labels.ts";
+import { examples, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
+import { hiddenWidths, number, words } from "../values.ts";
+
+export function define(command: Command): void {
+  targetFlags(command.argument("<target>", TARGET_HELP))
+    .option("--noise <level>", "noise to add, as a fraction of the target's deviation", number)
+    .optionsGroup("Network:")
+    .option("--hidden <widths>", "the hidden layers' widths, or none (default: 8)", hiddenWidths)
+    .option("--activation <names>", "one for all hidden layers, or one each (default: tanh)", words)
+    .option("--output-activation <name>", "default: identity")
+    .option("--no-hidden-bias", "leave out the hidden layers' biases")
+    .option("--no-output-bias", "leave out the output layer's biases")
+    .option("--start <network>", "carry on from this network instead of from random weights")
+    .option("--tolerance <nrmse>", "the error at which a direction counts as determined (default: 0.01)", number)
+    .option("--no-geometry", "skip the Hessian and its spectrum");
+  outputFlags(recipeFlags(command), [
+    "path",
+    "a folder for network.json and report.html, or a .json file for the network alone",
+  ]).option(...REPORT_FLAG);
+  examples(
+    command,
+    'fit "tanh(3x)*cos(x)" --domain=-3:3 --hidden 8,8 --activation tanh --out network.json',
+    "fit data.csv --hidden 1 --activation sigmoid --no-output-bias",
+  );
+}
 
 type Flags = Omit<FitOptions, "start"> &
   NetworkFlags &

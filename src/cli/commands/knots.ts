@@ -1,10 +1,17 @@
+import type { Command } from "commander";
 import { knots } from "../../index.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
+
+export function define(command: Command): void {
+  command.argument("<network>", NETWORK_HELP);
+  examples(outputFlags(command, ["file", "where to save them, as JSON"]), "knots sqrt.json");
+}
 
 function listed(values: readonly number[]): string {
   return values.map((value) => brief(value, 8)).join(", ");

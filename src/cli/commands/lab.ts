@@ -1,10 +1,21 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Command } from "commander";
 import page from "#embedded/lab";
 import { InputError } from "../../model/errors.ts";
 import { describeFileError } from "../file-error.ts";
+import { examples } from "../flags.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { number } from "../values.ts";
+
+export function define(command: Command): void {
+  command
+    .option("--port <n>", "the port on this machine's loopback address (default: any that is free)", number)
+    .option("--out <file>", "write the lab as one HTML file, instead of serving it")
+    .option("--force", "replace an earlier file");
+  examples(command, "lab", "lab --out lab.html");
+}
 
 const LOOPBACK = "127.0.0.1";
 

@@ -1,14 +1,21 @@
+import type { Command } from "commander";
 import { flatten, type Network, path } from "../../index.ts";
-import { brief, counted, readableJson } from "../../model/text.ts";
+import { brief, counted, listed, readableJson } from "../../model/text.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
+
+export function define(command: Command): void {
+  command.argument("<a>", NETWORK_HELP).argument("<b>", "another, with as many units");
+  examples(outputFlags(command, ["file", "where to save the waypoints"]), "path a.json b.json --json");
+}
 
 const MOST_SHOWN = 12;
 
 function describe(waypoint: Network, place: number): string {
   const parameters = Array.from(flatten(waypoint), (value) => brief(value));
-  return `  ${place}: ${parameters.slice(0, MOST_SHOWN).join(" ")}${parameters.length > MOST_SHOWN ? " …" : ""}`;
+  return `  ${place}: ${listed(parameters, MOST_SHOWN, " ")}`;
 }
 
 export async function run(

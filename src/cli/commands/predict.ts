@@ -1,9 +1,21 @@
+import type { Command } from "commander";
 import { predictTable } from "../../index.ts";
 import { quoted } from "../../model/text.ts";
 import { csvPieces } from "../../target/table/write.ts";
+import { examples, NETWORK_HELP, outputFlags, tableFlags } from "../flags.ts";
 import { loadNetwork, loadTable, type NetworkFlags, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson, printNotes, printPieces } from "../terminal.ts";
+
+export function define(command: Command): void {
+  tableFlags(
+    command.argument("<network>", NETWORK_HELP).argument("<table>", "a table of inputs (- for standard input)"),
+  );
+  examples(
+    outputFlags(command, ["file", "where to save the CSV, instead of printing it"]),
+    "predict best.json new-rows.csv",
+  );
+}
 
 export async function run(
   network: string,

@@ -1,9 +1,23 @@
+import type { Command } from "commander";
 import { reduce, type ReduceOptions } from "../../index.ts";
 import { hiddenWidths } from "../../model/network.ts";
 import { counted, grouped, readableJson } from "../../model/text.ts";
+import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
+import { number } from "../values.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<network>", NETWORK_HELP)
+    .option("--tolerance <distance>", "treat weights this close as equal (default: only rounding)", number);
+  examples(
+    outputFlags(command, ["file", "where to save the network"]),
+    "reduce network.json --out reduced.json",
+    "reduce network.json --tolerance 1e-3",
+  );
+}
 
 const LISTED_UNITS = 20;
 

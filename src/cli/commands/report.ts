@@ -1,8 +1,18 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Command } from "commander";
 import { parseStudy, report } from "../../index.ts";
+import { examples } from "../flags.ts";
 import { readText } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<study>", "a study.json, or its folder")
+    .option("--out <file>", "where to save the report (default: report.html beside the study)")
+    .option("--force", "replace an earlier report");
+  examples(command, "report results --force");
+}
 
 export async function run(study: string, { out, force }: OutputFlags): Promise<void> {
   const path = existsSync(join(study, "study.json")) ? join(study, "study.json") : study;

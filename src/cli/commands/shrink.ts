@@ -1,9 +1,26 @@
+import type { Command } from "commander";
 import { shrink, type ShrinkOptions } from "../../index.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
 import { smallestSentences } from "../../report/wording.ts";
+import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
+import { number } from "../values.ts";
+
+export function define(command: Command): void {
+  shrinkFlags(targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)))
+    .option(
+      "--tolerance <nrmse>",
+      "the largest error (default: 0.01, or for a table a little over the network's own)",
+      number,
+    )
+    .option("--seed <n>", "default: 0", number);
+  examples(
+    outputFlags(command, ["file", "where to save the network"]),
+    'shrink network.json "sin(x)" --domain=-pi:pi --tolerance 0.01 --out small.json',
+  );
+}
 
 export async function run(
   network: string,

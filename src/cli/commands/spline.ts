@@ -1,10 +1,27 @@
+import type { Command } from "commander";
 import { InputError, type Point, spline, type SplineOptions, type SplineResult } from "../../index.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
-import { roundedUp } from "../../report/wording.ts";
+import { roundedUp } from "../../report/labels.ts";
+import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
 import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
 import { printJson, printNotes, withProgress } from "../terminal.ts";
+import { number, pointList } from "../values.ts";
+
+export function define(command: Command): void {
+  targetFlags(command.argument("[target]", TARGET_HELP))
+    .option("--points <pairs>", 'in place of the target, as in "0,0;1,2;3,1"', pointList)
+    .optionsGroup("Knots (default: one at each point or row):")
+    .option("--segments <n>", "this many segments, evenly spaced", number)
+    .option("--tolerance <e>", "the largest absolute error, met with as few segments as possible", number);
+  examples(
+    outputFlags(command, ["file", "where to save the network"]),
+    'spline "sqrt(x)" --domain=0:1 --tolerance 1e-3 --out sqrt.json',
+    'spline --points "-3,-1;-1,0;1,2;3,-2"',
+    "spline data.csv --segments 10",
+  );
+}
 
 function errorSentence({ bound: { lower, upper, problem }, target }: SplineResult): string {
   if (upper === null) return `No bound was proven: ${problem}.`;

@@ -1,10 +1,41 @@
 import { availableParallelism } from "node:os";
+import type { Command } from "commander";
 import { InputError, study, type StudyOptions, studyShard, type StudyStart } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
+import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
 import { journalIn } from "../study-folder.ts";
 import { type PresentationFlags, present } from "../study-output.ts";
 import { printJson, withProgress } from "../terminal.ts";
+import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
+
+export function define(command: Command): void {
+  targetFlags(command.argument("<target>", TARGET_HELP))
+    .optionsGroup("Sweep:")
+    .option("--depths <list>", "numbers of hidden layers (default: 1,2)", wholeNumbers)
+    .option("--widths <list>", "units per layer, as 1..10 or 2,4,8; every combination is tried", wholeNumbers)
+    .option(
+      "--activations <list>",
+      "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, identity",
+      words,
+    )
+    .option("--seeds <n>", "random starts for each network (default: 3)", number)
+    .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
+    .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
+    .option("--shard <i/n>", "make only this share of the fits, counting from 1; see merge", shardOf)
+    .option("--top <k>", "members that get their full geometry (default: 5)", number);
+  shrinkFlags(command).option("--no-shrink", "do not search for a network smaller than the winner");
+  outputFlags(recipeFlags(command), [
+    "dir",
+    "where to save the results (default: a new sloppynet-study folder; none with --json)",
+  ]).option("--no-report", "do not write report.html");
+  examples(
+    command,
+    'study "sin(x)" --domain=-pi:pi',
+    'study "exp(-x^2)" --domain=-3:3 --depths 1 --widths 1..10 --noise 0,0.05 --out bell',
+    "study data.csv --inputs speed,load --outputs wear",
+  );
+}
 
 type Flags = StudyOptions & TableFlags & PresentationFlags & { readonly shard?: [number, number] };
 

@@ -1,14 +1,13 @@
 // The ways in which exporters spell each activation.
 
 import type { NodeProto } from "onnx-buf";
-import type { Activation } from "../../model/activation.ts";
+import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
 import { brief } from "../../model/text.ts";
 import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
 
 /** The activation's argument, a constant, or an operator with its operands. */
 type Pattern = "z" | number | readonly [string, ...Pattern[]];
 
-const SLOPE = 0.01;
 const GATES: readonly Pattern[] = [
   ["Add", ["Erf", ["Div", "z", Math.SQRT2]], 1],
   ["Add", ["Erf", ["Mul", "z", Math.SQRT1_2]], 1],
@@ -43,7 +42,7 @@ function standsFor(stored: number, exact: number): boolean {
 
 function checkSettings(node: NodeProto): void {
   checkNode(node);
-  const [alpha, wanted] = [attribute(node, "alpha")?.f, node.opType === "LeakyRelu" ? SLOPE : 1];
+  const [alpha, wanted] = [attribute(node, "alpha")?.f, node.opType === "LeakyRelu" ? LEAKY_SLOPE : 1];
   if (alpha !== undefined && !standsFor(alpha, wanted))
     throw nodeError(node, `has alpha ${brief(alpha, 7)}, but only ${wanted} is supported`);
   const approximate = attribute(node, "approximate");

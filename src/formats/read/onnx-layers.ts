@@ -2,7 +2,7 @@
 
 import { InputError } from "../../model/errors.ts";
 import { checkLimit } from "../../model/limits.ts";
-import { type Layer, type Network, networkOf } from "../../model/network.ts";
+import { type Layer, type Network, networkOf, withAffine } from "../../model/network.ts";
 import { sum } from "../../model/statistics.ts";
 import { counted, quoted } from "../../model/text.ts";
 import { nodeError } from "./onnx-graph.ts";
@@ -47,14 +47,9 @@ function combine(steps: readonly ArithmeticStep[], width: number, side: "before"
   return { mean, scale };
 }
 
-/** A layer without biases gets some only if it needs them. */
-function withBiases(layer: Layer, weights: Layer["weights"], biases: readonly number[]): Layer {
-  return { ...layer, weights, biases: layer.biases || biases.some((bias) => bias !== 0) ? biases : null };
-}
-
 function foldAfter(layer: Layer, { mean, scale }: Affine): Layer {
   const weights = layer.weights.map((row, i) => row.map((weight) => weight * scale[i]));
-  return withBiases(
+  return withAffine(
     layer,
     weights,
     mean.map((shift, i) => (layer.biases?.[i] ?? 0) * scale[i] + shift),
@@ -63,7 +58,7 @@ function foldAfter(layer: Layer, { mean, scale }: Affine): Layer {
 
 function foldBefore(layer: Layer, { mean, scale }: Affine): Layer {
   const weights = layer.weights.map((row) => row.map((weight, j) => weight * scale[j]));
-  return withBiases(
+  return withAffine(
     layer,
     weights,
     layer.weights.map((row) => sum(row.map((weight, j) => weight * mean[j]))),

@@ -8,7 +8,7 @@ import type { Network } from "../../model/network.ts";
 import { columnMoments, largestMagnitude, type Range } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import { holdoutPoints, trainingPoints } from "../../target/points.ts";
-import { toProblem } from "../../target/problem.ts";
+import { toProblem } from "../../target/to-problem.ts";
 import type { Precision } from "./format.ts";
 
 export interface ExportError {

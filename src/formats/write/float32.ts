@@ -1,7 +1,7 @@
 // The arithmetic of the generated C and GLSL, step by step, with every result rounded to float32.
 
 import { portableMath } from "../../engine/math.ts";
-import type { Activation } from "../../model/activation.ts";
+import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
 import { type Matrix, toRows } from "../../model/matrix.ts";
 import { type Network, outputCount } from "../../model/network.ts";
 
@@ -27,7 +27,7 @@ function activations(elementary: boolean): Record<Activation, (z: number) => num
     tanh,
     sigmoid,
     relu: (z) => max(z, 0),
-    "leaky-relu": (z) => (z > 0 ? z : f(0.01) * z),
+    "leaky-relu": (z) => (z > 0 ? z : f(LEAKY_SLOPE) * z),
     elu: (z) => (z > 0 ? z : elementary ? decay(z) - 1 : expm1(z)),
     softplus: (z) => max(z, 0) + f(elementary ? log(f(1 + decay(z))) : log1p(decay(z))),
     gelu: (z) => (elementary ? max(z, 0) - f(abs(z) * tail(z)) : 0.5 * z * f(1 + f(erf(f(z * f(Math.SQRT1_2)))))),

@@ -17,7 +17,7 @@ export interface Language {
   readonly bracketLines?: boolean;
 }
 
-export interface Program {
+interface Program {
   readonly inputs: readonly string[];
   readonly unusedInputs: readonly string[];
   readonly helpers: readonly (readonly [name: string, lines: readonly string[]])[];

@@ -7,7 +7,7 @@ import { type Play, replay, solution } from "./rules.ts";
 
 const MILLISECONDS_PER_SEGMENT = 1100;
 
-export interface Demonstration {
+interface Demonstration {
   readonly play: Play;
   readonly finished: boolean;
 }

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { COLOURS } from "../../figures.ts";
+import { brief, COLOURS } from "../../figures.ts";
 import { type Analysis, flatten, type Network, predict } from "../../index.ts";
 import { Dots, Handle, Line, padded, Plane, type Point } from "../shared/plane.tsx";
 import { Probe, REACH } from "./probe.ts";
@@ -13,9 +13,6 @@ interface Comparison {
 }
 
 const CURVE_POINTS = 160;
-const short = (value: number): string =>
-  value < 1e-3 || value >= 1e4 ? value.toExponential(1) : String(Number(value.toPrecision(2)));
-
 /** Along the first input, with any others in the middle of their ranges. */
 function Curves({ analysis: { target, preview, network }, moved, colour }: Comparison): JSX.Element {
   const [[low, high], ...others] = target.domain;
@@ -188,8 +185,8 @@ export function Explorer({
         </label>
         <p role="status" data-explorer>
           Direction {place + 1} of {analysis.parameters} has{" "}
-          {eigenvalue > 0 ? `eigenvalue ${short(eigenvalue)}` : "an eigenvalue under the noise floor"}. This step
-          changes the function by {change < 1e-12 ? "less than 1e-12" : short(change)}.
+          {eigenvalue > 0 ? `eigenvalue ${brief(eigenvalue, 2)}` : "an eigenvalue under the noise floor"}. This step
+          changes the function by {change < 1e-12 ? "less than 1e-12" : brief(change, 2)}.
         </p>
       </div>
     </>

@@ -6,7 +6,7 @@ import type { Analysis, LibraryWorker, Network, Target, TargetOptions } from "..
 import { FigureView } from "../shared/figure.tsx";
 import { Explorer } from "./explorer.tsx";
 
-export interface InspectorProps {
+interface InspectorProps {
   /** Such as "tanh 3, seed 0". */
   readonly title: string;
   readonly network: Network;

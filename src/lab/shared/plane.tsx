@@ -38,7 +38,7 @@ function ticks([low, high]: Range): number[] {
   );
 }
 
-export interface PlaneProps extends Pick<Frame, "x" | "y">, Partial<Pick<Frame, "width" | "height">> {
+interface PlaneProps extends Pick<Frame, "x" | "y">, Partial<Pick<Frame, "width" | "height">> {
   readonly label: string;
   readonly xLabel: string;
   readonly yLabel: string;
@@ -108,7 +108,7 @@ export function Line({
   );
 }
 
-export interface HandleProps {
+interface HandleProps {
   readonly at: Point;
   /** For screen readers and tests. */
   readonly label: string;

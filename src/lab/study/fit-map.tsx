@@ -26,7 +26,7 @@ const KEY_STEPS: Record<string, number> = {
   PageDown: 20,
 };
 
-export function colourOf({ activation }: Pick<FinishedFit, "activation">): string {
+function colourOf({ activation }: Pick<FinishedFit, "activation">): string {
   return seriesColour(Math.max(0, run.value!.start.settings.activations.indexOf(activation)));
 }
 

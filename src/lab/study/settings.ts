@@ -2,7 +2,7 @@
 
 import type { Activation, StudyOptions } from "../../index.ts";
 
-export const DEFAULTS = {
+const DEFAULTS = {
   formula: "sin(x)",
   domain: "-pi:pi",
   /** The heights of a drawn curve, which then is the target. */

@@ -14,15 +14,15 @@ import {
 } from "../../index.ts";
 import { numberOf, putInUrl, type Settings, settingsInUrl, sweepOptions } from "./settings.ts";
 
-export interface Subject {
+interface Subject {
   readonly target: Target;
   readonly targetOptions: TargetOptions;
 }
-export interface Run extends Subject {
+interface Run extends Subject {
   readonly typed: Settings;
   readonly start: StudyStart;
 }
-export interface Chosen {
+interface Chosen {
   readonly title: string;
   readonly network: Network;
   /** For one of the study's fits. */
@@ -38,7 +38,7 @@ export const state = signal<"running" | "done" | "stopped" | "failed">("stopped"
 export const run = signal<Run | null>(null);
 export const fits = signal<readonly FinishedFit[]>([]);
 export const planned = signal(0);
-export const result = signal<Study | null>(null);
+const result = signal<Study | null>(null);
 export const picked = signal<Chosen | null>(null);
 /** ε, if the user has set it. */
 export const givenTolerance = signal<number | undefined>(undefined);

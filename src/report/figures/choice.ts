@@ -2,7 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { errorName, ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../labels.ts";
 import { axis, COLOURS, type Figure, INK, logAxis, WINNER } from "./figure.ts";
 import { thinned } from "./grouping.ts";
 

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { lowest } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { errorName, ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../labels.ts";
 import { axis, type Figure, INK, logAxis, seriesColour } from "./figure.ts";
 import { groupBy, noiseLabel } from "./grouping.ts";
 

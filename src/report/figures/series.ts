@@ -2,7 +2,7 @@ import type { History } from "../../fit/measure.ts";
 import type { Geometry } from "../../geometry/geometry.ts";
 import type { Network } from "../../model/network.ts";
 import type { Study } from "../../study/result.ts";
-import { shapeLabel } from "../wording.ts";
+import { shapeLabel } from "../labels.ts";
 import { type LegendEntry, seriesColour, WINNER } from "./figure.ts";
 
 /** A network as it appears in several figures, always in the same colour. */

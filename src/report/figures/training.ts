@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { History } from "../../fit/measure.ts";
 import type { Study } from "../../study/result.ts";
-import { errorName, ROUNDING } from "../wording.ts";
+import { errorName, ROUNDING } from "../labels.ts";
 import { plottedError, scatter } from "./choice.ts";
 import { axis, type Figure, type LegendEntry, logAxis } from "./figure.ts";
 

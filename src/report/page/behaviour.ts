@@ -1,7 +1,7 @@
 // The report's only script. The page holds this function's own text, so it may refer to nothing outside itself.
 
 /** A cell as it is shown. Sorting reads its number back, if it has one. */
-export type Row = readonly string[];
+type Row = readonly string[];
 
 export function enliven(pageSize: number): void {
   for (const figure of document.querySelectorAll("figure")) {

@@ -1,6 +1,6 @@
 import { counted } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { shapeLabel, showError, showNumber } from "../wording.ts";
+import { shapeLabel, showError, showNumber } from "../labels.ts";
 import { embeddedJson, type Html, markup } from "./html.ts";
 
 export const PAGE_SIZE = 25;

@@ -7,14 +7,8 @@ import { studyCommand } from "../command.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
-import {
-  classSentences,
-  flatSentences,
-  networkSentence,
-  smallestSentences,
-  targetDetails,
-  winnerSentences,
-} from "../wording.ts";
+import { targetDetails } from "../labels.ts";
+import { classSentences, flatSentences, networkSentence, smallestSentences, winnerSentences } from "../wording.ts";
 import { enliven } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, markup } from "./html.ts";

@@ -1,7 +1,7 @@
 // What the text of one cell means.
 import type { DecimalMark } from "./table.ts";
 
-export interface CellNumber {
+interface CellNumber {
   readonly value: number;
   /** The decimal mark under which the cell has this value; null if it has it under both. */
   readonly mark: DecimalMark | null;

@@ -8,7 +8,7 @@ export interface Row {
   readonly line: number;
 }
 
-export interface Layout {
+interface Layout {
   readonly header: Row | undefined;
   /** The rows above the table. */
   readonly titles: readonly Row[];

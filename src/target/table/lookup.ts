@@ -1,6 +1,6 @@
 // Finds columns by name or number.
 import { InputError } from "../../model/errors.ts";
-import { quoted } from "../../model/text.ts";
+import { listed, quoted } from "../../model/text.ts";
 import type { Column, Table } from "./table.ts";
 
 /** Names in any letter case, or numbers from 1. One string may list several, with commas. */
@@ -9,8 +9,8 @@ export type Flag = "--inputs" | "--outputs";
 
 const MOST_LISTED = 12;
 
-export function listed(names: readonly string[]): string {
-  return names.slice(0, MOST_LISTED).map(quoted).join(", ") + (names.length > MOST_LISTED ? ", …" : "");
+export function listedNames(names: readonly string[]): string {
+  return listed(names.map(quoted), MOST_LISTED);
 }
 
 export function namesOf(columns: readonly Column[]): string[] {
@@ -40,7 +40,7 @@ function findChosen(table: Table, item: string | number, flag: Flag): Column {
   const column = named ?? table.columns.find(({ position }) => String(position) === String(item).trim());
   if (column) return column;
   throw new InputError(
-    `${table.source} has no column ${quoted(String(item))}. Give ${flag} names, or numbers from 1, out of ${listed(namesOf(table.columns))}.`,
+    `${table.source} has no column ${quoted(String(item))}. Give ${flag} names, or numbers from 1, out of ${listedNames(namesOf(table.columns))}.`,
   );
 }
 

@@ -4,7 +4,15 @@ import { InputError } from "../../model/errors.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { counted, quoted } from "../../model/text.ts";
 import { checkNumeric, completeRows, matrixOf } from "./extract.ts";
-import { chosenColumns, type ColumnChoice, findAllNamed, findNamed, type Flag, listed, namesOf } from "./lookup.ts";
+import {
+  chosenColumns,
+  type ColumnChoice,
+  findAllNamed,
+  findNamed,
+  type Flag,
+  listedNames,
+  namesOf,
+} from "./lookup.ts";
 import type { Column, Table } from "./table.ts";
 import { countsRows, isConstant, type Shortlist, shortlists } from "./usable.ts";
 
@@ -18,14 +26,14 @@ export interface Expected {
   readonly outputs?: readonly string[];
 }
 
-export interface DataSelection {
+interface DataSelection {
   readonly data: Dataset;
   readonly inputs: string[];
   readonly outputs: string[];
   readonly notes: string[];
 }
 
-export interface InputSelection {
+interface InputSelection {
   readonly x: Matrix;
   readonly inputs: string[];
   readonly notes: string[];
@@ -48,7 +56,7 @@ function countError(
   flag: Flag,
   saved?: readonly string[],
 ): InputError {
-  const brackets = (names: readonly string[] = []): string => (names.length > 0 ? ` (${listed(names)})` : "");
+  const brackets = (names: readonly string[] = []): string => (names.length > 0 ? ` (${listedNames(names)})` : "");
   return new InputError(
     `${table.source}: the network has ${counted(count, flag.slice(2, -1))}${brackets(saved)}, but the table gives ` +
       `${columns.length}${brackets(namesOf(columns))}. Choose columns with ${flag}.`,
@@ -96,7 +104,7 @@ function inputsByPosition(table: Table, candidates: readonly Column[], expected:
     throw countError(table, numeric.columns, inputCount, "--inputs", saved);
   }
   const columns = fitting.columns.slice(0, inputCount);
-  const names = listed(namesOf(columns));
+  const names = listedNames(namesOf(columns));
   const isRenamed = table.hasHeader && saved !== undefined;
   if (isRenamed && inputCount > 1) {
     const mayMove = (name: string, j: number): boolean => {
@@ -105,7 +113,7 @@ function inputsByPosition(table: Table, candidates: readonly Column[], expected:
     };
     if (saved.some(mayMove)) {
       throw new InputError(
-        `${table.source}: the network's inputs are ${listed(saved)}, but the table has ${names}. ` +
+        `${table.source}: the network's inputs are ${listedNames(saved)}, but the table has ${names}. ` +
           "Rename the columns, or list them in the network's order with --inputs.",
       );
     }
@@ -149,7 +157,7 @@ export function selectData(
   const { keptRows, notes: rowNotes } = completeRows(table, [...inputs.columns, ...outputs]);
   const isOutputGuessed =
     !knownOutputs && ((table.hasHeader && expected?.outputs) || outputs.at(-1) !== table.columns.at(-1));
-  const outputNotes = isOutputGuessed ? [`Took ${listed(namesOf(outputs))} as output, by position.`] : [];
+  const outputNotes = isOutputGuessed ? [`Took ${listedNames(namesOf(outputs))} as output, by position.`] : [];
   return {
     data: dataset(matrixOf(inputs.columns, keptRows), matrixOf(outputs, keptRows)),
     inputs: namesOf(inputs.columns),

@@ -1,0 +1,60 @@
+// Single figures, shapes and targets as they are shown.
+
+import type { Fit } from "../fit/verdict.ts";
+import { brief, counted, listed, quoted } from "../model/text.ts";
+import type { Study } from "../study/result.ts";
+import type { TargetSummary } from "../target/summary.ts";
+
+/** An NRMSE under this is the rounding of float64, not a property of the fit. */
+export const ROUNDING = 1e-13;
+
+export function showError(error: number | null | undefined): string {
+  if (error === null || error === undefined) return "–";
+  return error < ROUNDING ? `< ${ROUNDING}` : brief(error);
+}
+
+export function showNumber(value: number | null | undefined): string {
+  return value === null || value === undefined ? "–" : brief(value);
+}
+
+export function showRatio(ratio: number | null, isLowerBound: boolean): string {
+  return `${isLowerBound && ratio !== null ? "at least " : ""}${showNumber(ratio)}`;
+}
+
+/** A bound must not be rounded down. */
+export function roundedUp(value: number, digits = 3): string {
+  const shown = Number(value.toPrecision(digits));
+  return brief(shown >= value ? shown : shown + Number(`1e${Math.floor(Math.log10(shown)) - digits + 1}`), digits);
+}
+
+/** "tanh 2,3" */
+export function shapeLabel({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
+  return hidden.length > 0 ? `${activation} ${hidden.join(",")}` : "linear";
+}
+
+/** "a network of 3 tanh units" */
+export function shapePhrase({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
+  if (hidden.length === 0) return "a network without hidden layers";
+  if (hidden.length === 1) return `a network of ${counted(hidden[0], `${activation} unit`)}`;
+  return `a network with ${activation} layers of ${hidden.slice(0, -1).join(", ")} and ${hidden.at(-1)} units`;
+}
+
+/** What a study's class error is. */
+export function errorName({ maxError }: Study["settings"]): string {
+  return maxError ? "largest error" : "NRMSE";
+}
+
+export const ENDINGS = {
+  steps: "reached the limit on steps",
+  converged: "converged",
+  stalled: "stopped improving",
+  target: "met the target error",
+  diverged: "diverged",
+};
+
+/** What follows a target's name: its domain, or the rows and columns that were used. */
+export function targetDetails({ kind, inputs, outputs, domain, samples }: TargetSummary): string {
+  const list = (names: readonly string[]): string => listed(names.map(quoted), 20);
+  if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}`;
+  return domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`).join(", ");
+}
