@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { checkLoss, lossOf } from "../engine/passes.ts";
+import { checkLoss, checkMatrixOrder, lossOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedSamples, nrmseOf } from "../fit/error.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
@@ -46,6 +46,7 @@ const ANALYZE_OPTIONS = v.strictObject({
 export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
   const { tolerance, eigenvectors, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
   const checked = checkNetwork(network);
+  checkMatrixOrder(parameterCount(checked));
   const problem = await toProblem(target, reading, checked);
   const loss = checkLoss(lossOf(checked, problem.data));
   const nrmse = nrmseOf(checked, judgedSamples(problem));

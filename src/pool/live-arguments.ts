@@ -21,6 +21,8 @@ interface Sent {
 class Live {
   readonly value: Record<string, unknown> | Callback;
   readonly channel = new MessageChannel();
+  /** Aborted once the call has settled, so that a signal that outlives it does not hold on to it. */
+  readonly settled = new AbortController();
 
   constructor(value: Record<string, unknown> | Callback) {
     this.value = value;
@@ -39,7 +41,7 @@ function reviveReason(reason: unknown): unknown {
   return errorName ? Object.assign(new Error(message), { name: errorName }) : reason;
 }
 
-function serialize({ value, channel }: Live): [Sent, Transferable[]] {
+function serialize({ value, channel, settled }: Live): [Sent, Transferable[]] {
   const { signal: given, ...rest } = typeof value === "function" ? { [ITSELF]: value } : value;
   const signal = given as AbortSignal | undefined;
   const entries = Object.entries(rest);
@@ -48,7 +50,7 @@ function serialize({ value, channel }: Live): [Sent, Transferable[]] {
     aborted: () =>
       new Promise((resolve) => {
         if (signal?.aborted) resolve(describeReason(signal.reason));
-        signal?.addEventListener("abort", () => resolve(describeReason(signal.reason)), { once: true });
+        signal?.addEventListener("abort", () => resolve(describeReason(signal.reason)), { signal: settled.signal });
       }),
   };
   expose(caller, channel.port1);
@@ -98,7 +100,11 @@ export async function withLiveArguments<Result>(
   try {
     return await send(prepared);
   } finally {
-    // The last progress reports may still be on their way, on a channel of their own.
-    for (const value of prepared) if (value instanceof Live) setTimeout(() => value.channel.port1.close(), 50);
+    for (const value of prepared) {
+      if (!(value instanceof Live)) continue;
+      value.settled.abort();
+      // The last progress reports may still be on their way, on a channel of their own.
+      setTimeout(() => value.channel.port1.close(), 50);
+    }
   }
 }

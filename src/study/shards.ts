@@ -16,7 +16,10 @@ import { runSweep } from "./run-sweep.ts";
 import { conduct } from "./study.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 
-const SHARD = v.strictTuple([whole(1), v.pipe(whole(1), v.maxValue(LIMITS.fits, `must be at most ${LIMITS.fits}`))]);
+const SHARD = v.object({
+  index: whole(1),
+  count: v.pipe(whole(1), v.maxValue(LIMITS.fits, `must be at most ${LIMITS.fits}`)),
+});
 const MERGE_OPTIONS = v.strictObject({ ...POOL_OPTIONS, onWinner: STUDY_OPTIONS.entries.onWinner });
 
 /** The fits are dealt out dearest first, back and forth, so that the shares cost about the same. */
@@ -32,7 +35,7 @@ export async function studyShard(
   shard: Shard,
   options: StudyOptions & { readonly journal: Journal },
 ): Promise<number> {
-  const [index, count] = conform(SHARD, shard, "Bad shard");
+  const { index, count } = conform(SHARD, { index: shard?.[0], count: shard?.[1] }, "Bad shard");
   if (index > count) throw new InputError(`There is no shard ${index} of ${count}.`);
   const { journal } = conform(v.object({ journal: journalSchema }), options, "Bad option");
   const prepared = await prepare(target, options);

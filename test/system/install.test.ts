@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { study } from "../../src/index.ts";
 import { launchChromium, openPage, serve } from "./support/browser.ts";
 import { IDENTITY_HESSIAN, SMALL_SWEEP } from "./support/cases.ts";
+import { install, pack, snapshot } from "./support/package.ts";
 import { ROOT, run, scratchFolder, writeFiles } from "./support/project.ts";
 
 const OPTIONS = { ...SMALL_SWEEP, domain: "-pi:pi" };
@@ -44,15 +45,8 @@ let expected: Awaited<ReturnType<typeof study>>;
 let expectedJob: string;
 let browser: Browser;
 
-// A repository of the working files: it has uncommitted changes too, and building it leaves our dist/ alone.
 beforeAll(async () => {
-  const names = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
-  for (const name of names.split("\0")) {
-    if (name && existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(source, name));
-  }
-  await run(source, "git", "init");
-  await run(source, "git", "add", ".");
-  await run(source, "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "Snapshot");
+  await snapshot(source);
   expected = await study("sin(x)", OPTIONS);
   expectedJob = JSON.stringify({ spectrum: [1, 1], study: expected });
   browser = await launchChromium();
@@ -63,14 +57,8 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-async function pack() {
-  symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));
-  const printed = await run(source, "npm", "pack", "--pack-destination", scratch);
-  return join(scratch, printed.trim().split("\n").at(-1)!);
-}
-
 describe.each([
-  { origin: "tarball", locate: pack },
+  { origin: "tarball", locate: () => pack(source) },
   { origin: "git", locate: async () => `git+${pathToFileURL(source).href}` },
 ])("installed from $origin", ({ origin, locate }) => {
   const folder = join(scratch, origin);
@@ -78,7 +66,7 @@ describe.each([
 
   beforeAll(async () => {
     writeFiles(folder, CONSUMER);
-    await run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", await locate());
+    await install(folder, await locate());
   });
 
   test("the command runs a study", async () => {

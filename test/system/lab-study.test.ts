@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { fit, readTable, shrink, study } from "../../dist/node/index.js";
+import { convert, fit, readTable, shrink, study } from "../../dist/node/index.js";
 import { expectAccessible, labOpener } from "./support/lab.ts";
 
 const open = await labOpener();
@@ -80,4 +80,31 @@ test("a model file is shrunk against the target, as in Node", async () => {
   await press(page, "Select the smallest");
   expect(JSON.parse(await downloaded(page, ".json"))).toEqual(smallest.network);
   await expectAccessible(page);
+});
+
+test("a safetensors file asks for its activations, and downloads as source code", async () => {
+  const { network } = await fit("sin(x)", { domain: "-pi:pi", hidden: [4] });
+  const written = Buffer.from((await convert(network, "safetensors")).content);
+  // Other programs do not record the activations.
+  const buffer = Buffer.from(written.toString("latin1").replace('"activations"', '"annotations"'), "latin1");
+  const page = await open(SMALL);
+  await reach(page, "done");
+  await page.setInputFiles("input[type=file]", { name: "mine.safetensors", mimeType: "text/plain", buffer });
+  await page.getByLabel("The activation of each layer").fill("tanh,identity");
+  await press(page, "Read the model");
+  await page.getByText("(mine.safetensors)").waitFor();
+  const source = await import(`data:text/javascript,${encodeURIComponent(await downloaded(page, ".js"))}`);
+  expect(source.network(1)).toBeAllclose(Math.sin(1), { absolute: 0.01 });
+});
+
+test("a stroke across the plane becomes the target", async () => {
+  const page = await open(SMALL);
+  await press(page, "Draw a curve");
+  const { x, y, width, height } = await page.locator(".paper").boundingBox();
+  await page.mouse.move(x + 0.04 * width, y + 0.1 * height);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.99 * width, y + 0.1 * height, { steps: 30 });
+  await page.mouse.up();
+  const [, ...rows] = (await downloaded(page, "Save drawn.csv")).trim().split("\n");
+  expect(rows.map((row) => Number(row.split(",")[1]))).toBeAllclose(Array(rows.length).fill(0.8), { absolute: 0.02 });
 });

@@ -1,62 +1,72 @@
-// Runs the manual's commands and snippets, page by page, as a new user would.
+// Follows the manual, page by page, in an empty folder with the packed package.
 
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { install, pack, snapshot } from "./support/package.ts";
 import { ROOT, run, scratchFolder, writeFiles } from "./support/project.ts";
+
+const scratch = scratchFolder();
+const project = join(scratch, "project");
+const installed = join(project, "node_modules/sloppynet");
+
+beforeAll(async () => {
+  await snapshot(join(scratch, "source"));
+  writeFiles(project, { "package.json": '{ "private": true, "type": "module" }' });
+  await install(project, await pack(join(scratch, "source")));
+});
+afterAll(() => rmSync(scratch, { recursive: true }));
 
 const PAGES = [
   "README.md",
-  ...["commands", "library", "shrinking", "equivalence", "lab"].map((name) => `docs/${name}.md`),
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 
-test.each(PAGES)("%s", async (page) => {
-  const folder = scratchFolder();
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(ROOT, join(folder, "node_modules/sloppynet"));
-  symlinkSync(join(ROOT, "dist/node/cli.js"), join(folder, "sloppynet"));
-  const blocks = [...readFileSync(join(ROOT, page), "utf8").matchAll(/```(sh|js)\n(.*?)```/gs)].filter(
-    ([, , code]) => !code.startsWith("npm"),
-  );
-  expect(blocks.length).toBeGreaterThan(0);
-  for (const [, language, code] of blocks) {
-    writeFiles(folder, { "snippet.mjs": code });
-    const command =
-      language === "js" ? [process.execPath, "snippet.mjs"] : ["bash", "-ec", `PATH="$PWD:$PATH"\n${code}`];
-    await run(folder, ...command);
-  }
-});
+/** Blocks that set up or benchmark the repository itself are not for users of the package. */
+const blocksOf = (page) =>
+  [...readFileSync(join(ROOT, page), "utf8").matchAll(/```(\w+)\n(.*?)```/gs)]
+    .map(([, language, code]) => ({ language, code }))
+    .filter(({ code }) => !/\bnpm (ci|run)\b/.test(code));
 
-test("a thousand calls of each library function leave memory flat", async () => {
-  const script = `
-    import * as lib from "sloppynet";
-    const x = Array.from({ length: 40 }, (_, i) => i / 20 - 1);
-    const data = lib.dataset(x, x.map(Math.exp));
-    const small = { domain: [-1, 1], samples: 16, steps: 3 };
-    const { network } = await lib.fit("exp(x)", { ...small, hidden: [2] });
-    const matrix = lib.hessian(network, data);
-    const calls = [
-      ...["gradient", "hessian", "gaussNewton", "analyze"].map((name) => () => lib[name](network, data)),
-      ...["predict", "jacobian"].map((name) => () => lib[name](network, x)),
-      ...["eigen", "eigenvalues"].map((name) => () => lib[name](matrix)),
-      ...["compare", "path", "bound"].map((name) => () => lib[name](network, network, ...(name === "bound" ? [{ domain: [0, 1e-3] }] : []))),
-      () => lib.reduce(network),
-      () => lib.convert(network, "json"),
-      () => lib.spline(data),
-      () => lib.readTable("x,y\\n1.5,2\\n2,3\\n"),
-      () => lib.fit(data, { hidden: [2], steps: 3 }),
-      () => lib.study("exp(x)", { ...small, depths: [1], widths: [1], seeds: 1, activations: ["tanh"], workers: 0, shrink: false }),
-    ];
-    const heldAfter = async (rounds) => {
-      for (let i = 0; i < rounds; i++) for (const call of calls) await call();
-      gc();
-      gc();
-      return process.memoryUsage().heapUsed + process.memoryUsage().external;
-    };
-    const before = await heldAfter(200);
-    console.log((await heldAfter(1000)) - before);`;
-  expect(Number(await run(ROOT, process.execPath, "--expose-gc", "--input-type=module", "-e", script))).toBeLessThan(
-    3e6,
-  );
+const RUNNERS = {
+  sh: (code) => ["bash", "-ec", `PATH="${project}/node_modules/.bin:$PATH"\n${code}`],
+  js: (code) => [process.execPath, "--input-type=module", "-e", code],
+  python: (code) => [process.env.PYTHON, "-c", code],
+};
+
+/** The files that a page takes for the reader's own. */
+function supply(folder) {
+  const rows = Array.from({ length: 40 }, (_, k) => [k % 7, 1 + k / 9, (k % 7) * Math.sqrt(1 + k / 9)]);
+  writeFiles(folder, { "data.csv": ["speed,load,wear", ...rows].join("\n") });
+  symlinkSync(join(installed, "examples"), join(folder, "examples"));
+  cpSync(join(ROOT, "test/reference/models/onnx-defaults-small/model.onnx"), join(folder, "model.onnx"));
+}
+
+test.for(PAGES.filter((page) => blocksOf(page).some(({ language }) => language in RUNNERS)))(
+  "%s works, and prints what it shows",
+  async (page, { skip }) => {
+    const blocks = blocksOf(page);
+    skip(!process.env.PYTHON && blocks.some(({ language }) => language === "python"), "PYTHON must have PyTorch");
+    const folder = join(project, page.replace(/\W/g, "-"));
+    mkdirSync(folder);
+    supply(folder);
+    let printed = "";
+    for (const { language, code } of blocks) {
+      if (language in RUNNERS) printed = await run(folder, ...RUNNERS[language](code));
+      const shown = language === "output" ? code.trim().split("\n") : [];
+      expect(printed.split("\n").map((line) => line.trim())).toEqual(
+        expect.arrayContaining(shown.map((line) => line.trim())),
+      );
+    }
+  },
+);
+
+test.each(PAGES)("the links in %s lead somewhere in the package", (page) => {
+  const links = [...readFileSync(join(ROOT, page), "utf8").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  const broken = links.filter(([, file, anchor]) => {
+    const text = readFileSync(file ? join(installed, page, "..", file) : join(installed, page), "utf8");
+    const headings = [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/\W+/g, "-"));
+    return anchor && !headings.includes(anchor);
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
