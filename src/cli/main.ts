@@ -1,19 +1,17 @@
 #!/usr/bin/env node
 // Only the command that is named is loaded, so that start-up is quick.
 
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../model/errors.ts";
 import { flagOf } from "../model/text.ts";
 import { COMMANDS } from "./command-list.ts";
 import { examples, networkFlags } from "./flags.ts";
+import { compileLater } from "./tuning.ts";
 
 const BAD_INPUT = 2;
 
-// Node 20 optimises the code around the core too eagerly: compiling it takes a fifth of a short study's time.
-// Later versions have a cheap middle tier, and not this flag.
-if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=600000");
+compileLater();
 
 function explainUsage(text: string): string {
   const advice = text.includes("too many arguments")

@@ -11,6 +11,7 @@ import { jsonPieces } from "./json.ts";
 import { type Content, newFolder, type OutputFlags, saveFiles } from "./save.ts";
 import { RESULT_FILES } from "./study-folder.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "./terminal.ts";
+import { collectSooner } from "./tuning.ts";
 
 function resultTable({ best, classes: [{ top, size }], target, settings }: Study): string {
   const row = (label: string, fit: StudyFit): (string | number)[] => [
@@ -62,6 +63,7 @@ export async function present(
   job: (callbacks: Pick<StudyOptions, "onProgress" | "onWinner">) => Promise<Study>,
   { json, out, report: withReport }: PresentationFlags,
 ): Promise<void> {
+  collectSooner();
   const result = await withProgress((onProgress, clearBar) => {
     const onWinner = (interim: Study): void => {
       clearBar();
