@@ -19,7 +19,7 @@ import { type Series, studySeries } from "./figures/series.ts";
 import { descentFigure, diagramFigure } from "./figures/shrinking.ts";
 import { spectrumFigure } from "./figures/spectra.ts";
 import { historyFigure, weightFigure } from "./figures/training.ts";
-import { ENDINGS, shapeLabel, showError, showNumber } from "./labels.ts";
+import { ENDINGS, ROUNDING, shapeLabel, showNumber } from "./labels.ts";
 
 export interface Section {
   readonly heading: string;
@@ -61,10 +61,8 @@ function epochsOrSteps({ settings, target }: Pick<NetworkResult, "settings" | "t
 function agreement({ classes: [{ top, size, distances }] }: Study): string[] {
   if (top.length === 0) return [];
   const which = size > 0 ? "members with the lowest error" : "closest fits";
-  const apart =
-    top.length > 1
-      ? ` As functions, they are at most ${showError(Math.max(...distances.map((row) => Math.max(...row))))} apart in NRMSE.`
-      : "";
+  const widest = Math.max(ROUNDING, ...distances.map((row) => Math.max(...row)));
+  const apart = top.length > 1 ? ` As functions, they are at most ${brief(widest)} apart in NRMSE.` : "";
   return [`#1, #2, … are the ${which}.${apart}`];
 }
 
@@ -72,6 +70,7 @@ function solutionSentences({ solutions: { examined, distinct, largestGroup }, cl
   if (examined < 2) return [];
   const who = `The ${grouped(examined)} ${examined < size ? "simplest " : ""}members`;
   const rule = "up to swapping, flipping and rescaling units, with weights compared to 1%";
+  if (distinct === 1) return [`${who} are all one solution, ${rule}.`];
   if (distinct === examined) return [`${who} are all different solutions, even ${rule}.`];
   return [
     `${who} are ${counted(distinct, "different solution")} ${rule}. The commonest was found ${counted(largestGroup, "time")}.`,
