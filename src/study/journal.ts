@@ -6,7 +6,7 @@ import { seedOf } from "../engine/random.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
-import { conform, header } from "../model/schema.ts";
+import { conform, fromJson, header } from "../model/schema.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** Where a study keeps its fits. A study that is given the same journal again fits only what is missing. */
@@ -72,12 +72,17 @@ export function toNumbers(list: ArrayLike<number | null>): Float64Array {
 }
 
 /** The JSON of the first line that is whole. */
-export async function firstEntry(journal: Journal): Promise<string | null> {
+async function firstEntry(journal: Journal): Promise<string | null> {
   for await (const line of journal.lines()) {
     const json = jsonOf(line);
     if (json !== null) return json;
   }
   return null;
+}
+
+/** What a journal says was fitted. Refuses one without that line, or of a later version. */
+export async function storedHeader(journal: Journal, subject: string): Promise<Header> {
+  return conform(HEADER, fromJson(await firstEntry(journal), subject), subject);
 }
 
 /** Why a journal that starts with `stored` cannot be carried on; null if it can. */

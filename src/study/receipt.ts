@@ -6,7 +6,7 @@ import { checkLimit } from "../model/limits.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { lowest, sum } from "../model/statistics.ts";
 import { listed } from "../model/text.ts";
-import { firstEntry, type Journal, jsonOf, lineOf, toNumbers } from "./journal.ts";
+import { type Journal, jsonOf, lineOf, storedHeader, toNumbers } from "./journal.ts";
 import type { StudySettings } from "./result.ts";
 
 /** Shard `index` of `count`, from 1. */
@@ -88,7 +88,8 @@ export async function studyOfShards(journals: NamedJournals): Promise<Omit<Recei
       unfinished.push(name);
       continue;
     }
-    const study = JSON.stringify([receipt.shard[1], receipt.settings, await firstEntry(journal)]);
+    const header = await storedHeader(journal, `The journal of ${name}`);
+    const study = JSON.stringify([receipt.shard[1], receipt.settings, header]);
     finished.push({ name, shard: receipt.shard, study });
     sizes.set(study, (sizes.get(study) ?? 0) + 1);
     first ??= receipt;

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { merge, parseNetwork, parseStudy, predict, report } from "../../src/index.ts";
+import { lineOf } from "../../src/study/journal.ts";
 import { forward } from "../support/networks.ts";
 
 const read = (name) => readFileSync(new URL(`version-1/${name}`, import.meta.url), "utf8");
@@ -23,6 +24,13 @@ test("a stored shard's journal gives its fits", async () => {
   const journal = { lines: () => read("journal.txt").split("\n"), append: () => expect.unreachable() };
   const { fits } = await merge([["stored", journal]], { workers: 0 });
   expect(fits.map(({ nrmse }) => nrmse)).toEqual(JSON.parse(read("study.json")).fits.map(({ nrmse }) => nrmse));
+});
+
+test("a shard's journal of a later version is refused", async () => {
+  const [first, ...rest] = read("journal.txt").trim().split("\n");
+  const later = lineOf(first.slice(first.indexOf(" ") + 1).replace('"version":1', '"version":2')).trim();
+  const journal = { lines: () => [later, ...rest], append: () => expect.unreachable() };
+  await expect(merge([["stored", journal]], { workers: 0 })).rejects.toThrow(/stored: version .* newer sloppynet/);
 });
 
 test("a stored path's waypoints are networks with one function", () => {
