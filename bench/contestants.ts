@@ -1,6 +1,6 @@
 // Runs us and the rivals, each in a process of its own, one at a time, pinned to the same core.
 
-import { spawnSync } from "node:child_process";
+import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -31,13 +31,17 @@ export function scratchPath(name: string): string {
   return join(scratch, name);
 }
 
-/** A whole process's output and wall time. */
-export function runProcess(command: readonly string[], pinned = true): { output: string; seconds: number } {
+/** A whole process's output and wall time. `answers` are the exit statuses that are not failures. */
+export function runProcess(
+  command: readonly string[],
+  pinned = true,
+  { answers = [0], ...options }: SpawnSyncOptions & { readonly answers?: readonly (number | null)[] } = {},
+): { output: string; notes: string; seconds: number } {
   const [program, ...args] = pinned && CAN_PIN ? ["taskset", "-c", "0", ...command] : command;
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
-  if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr}`);
-  return { output: stdout, seconds: (performance.now() - start) / 1000 };
+  const { status, stdout, stderr } = spawnSync(program, args, { ...options, encoding: "utf8", maxBuffer: 2 ** 30 });
+  if (!answers.includes(status)) throw new Error(`${command.join(" ")} failed:\n${stderr}`);
+  return { output: stdout, notes: stderr, seconds: (performance.now() - start) / 1000 };
 }
 
 /** The median of several runs. */

@@ -1,6 +1,5 @@
 // Usage: npm run bench:long. What a long study takes on one machine, and what sharding it buys.
 
-import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { brief, grouped } from "../src/model/text.ts";
@@ -23,10 +22,8 @@ function row(...cells: readonly string[]): void {
 /** A whole process on all cores. */
 function measured(args: readonly string[]): { seconds: number; peak: number } {
   const [node, cli] = COMMAND;
-  const start = performance.now();
-  const { status, stderr } = spawnSync(node, ["--import", REPORT_PEAK, cli, ...args], { encoding: "utf8" });
-  if (status !== 0) throw new Error(stderr);
-  return { seconds: (performance.now() - start) / 1000, peak: 1024 * Number(stderr.trim().split("\n").at(-1)) };
+  const { seconds, notes } = runProcess([node, "--import", REPORT_PEAK, cli, ...args], false);
+  return { seconds, peak: 1024 * Number(notes.trim().split("\n").at(-1)) };
 }
 
 row("Fits", "Time", "Per fit", "Peak memory", "Again, from the journal", "Journal", "study.json");

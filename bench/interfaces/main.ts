@@ -1,6 +1,5 @@
 // Usage: npm run bench:interfaces [-- NAME…]. Times every function in Node and in Chromium, and every command, on all cores.
 
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -8,7 +7,7 @@ import type { Browser } from "playwright-core";
 import { median } from "../../src/model/statistics.ts";
 import { grouped } from "../../src/model/text.ts";
 import { launchChromium } from "../chromium.ts";
-import { COMMAND, here, scratchPath } from "../contestants.ts";
+import { COMMAND, here, runProcess, scratchPath } from "../contestants.ts";
 import { sloppynet } from "../library.ts";
 import { showTime } from "../timing.ts";
 import { CASES, type Trial } from "./cases.ts";
@@ -19,14 +18,13 @@ function timeCommand({ command, files = {} }: Trial): number | undefined {
   const cwd = mkdtempSync(scratchPath("case-"));
   for (const [name, content] of Object.entries(files))
     writeFileSync(join(cwd, name), typeof content === "string" ? content : JSON.stringify(content));
-  const once = (): number => {
-    const start = performance.now();
-    const [program, ...args] = [...COMMAND, ...command.split(" ")];
-    const { status, stderr } = spawnSync(program, args, { cwd, encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
-    // Status 1 is an answer, such as "different".
-    if (status !== 0 && status !== 1) throw new Error(`${command} failed:\n${stderr}`);
-    return (performance.now() - start) / 1000;
-  };
+  // Status 1 is an answer, such as "different".
+  const once = (): number =>
+    runProcess([...COMMAND, ...command.split(" ")], false, {
+      cwd,
+      stdio: ["ignore", "ignore", "pipe"],
+      answers: [0, 1],
+    }).seconds;
   const first = once();
   return first > 1 ? first : median([first, once(), once()]);
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { ExternalData } from "../formats/read/external-data.ts";
 import { isSafetensors, readSafetensors } from "../formats/read/safetensors.ts";
 import { InputError } from "../model/errors.ts";
-import { checkLimit } from "../model/limits.ts";
+import { checkFileSize } from "../model/limits.ts";
 import { flatten, type Network, withParameters } from "../model/network.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { callback, conform, fromJson } from "../model/schema.ts";
@@ -34,7 +34,7 @@ function readJson(text: string, source: string): Network {
 export async function readNetwork(bytes: Uint8Array, options: ReadNetworkOptions = {}): Promise<Network> {
   const { source, activations, externalData } = conform(OPTIONS, options, "Bad option");
   if (!(bytes instanceof Uint8Array)) throw new InputError("readNetwork takes a file's bytes, as a Uint8Array.");
-  checkLimit("fileBytes", bytes.length, `bytes in ${source}`, "Use a smaller file.");
+  checkFileSize(bytes.length, source);
   if (/\.(pt|pth|pkl|ckpt|joblib|h5|keras)$/i.test(source))
     throw new InputError(`${source} is in a framework's own format. Export the model to ONNX or safetensors.`);
   const holdsTensors = isSafetensors(bytes);

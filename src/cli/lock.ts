@@ -5,6 +5,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../model/errors.ts";
 import { describeFileError } from "./file-error.ts";
+import { draftOf } from "./save.ts";
 
 const TOUCH_MS = 10_000;
 /** Long enough for a shared file system's caches, and for clocks that differ a little. */
@@ -33,7 +34,7 @@ function isHeld(path: string): boolean {
 /** Holds the folder until this process ends. A lock that a killed run left behind is taken over. */
 export function lockFolder(folder: string): void {
   const path = join(folder, "lock");
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = draftOf(path);
   try {
     mkdirSync(folder, { recursive: true });
     if (existsSync(path) && !isHeld(path)) rmSync(path);

@@ -4,7 +4,7 @@ import { createReadStream, existsSync, readFileSync, realpathSync, statSync } fr
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { InputError, type Network, readNetwork, readTable, type Table, type Target } from "../index.ts";
-import { checkLimit } from "../model/limits.ts";
+import { checkFileSize } from "../model/limits.ts";
 import { quoted } from "../model/text.ts";
 import { describeFileError } from "./file-error.ts";
 
@@ -23,7 +23,7 @@ function nameOf(path: string): string {
 
 function readFile(path: string): Uint8Array {
   try {
-    checkLimit("fileBytes", statSync(path).size, `bytes in ${path}`, "Use a smaller file.");
+    checkFileSize(statSync(path).size, path);
     return readFileSync(path);
   } catch (error) {
     throw describeFileError(error, "read", path);
@@ -34,7 +34,7 @@ function readFile(path: string): Uint8Array {
 async function* withinLimit(pieces: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const piece of pieces) {
-    checkLimit("fileBytes", (size += piece.length), `bytes in ${name}`, "Use a smaller file.");
+    checkFileSize((size += piece.length), name);
     yield piece;
   }
 }

@@ -34,7 +34,7 @@ export function checkWritable(path: string | undefined, force: boolean | undefin
 
 const DRAFT_ENDING = /\.\d+\.tmp$/;
 
-function draftOf(path: string): string {
+export function draftOf(path: string): string {
   return `${path}.${process.pid}.tmp`;
 }
 

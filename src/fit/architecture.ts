@@ -29,7 +29,7 @@ export function summarise(data: Dataset): Summary {
   return { inputs: columnMoments(data.x), outputs: columnMoments(data.y), ranges: columnRanges(data.x) };
 }
 
-export function layerShapes(architecture: Architecture, inputs: number, outputs: number): LayerShape[] {
+function layerShapes(architecture: Architecture, inputs: number, outputs: number): LayerShape[] {
   const { hidden, activation, outputActivation = "identity", hiddenBias = true, outputBias = true } = architecture;
   return [...hidden, outputs].map((units, l) => {
     const fan = l === 0 ? inputs : hidden[l - 1];
@@ -43,8 +43,13 @@ export function layerShapes(architecture: Architecture, inputs: number, outputs:
   });
 }
 
-export function shapeParameterCount(shapes: readonly LayerShape[]): number {
+function shapeParameterCount(shapes: readonly LayerShape[]): number {
   return sum(shapes.map(({ inputs, units, biased }) => units * (inputs + Number(biased))));
+}
+
+/** The size of a network with these hidden widths, and biases throughout, for some data. */
+export function parametersOf(hidden: readonly number[], { x, y }: Dataset): number {
+  return shapeParameterCount(layerShapes({ hidden, activation: "identity" }, x.columns, y.columns));
 }
 
 /** Centring adds an offset, which would give a layer without biases one that it is not meant to have. */

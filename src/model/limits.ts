@@ -34,3 +34,7 @@ export function checkLimit(limit: keyof typeof LIMITS, count: number, what: stri
     throw new InputError(`${grouped(count)} ${what} is over the limit of ${grouped(LIMITS[limit])}. ${advice}`);
   }
 }
+
+export function checkFileSize(bytes: number, name: string): void {
+  checkLimit("fileBytes", bytes, `bytes in ${name}`, "Use a smaller file.");
+}

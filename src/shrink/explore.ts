@@ -1,7 +1,7 @@
 // Greedy removal gets stuck, so the search also starts afresh near the best size, and regrows its best networks.
 
 import type { Random } from "../engine/random.ts";
-import { initialNetwork, layerShapes, shapeParameterCount } from "../fit/architecture.ts";
+import { initialNetwork, parametersOf } from "../fit/architecture.ts";
 import type { Activation } from "../model/activation.ts";
 import { flatten, hiddenWidths, withParameters } from "../model/network.ts";
 import { descend } from "./descend.ts";
@@ -11,14 +11,12 @@ import type { Workshop } from "./workshop.ts";
 
 /** Widths for a dense network of at most `size` parameters, as wide as that allows. */
 function randomShape({ data }: Workshop, size: number, deepest: number, random: Random): number[] {
-  const count = (hidden: number[]): number =>
-    shapeParameterCount(layerShapes({ hidden, activation: "identity" }, data.x.columns, data.y.columns));
   let hidden = Array.from({ length: 1 + random.integer(deepest) }, () => 1);
-  while (hidden.length > 0 && count(hidden) > size) hidden.pop();
+  while (hidden.length > 0 && parametersOf(hidden, data) > size) hidden.pop();
   for (let misses = 0; hidden.length > 0 && misses < 3;) {
     const l = random.integer(hidden.length);
     const wider = hidden.with(l, hidden[l] + 1);
-    if (count(wider) <= size) hidden = wider;
+    if (parametersOf(wider, data) <= size) hidden = wider;
     else misses++;
   }
   return hidden;

@@ -62,14 +62,15 @@ export function splineOfPoints(points: Polyline, { segments, tolerance }: Goal):
   }
 }
 
-function sampledBound(line: Polyline, points: Polyline): Bound {
-  return { ...gapAtPoints(line, points), upper: null, problem: "a function can only be sampled" };
+function unproven(sampled: Bound): Bound {
+  return { ...sampled, upper: null, problem: "a function can only be sampled" };
 }
 
 export async function evenSpline({ sample, grid, prove }: Curve, segments: number): Promise<Built> {
   const line = await sample(evenInputs(grid, segments));
   if (prove) return { line, bound: overallBound(await prove(line)) };
-  return { line, bound: sampledBound(line, await sample(evenInputs(grid, Math.max(grid.length, 16 * segments)))) };
+  const points = await sample(evenInputs(grid, Math.max(grid.length, 16 * segments)));
+  return { line, bound: unproven(gapAtPoints(line, points)) };
 }
 
 /** Where the proof finds what the samples missed, such as a narrow spike, that place is sampled and the knots chosen again. */
@@ -78,8 +79,8 @@ export async function splineWithin({ sample, grid, prove }: Curve, tolerance: nu
   let corridor = CORRIDOR_SHARE * tolerance;
   for (let round = 1; ; round++) {
     points = await traced(sample, points, tolerance);
-    const { line } = splineOfPoints(points, { tolerance: corridor });
-    if (!prove) return { line, bound: sampledBound(line, points) };
+    const { line, bound: sampled } = splineOfPoints(points, { tolerance: corridor });
+    if (!prove) return { line, bound: unproven(sampled) };
     const bounds = await prove(line);
     const bound = overallBound(bounds);
     if (bound.upper !== null && bound.upper <= tolerance) return { line, bound };

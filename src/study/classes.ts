@@ -3,7 +3,7 @@
 import { outputsOf } from "../engine/passes.ts";
 import { deviationsOf, judgedSamples, normalisedDistance } from "../fit/error.ts";
 import type { Ledger } from "./ledger.ts";
-import { atNoise, byError, paretoFront } from "./ranking.ts";
+import { atNoise, byError, membersAt, paretoFront } from "./ranking.ts";
 import type { DetailedFit, EquivalenceClass } from "./result.ts";
 
 export async function detail(ledger: Ledger, places: readonly number[]): Promise<DetailedFit[]> {
@@ -17,8 +17,8 @@ export async function detail(ledger: Ledger, places: readonly number[]): Promise
 export async function formClass(ledger: Ledger, noise: number, topCount: number): Promise<EquivalenceClass> {
   const { fits, run } = ledger;
   const places = atNoise(fits, noise);
-  const members = places.filter((place) => fits[place].inClass);
-  const top = await detail(ledger, byError(fits, members.length > 0 ? members : places).slice(0, topCount));
+  const members = membersAt(fits, noise);
+  const top = await detail(ledger, (members.length > 0 ? members : byError(fits, places)).slice(0, topCount));
   const { x, y } = judgedSamples(run.workload.problem);
   const curves = top.map(({ network }) => outputsOf(network, x));
   const distances = curves.map((a) => curves.map((b) => normalisedDistance(a, b, deviationsOf(y))));

@@ -1,14 +1,14 @@
 // What fits cost, for dealing them out and for saying how long they will take.
 
+import { parametersOf } from "../fit/architecture.ts";
 import { stepCost } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { sum } from "../model/statistics.ts";
-import { parametersOf } from "./sweep.ts";
 
 /** Multiplications in a fit, roughly. Only ratios matter. */
 export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
-  const parameters = parametersOf(hidden, problem);
+  const parameters = parametersOf(hidden, problem.data);
   const values = problem.data.y.data.length;
   const geometry = 6 * parameters * parameters * (values + parameters);
   return recipe.steps * stepCost(recipe.optimizer, parameters, Math.min(recipe.batchSize ?? values, values)) + geometry;

@@ -20,7 +20,10 @@ export function byIndex(fits: readonly Fit[], places: readonly number[]): number
 
 /** The members of the class at a noise level, lowest error first. */
 export function membersAt(fits: readonly Fit[], noise: number): number[] {
-  return byError(fits, atNoise(fits, noise)).filter((place) => fits[place].inClass);
+  return byError(
+    fits,
+    atNoise(fits, noise).filter((place) => fits[place].inClass),
+  );
 }
 
 /** The first of each shape and activation. */

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { layerShapes, shapeParameterCount } from "../fit/architecture.ts";
+import { parametersOf } from "../fit/architecture.ts";
 import { type FitIdentity, noiseLevel } from "../fit/verdict.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { checkLimit } from "../model/limits.ts";
@@ -67,15 +67,11 @@ function combinations(widths: readonly number[], depth: number): number[][] {
     : combinations(widths, depth - 1).flatMap((start) => widths.map((width) => [...start, width]));
 }
 
-export function parametersOf(hidden: readonly number[], { data }: Problem): number {
-  return shapeParameterCount(layerShapes({ hidden, activation: "identity" }, data.x.columns, data.y.columns));
-}
-
 function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
   const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep, tableRows(problem)), depth));
   if (sweep.widths || problem.holdout) return shapes;
   // Larger networks could never be in a table's class.
-  const small = shapes.filter((hidden) => parametersOf(hidden, problem) <= problem.data.y.data.length / 2);
+  const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= problem.data.y.data.length / 2);
   return small.length > 0 ? small : shapes.slice(0, 1);
 }
 
@@ -95,7 +91,7 @@ export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
   for (const hidden of shapes) {
     checkLimit(
       "matrixOrder",
-      parametersOf(hidden, problem),
+      parametersOf(hidden, problem.data),
       "parameters in a study's network",
       "Use smaller --widths or --depths.",
     );

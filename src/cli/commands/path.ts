@@ -14,7 +14,7 @@ export function define(command: Command): void {
 const MOST_SHOWN = 12;
 
 function describe(waypoint: Network, place: number): string {
-  const parameters = Array.from(flatten(waypoint), (value) => brief(value));
+  const parameters = Array.from(flatten(waypoint).subarray(0, MOST_SHOWN + 1), (value) => brief(value));
   return `  ${place}: ${listed(parameters, MOST_SHOWN, " ")}`;
 }
 
