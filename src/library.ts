@@ -26,6 +26,6 @@ export { dataset } from "./model/dataset.ts";
 export { flatten, flops, parameterCount, withParameters } from "./model/network.ts";
 export { parseNetwork } from "./model/parse-network.ts";
 export { foldScaling, nonzeroCount } from "./model/scaling.ts";
-export { parseStudy } from "./study/parse-study.ts";
+export { parseStudy } from "./study/stored/parse-study.ts";
 export { merge, studyShard } from "./study/shards.ts";
 export { study } from "./study/study.ts";

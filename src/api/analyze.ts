@@ -1,13 +1,19 @@
 import * as v from "valibot";
-import { checkLoss, checkMatrixOrder, lossOf } from "../engine/passes.ts";
+import { curvatureEigenvalues } from "../engine/eigen.ts";
+import { checkLoss, checkMatrixOrder, gradientOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
-import { judgedSamples, nrmseOf } from "../fit/error.ts";
+import { judgedSamples, nrmseOf, ROUNDING } from "../fit/error.ts";
+import { type Minimality, minimalityOf } from "../fit/minimum.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import { type Geometry, geometryOf } from "../geometry/geometry.ts";
+import { determinedEigenvalues, type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
+import { balanced } from "../model/balance.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { InputError } from "../model/errors.ts";
 import { flops, type Network, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive } from "../model/schema.ts";
+import { norm } from "../model/statistics.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
 import { toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf } from "../target/preview.ts";
@@ -20,15 +26,21 @@ export interface AnalyzeOptions extends TargetOptions {
   readonly eigenvectors?: boolean;
 }
 
-export interface Analysis extends Geometry {
+export interface Analysis extends Geometry, Minimality {
   readonly target: TargetSummary;
   readonly parameters: number;
   readonly flops: number;
   /** The mean squared error, in the network's scaled units. */
   readonly loss: number;
+  readonly lossName: "mse";
+  /** The Euclidean norm of the loss's gradient in the parameters. */
+  readonly gradientNorm: number;
   /** Null if an output of the target is constant. */
   readonly nrmse: number | null;
+  /** Whether the target's mean, as a constant, has a lower error. */
+  readonly worseThanMean: boolean;
   readonly tolerance: number;
+  /** To first order, and with ReLU-like units balanced, so that rescaling one does not change it. */
   readonly determinedDirections: number;
   readonly flatDirections: FlatDirections;
   readonly network: Network;
@@ -42,13 +54,41 @@ const ANALYZE_OPTIONS = v.strictObject({
   eigenvectors: v.optional(v.boolean()),
 });
 
-/** The geometry of a network on a target. The network is taken exactly as given, so the figures agree with PyTorch. */
+/** The findings that must not depend on how the ReLU-like units happen to be scaled. */
+function balancedFindings(
+  network: Network,
+  data: Dataset,
+  given: Geometry,
+  tolerance: number,
+): Minimality & Pick<Analysis, "determinedDirections"> {
+  const even = balanced(network);
+  if (even === network) {
+    return {
+      determinedDirections: determinedDirections(given.gaussNewton.eigenvalues, tolerance),
+      ...minimalityOf(network, data, given.hessian.eigenvalues),
+    };
+  }
+  const assembled = curvatureEigenvalues("gaussNewton", even, data);
+  return {
+    determinedDirections: determinedEigenvalues(tolerance, assembled, () => [even, data]).length,
+    ...minimalityOf(even, data, curvatureEigenvalues("hessian", even, data)),
+  };
+}
+
+/** The geometry of a network on a target. The spectra are of the network exactly as given, so they agree with PyTorch. */
 export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
   const { tolerance, eigenvectors, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
   const checked = checkNetwork(network);
+  if (network.sharedWeights) {
+    throw new InputError(
+      "The model uses one set of weights in several layers, and shared weights cannot be analysed. " +
+        "To treat each layer's copy as parameters of its own, convert the model to .json first.",
+    );
+  }
   checkMatrixOrder(parameterCount(checked));
   const problem = await toProblem(target, reading, checked);
-  const loss = checkLoss(lossOf(checked, problem.data));
+  const { loss, gradient } = gradientOf(checked, problem.data);
+  checkLoss(loss);
   const nrmse = nrmseOf(checked, judgedSamples(problem));
   const geometry = geometryOf(checked, problem.data, eigenvectors);
   return {
@@ -56,9 +96,14 @@ export async function analyze(network: Network, target: Target, options: Analyze
     parameters: parameterCount(checked),
     flops: flops(checked),
     loss,
+    lossName: "mse",
+    gradientNorm: norm(gradient),
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
+    worseThanMean: nrmse > 1 + 1e-9,
     tolerance,
-    determinedDirections: determinedDirections(geometry.gaussNewton.eigenvalues, tolerance),
+    ...balancedFindings(checked, problem.data, geometry, tolerance),
+    // What a step gains on a loss that is only rounding means nothing.
+    ...(nrmse < ROUNDING && { atMinimum: true, removableLoss: 0 }),
     flatDirections: flatDirections(checked),
     ...geometry,
     network: checked,

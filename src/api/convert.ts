@@ -9,7 +9,7 @@ import { plainNetwork } from "../formats/write/plain.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { inputCount, type Network } from "../model/network.ts";
-import { checkNetwork } from "../model/parse-network.ts";
+import { parseNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
 import { readableJson } from "../model/text.ts";
 import { type DomainLike, rangesOfInputs } from "../target/domain.ts";
@@ -52,7 +52,7 @@ const CONVERT_OPTIONS = v.strictObject({
 export async function convert(given: Network, format: ExportFormat, options: ConvertOptions = {}): Promise<Conversion> {
   conform(v.picklist(EXPORT_FORMATS), format, "Bad format");
   const { float32, name, domain: givenDomain } = conform(CONVERT_OPTIONS, options, "Bad option");
-  const network = checkNetwork(given);
+  const { sharedWeights: _, ...network } = parseNetwork(given);
   const { domain: fitted, inputs } = network.fittedTo ?? {};
   const domain = givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, inputCount(network), inputs);
   const writer = format === "json" ? undefined : await WRITERS[format]();

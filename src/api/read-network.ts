@@ -52,5 +52,5 @@ export async function readNetwork(bytes: Uint8Array, options: ReadNetworkOptions
     throw error instanceof InputError ? new InputError(`${source}: ${error.message}`) : error;
   }
   // Rewriting the parameters clears any −0, which JSON cannot hold.
-  return parseNetwork(withParameters(network, flatten(network)), source);
+  return parseNetwork({ ...network, layers: withParameters(network, flatten(network)).layers }, source);
 }

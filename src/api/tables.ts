@@ -55,11 +55,16 @@ export function predictTable(
   });
   const predicted = predict(checked, x);
   const outputNames = checked.fittedTo?.outputs ?? genericNames("y", predicted.columns);
-  let outputs: (number | null)[][] = toRows(predicted);
-  if (keptRows) {
-    const kept = outputs;
-    outputs = Array.from({ length: rowCount }, () => outputNames.map(() => null));
-    keptRows.forEach((row, k) => (outputs[row] = kept[k]));
+  const rows = toRows(predicted);
+  let outputs: (number | null)[][] = rows;
+  if (keptRows || table.emptyRows.length > 0) {
+    outputs = Array.from({ length: rowCount + table.emptyRows.length }, () => outputNames.map(() => null));
+    let empties = 0;
+    rows.forEach((values, k) => {
+      const row = keptRows?.[k] ?? k;
+      while (table.emptyRows[empties] <= row) empties++;
+      outputs[row + empties] = values;
+    });
   }
   const outside = checked.fittedTo ? rowsOutside(x, checked.fittedTo.domain) : 0;
   const warning = `${counted(outside, "row lies", "rows lie")} outside the range that the network was fitted on, where it cannot be trusted.`;

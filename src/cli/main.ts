@@ -53,7 +53,7 @@ function protectMinus(argument: string, place: number, all: readonly string[]): 
 }
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // The reader, such as `head`, has seen enough.
+  // The reader, such as `head`, has seen enough. Every command saves before it prints.
   if (error.code === "EPIPE") process.exit();
   console.error(`sloppynet: cannot write the output: ${error.message}`);
   process.exit(BAD_INPUT);

@@ -1,38 +1,41 @@
 // Where `fit` and `analyze` put their results.
 
 import { extname, join } from "node:path";
-import { type Analysis, type FitResult, report } from "../index.ts";
+import { type Analysis, type FitResult, InputError, report } from "../index.ts";
 import { readableJson } from "../model/text.ts";
-import { checkWritable, type OutputFlags, saveFile } from "./save.ts";
+import { type Content, type Destination, type OutputFlags, reserveAll, saveFiles } from "./save.ts";
+import { printNotes } from "./terminal.ts";
 
 interface Destinations {
-  readonly json?: string;
-  readonly report?: string;
+  readonly json?: Destination;
+  readonly report?: Destination;
 }
 
 /** `--out` names a JSON file, a report, or a folder that gets both. Fails now if they cannot be written. */
 export function destinations(
-  flags: OutputFlags & { readonly report?: string },
+  { out, force, report: named }: OutputFlags & { readonly report?: string },
   jsonName: string,
   withReport = true,
 ): Destinations {
-  const { out, force } = flags;
   const kind = out ? extname(out).toLowerCase() : ".json";
-  const inFolder = (name: string): string => join(out!, name);
-  const paths =
-    kind === ".json"
-      ? { json: out }
-      : kind === ".html"
-        ? { report: out }
-        : { json: inFolder(jsonName), report: withReport ? inFolder("report.html") : undefined };
-  const chosen = { ...paths, report: flags.report ?? paths.report };
-  for (const path of Object.values(chosen)) checkWritable(path, force);
-  return chosen;
+  if (kind === ".html" && named !== undefined)
+    throw new InputError("--out and --report both name a report. Give --out a folder or a .json file.");
+  const json = kind === ".json" ? out : kind === ".html" ? undefined : join(out!, jsonName);
+  const page =
+    named ?? (kind === ".html" ? out : kind !== ".json" && withReport ? join(out!, "report.html") : undefined);
+  if (page !== undefined && !withReport) throw new InputError("A report needs the geometry. Leave out --no-geometry.");
+  const reserved = reserveAll(
+    [json, page].filter((path) => path !== undefined),
+    force,
+  );
+  return { json: reserved.find(({ path }) => path === json), report: reserved.find(({ path }) => path === page) };
 }
 
 /** Returns the paths that were written. */
-export async function saveResult(paths: Destinations, json: unknown, result: FitResult | Analysis): Promise<string[]> {
-  if (paths.json !== undefined) await saveFile(paths.json, readableJson(json));
-  if (paths.report !== undefined) await saveFile(paths.report, await report(result));
-  return Object.values(paths).filter((path) => path !== undefined);
+export async function saveResult(to: Destinations, json: unknown, result: FitResult | Analysis): Promise<string[]> {
+  const files: [Destination, Content][] = to.json ? [[to.json, readableJson(json)]] : [];
+  if (to.report && result.preview) files.push([to.report, await report(result)]);
+  const saved = await saveFiles(files);
+  if (to.report && !result.preview) printNotes(["The network is too large for its geometry, so there is no report."]);
+  return saved;
 }

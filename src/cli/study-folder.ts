@@ -1,76 +1,84 @@
-// A study's --out folder: the journal that lets a broken run carry on, and when earlier results may give way.
+// A study's folder: when earlier results may give way, and saving the new ones.
 
-import { appendFileSync, createReadStream, existsSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
-import { join } from "node:path";
-import { JSONParser } from "@streamparser/json";
-import { InputError, type Journal, type StudyStart } from "../index.ts";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { InputError, report, type Study, type StudyStart } from "../index.ts";
+import { readableJson } from "../model/text.ts";
+import { fitsTable } from "../report/fits-table.ts";
 import { narrowedSetting } from "../study/widening.ts";
-import { describeFileError } from "./file-error.ts";
+import { journalPath } from "./journal-file.ts";
+import { jsonPieces } from "./json.ts";
 import { lockFolder } from "./lock.ts";
-import { checkWritable, removeDrafts } from "./save.ts";
+import { type Content, type Destination, removeDrafts, reserveAll, saveFiles, stampOf } from "./save.ts";
 
-export const RESULT_FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"];
-const JOURNAL = "journal.txt";
+/** study.json is saved first, since the others are known as a study's own by agreeing with it. */
+const RESULT_FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"] as const;
+type ResultFile = (typeof RESULT_FILES)[number];
 
-/** Reads no further than it must, since the fits that follow can be hundreds of megabytes. Null if it is damaged. */
-async function savedSettings(path: string): Promise<unknown> {
-  const parser = new JSONParser({ paths: ["$.settings"], keepStack: false });
-  let settings: unknown;
-  parser.onValue = ({ value }) => (settings = value);
-  parser.onError = () => (settings ??= null);
-  for await (const piece of createReadStream(path)) {
-    parser.write(piece as Uint8Array);
-    if (settings !== undefined) return settings;
-  }
-  return null;
+export interface FolderFlags {
+  readonly force?: boolean;
+  readonly report: boolean;
+  readonly shrink?: boolean;
 }
 
-/** Finished results give way without --force only to the same study, or to one with more fits. */
-async function checkReplaceable(path: string, start: StudyStart): Promise<void> {
-  if (!existsSync(path)) return;
-  const changed = narrowedSetting(await savedSettings(path), start, path);
+export interface StudyFolder {
+  readonly path: string;
+  readonly destinations: readonly Destination[];
+  /** An earlier study's own files, which would pass for this one's if they stayed. */
+  readonly outdated: readonly Destination[];
+}
+
+/** Without --force, finished results give way only to the same study, or to one with more fits. */
+function checkWidens(folder: string, settings: unknown, start: StudyStart): void {
+  const path = join(folder, "study.json");
+  const changed = narrowedSetting(settings, start, path);
   if (!changed) return;
   throw new InputError(
     `${path} already exists, with another setting of ${changed}. Choose another --out, or add --force to replace it.`,
   );
 }
 
-export function journalOf(folder: string): Journal {
-  const path = join(folder, JOURNAL);
-  return {
-    async *lines() {
-      if (!existsSync(path)) return;
-      const file = await open(path).catch((error: unknown) => Promise.reject(describeFileError(error, "read", path)));
-      try {
-        yield* file.readLines({ autoClose: false });
-      } finally {
-        await file.close();
-      }
-    },
-    append(text) {
-      try {
-        appendFileSync(path, text);
-      } catch (error) {
-        throw describeFileError(error, "write", path, "Once it can be written, the same command carries on.");
-      }
-    },
-  };
+/** Locks a folder and reserves a study's files in it. `start` is the study that may carry on from its journal. */
+export async function takeFolder(path: string, flags: FolderFlags, start?: StudyStart): Promise<StudyFolder> {
+  const at = (name: string): string => path && join(path, name);
+  const names = RESULT_FILES.filter(
+    (name) => (name !== "report.html" || flags.report) && (name !== "smallest.json" || flags.shrink !== false),
+  );
+  const carriesOn = start !== undefined && existsSync(journalPath(path));
+  reserveAll(names.map(at), flags.force || carriesOn);
+  lockFolder(path);
+  const earlier = existsSync(at("study.json"))
+    ? await (await import("./earlier-results.ts")).earlierResults(path)
+    : null;
+  if (start && earlier && !flags.force) checkWidens(path, earlier.settings, start);
+  const own = earlier?.own ?? [];
+  const foreign = names.find((name) => stampOf(at(name)) && !own.includes(name));
+  if (foreign && !flags.force) {
+    throw new InputError(
+      `${at(foreign)} is not as this study left it. Move it, choose another --out, or add --force to replace it.`,
+    );
+  }
+  removeDrafts(path, RESULT_FILES);
+  const outdated = own.filter((name) => name !== "study.json").map(at);
+  return { path, destinations: reserveAll(names.map(at), true), outdated: reserveAll(outdated, true) };
 }
 
-/** The study options that keep its fits in `folder`. Nothing is touched until the study has accepted its input. */
-export function journalIn(
-  folder: string,
-  force: boolean | undefined,
-): { journal: Journal; onStart: (start: StudyStart) => Promise<void> } {
-  const path = join(folder, JOURNAL);
-  for (const name of RESULT_FILES) checkWritable(folder && join(folder, name), force || existsSync(path));
-  return {
-    async onStart(start) {
-      lockFolder(folder);
-      removeDrafts(folder, RESULT_FILES);
-      if (!force) await checkReplaceable(join(folder, "study.json"), start);
-    },
-    journal: { ...journalOf(folder), ...(force && { clear: () => rmSync(path) }) },
+/** Returns the names of the files that were written, and notes on those that were left. */
+export async function saveStudy(result: Study, folder: StudyFolder): Promise<{ saved: string[]; notes: string[] }> {
+  const { csvPieces } = await import("../target/table/write.ts");
+  const contents: Record<ResultFile, () => Content | Promise<Content> | null> = {
+    "study.json": () => jsonPieces(result),
+    "fits.csv": () => csvPieces(...fitsTable(result.fits)),
+    "best.json": () => result.best && readableJson(result.best.network),
+    "smallest.json": () => result.smallest && readableJson(result.smallest.network),
+    "report.html": () => report(result),
   };
+  const files: [Destination, Content][] = [];
+  for (const destination of folder.destinations) {
+    const content = await contents[basename(destination.path) as ResultFile]();
+    if (content !== null) files.push([destination, content]);
+  }
+  const saved = (await saveFiles(files, folder.outdated)).map((path) => basename(path));
+  const left = RESULT_FILES.filter((name) => !saved.includes(name) && stampOf(join(folder.path, name)));
+  return { saved, notes: left.map((name) => `${join(folder.path, name)} is not this study's, and was left alone.`) };
 }

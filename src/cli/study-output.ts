@@ -1,17 +1,14 @@
-// How a study's result is printed and saved.
+// Running a job that ends in a study, and showing its result.
 
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { report, type Study, type StudyFit, type StudyOptions } from "../index.ts";
-import { fitsTable } from "../report/fits-table.ts";
+import type { Progress, Study, StudyFit } from "../index.ts";
 import { errorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
 import { classSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
-import { readableJson } from "../model/text.ts";
-import { jsonPieces } from "./json.ts";
-import { type Content, newFolder, type OutputFlags, saveFiles } from "./save.ts";
-import { RESULT_FILES } from "./study-folder.ts";
+import { newFolder, type OutputFlags, probe } from "./save.ts";
+import { type FolderFlags, saveStudy, type StudyFolder, takeFolder } from "./study-folder.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "./terminal.ts";
 import { collectSooner } from "./tuning.ts";
+
+const DEFAULT_FOLDER = "sloppynet-study";
 
 function resultTable({ best, classes: [{ top, size }], target, settings }: Study): string {
   const row = (label: string, fit: StudyFit): (string | number)[] => [
@@ -34,48 +31,32 @@ function resultTable({ best, classes: [{ top, size }], target, settings }: Study
 
 function summary(result: Study): string {
   const table = result.classes[0].top.length > 0 ? ["", resultTable(result)] : [];
-  return [describeTarget(result.target), ...classSentences(result), ...table, "", ...winnerSentences(result)].join(
-    "\n",
-  );
+  const smallest = result.smallest ? smallestSentences(result.smallest) : [];
+  return [
+    describeTarget(result.target),
+    ...classSentences(result),
+    ...table,
+    "",
+    ...winnerSentences(result),
+    ...smallest,
+  ].join("\n");
 }
 
-async function save(result: Study, folder: string, withReport: boolean): Promise<string[]> {
-  const { csvPieces } = await import("../target/table/write.ts");
-  // study.json goes last, as the sign that the others are its own.
-  const contents: [string, Content | null][] = [
-    ["fits.csv", csvPieces(...fitsTable(result.fits))],
-    ["best.json", result.best && readableJson(result.best.network)],
-    ["smallest.json", result.smallest && readableJson(result.smallest.network)],
-    ["report.html", withReport ? await report(result) : null],
-    ["study.json", jsonPieces(result)],
-  ];
-  await saveFiles(contents.flatMap(([name, content]) => (content === null ? [] : [[join(folder, name), content]])));
-  const absent = contents.flatMap(([name, content]) => (content === null ? name : []));
-  // A file from an earlier study would pass for this one's.
-  for (const name of absent) rmSync(join(folder, name), { force: true });
-  return RESULT_FILES.filter((name) => !absent.includes(name));
-}
+export type PresentationFlags = OutputFlags & FolderFlags;
 
-export type PresentationFlags = OutputFlags & { readonly report: boolean };
-
-/** Runs a job that ends in a study. The winner is shown as soon as it is known. */
+/** Saves, and then prints. The job gives the folder that it took for `--out`, if there is one. */
 export async function present(
-  job: (callbacks: Pick<StudyOptions, "onProgress" | "onWinner">) => Promise<Study>,
-  { json, out, report: withReport }: PresentationFlags,
+  job: (onProgress: (progress: Progress) => void) => Promise<readonly [Study, StudyFolder | undefined]>,
+  flags: PresentationFlags,
 ): Promise<void> {
+  const needsFolder = flags.out === undefined && !flags.json;
+  if (needsFolder) probe(DEFAULT_FOLDER);
   collectSooner();
-  const result = await withProgress((onProgress, clearBar) => {
-    const onWinner = (interim: Study): void => {
-      clearBar();
-      printNotes(interim.target.notes);
-      if (!json) console.log(summary(interim));
-    };
-    return job({ onProgress, onWinner });
-  });
-  if (json) await printJson(result);
-  else if (result.smallest) console.log(smallestSentences(result.smallest).join("\n"));
-  const folder = out ?? (json ? undefined : newFolder("sloppynet-study"));
-  const saved = folder !== undefined && (await save(result, folder, withReport));
-  if (saved && !json) console.log(`Saved in ${folder}: ${saved.join(", ")}`);
+  const [result, taken] = await withProgress(job);
+  const folder = needsFolder ? await takeFolder(newFolder(DEFAULT_FOLDER), flags) : taken;
+  const { saved, notes } = folder ? await saveStudy(result, folder) : { saved: [], notes: [] };
   if (!result.best) process.exitCode = 1;
+  printNotes([...result.target.notes, ...(result.notes ?? []), ...notes]);
+  if (flags.json) await printJson(result);
+  else console.log(`${summary(result)}\nSaved in ${folder!.path}: ${saved.join(", ")}`);
 }

@@ -40,7 +40,7 @@ export function describeTarget(target: TargetSummary): string {
 
 /** Runs a job under a progress bar, which shows only on a terminal. */
 export async function withProgress<Result>(
-  job: (onProgress: (progress: Progress) => void, clearBar: () => void) => Promise<Result>,
+  job: (onProgress: (progress: Progress) => void) => Promise<Result>,
 ): Promise<Result> {
   const bar = new SingleBar({
     format: "{stage} [{bar}] {value}/{total}, {eta_formatted} left",
@@ -58,5 +58,5 @@ export async function withProgress<Result>(
     clearBar();
     bar.start(total, done, { stage: (current = stage) });
   };
-  return job(onProgress, clearBar).finally(clearBar);
+  return job(onProgress).finally(clearBar);
 }

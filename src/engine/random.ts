@@ -1,16 +1,5 @@
+import { hashOf } from "../model/hash.ts";
 import { portableMath } from "./math.ts";
-
-/** A 53-bit seed from the parts of a name, through two multiplicative hashes. */
-export function seedOf(...name: readonly (string | number)[]): number {
-  const text = name.join("/");
-  let low = 0x811c9dc5;
-  let high = 0x9e3779b9;
-  for (let i = 0; i < text.length; i++) {
-    low = Math.imul(low ^ text.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ (high >>> 15) ^ text.charCodeAt(i), 0x85ebca6b);
-  }
-  return (high >>> 11) * 0x100000000 + (low >>> 0);
-}
 
 /** A stream of random numbers that depends on its name alone, and is the same in every engine. */
 export class Random {
@@ -19,7 +8,7 @@ export class Random {
   private drawn = 0;
 
   constructor(...name: readonly (string | number)[]) {
-    this.seed = seedOf(...name);
+    this.seed = hashOf(...name);
   }
 
   uniform(low = 0, high = 1): number {

@@ -1,11 +1,15 @@
 import { outputsOf } from "../engine/passes.ts";
+import { withAccuracy } from "../model/accuracy.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
-import type { Network } from "../model/network.ts";
+import { type Network, withoutClaims } from "../model/network.ts";
 import { columnMoments, largestMagnitude } from "../model/statistics.ts";
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
+
+/** An NRMSE under this is the rounding of float64, not a property of the fit. */
+export const ROUNDING = 1e-13;
 
 const measured = new WeakMap<Matrix, number[]>();
 
@@ -70,10 +74,12 @@ export function labelled(network: Network, problem: Problem, tolerance: number, 
   const samples = judgedSamples(problem);
   const errors = { nrmse: nrmseOf(network, samples), maxError: largestError(network, problem) };
   const judged = absolute ? "maxError" : "nrmse";
-  const accuracy = {
+  const plain = { ...withoutClaims(network), fittedTo: problem.fittedTo };
+  if (!Number.isFinite(errors.nrmse)) return plain;
+  return withAccuracy(plain, {
     ...errors,
     deviations: deviationsOf(samples.y),
     ...(errors[judged] <= tolerance && { tolerance: { [judged]: tolerance } }),
-  };
-  return { ...network, fittedTo: problem.fittedTo, ...(Number.isFinite(errors.nrmse) && { accuracy }) };
+    measuredOn: problem.holdout ? "unseen points" : "training rows",
+  });
 }

@@ -1,7 +1,8 @@
 import { lossOf } from "../engine/passes.ts";
-import { Random, seedOf } from "../engine/random.ts";
+import { Random } from "../engine/random.ts";
 import { type Optimizer, type Schedule, type Trained, type Training, training } from "../engine/training.ts";
 import { type Dataset, pickSamples } from "../model/dataset.ts";
+import { hashOf } from "../model/hash.ts";
 import { flatten, type Network, parameterCount } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
 import { deviationsOf } from "./error.ts";
@@ -58,7 +59,7 @@ function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Sched
     learningRate,
     batchSize,
     keepZeros,
-    shuffleSeed: seedOf("batches", plan.seed),
+    shuffleSeed: hashOf("batches", plan.seed),
     stallFraction: STALL_FRACTION[optimizer],
     targetLoss: stopAt && targetLoss(network, data, stopAt),
     ...decayOf(weightDecay, data.y.data.length),

@@ -2,7 +2,7 @@ import { curvatureEigenvalues, gaussNewtonEigensystem, gaussNewtonEigenvalues } 
 import type { Dataset } from "../model/dataset.ts";
 import { columnOf } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
-import { assembledSpectrum, jacobianSpectrum, type Spectrum } from "./spectrum.ts";
+import { assembledFloor, assembledSpectrum, determinedThreshold, jacobianSpectrum, type Spectrum } from "./spectrum.ts";
 
 /** A unit eigenvector of the Gauss–Newton matrix, in the flat order of the parameters. */
 export interface Direction {
@@ -24,6 +24,17 @@ const MOST_WITH_DIRECTIONS = 500;
 
 export function hessianSpectrum(network: Network, data: Dataset): Spectrum {
   return assembledSpectrum(curvatureEigenvalues("hessian", network, data));
+}
+
+/** The Gauss–Newton eigenvalues of the determined directions. The `assembled` ones serve if they resolve the threshold. */
+export function determinedEigenvalues(
+  tolerance: number,
+  assembled: Float64Array,
+  problem: () => readonly [Network, Dataset],
+): number[] {
+  const threshold = determinedThreshold(tolerance);
+  const values = assembledFloor(assembled) < threshold / 10 ? assembled : gaussNewtonEigenvalues(...problem());
+  return Array.from(values).filter((value) => value > threshold);
 }
 
 export function geometryOf(network: Network, data: Dataset, withEigenvectors = false): Geometry {

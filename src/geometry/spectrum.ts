@@ -54,7 +54,7 @@ export function jacobianSpectrum(values: Float64Array): Spectrum {
   return describe(values, JACOBIAN_FLOOR);
 }
 
-/** A unit step along a direction with a larger Gauss–Newton eigenvalue moves the function by more than `tolerance`. */
+/** To first order, a unit step along a direction with a larger Gauss–Newton eigenvalue moves the function by over `tolerance`. */
 export function determinedThreshold(tolerance: number): number {
   return 2 * tolerance * tolerance;
 }

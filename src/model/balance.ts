@@ -1,15 +1,19 @@
 import { isReluLike } from "./activation.ts";
-import type { Network } from "./network.ts";
+import { type Network, withoutClaims } from "./network.ts";
 import { norm } from "./statistics.ts";
 
 const SWEEPS = 200;
 
+export function hasReluLikeUnits(network: Network): boolean {
+  return network.layers.slice(0, -1).some((layer) => isReluLike(layer.activation));
+}
+
 /**
  * Rescales each ReLU-like unit until its incoming and outgoing norms agree. The function stays the same, and the
- * spectrum no longer depends on an arbitrary choice of scale. Units with a zero norm are left alone.
+ * spectrum no longer depends on an arbitrary choice of scale. Where one of the two is 0, the other becomes 1.
  */
 export function balanced(network: Network): Network {
-  if (!network.layers.slice(0, -1).some((layer) => isReluLike(layer.activation))) return network;
+  if (!hasReluLikeUnits(network)) return network;
   const layers = network.layers.map(({ weights, biases, activation }) => ({
     weights: weights.map((row) => [...row]),
     biases: biases && [...biases],
@@ -23,7 +27,8 @@ export function balanced(network: Network): Network {
       if (!isReluLike(activation)) continue;
       const above = layers[l + 1].weights;
       weights.forEach((row, unit) => {
-        const factor = Math.sqrt(norm(above.map((out) => out[unit])) / norm([...row, biases?.[unit] ?? 0]));
+        const [incoming, outgoing] = [norm([...row, biases?.[unit] ?? 0]), norm(above.map((out) => out[unit]))];
+        const factor = incoming === 0 ? outgoing : outgoing === 0 ? 1 / incoming : Math.sqrt(outgoing / incoming);
         if (!(factor > 0 && factor < Infinity)) return;
         for (let k = 0; k < row.length; k++) row[k] *= factor;
         if (biases) biases[unit] *= factor;
@@ -32,5 +37,5 @@ export function balanced(network: Network): Network {
       });
     }
   }
-  return { ...network, layers };
+  return { ...withoutClaims(network), layers };
 }

@@ -29,7 +29,10 @@ export interface FittedTo {
   readonly formula?: string;
 }
 
-/** How well a network matched its target, so that a float32 copy can be judged without the target at hand. */
+export const SAMPLE_KINDS = ["training rows", "unseen points"] as const;
+export type SampleKind = (typeof SAMPLE_KINDS)[number];
+
+/** How well a network matched its target, so that a copy can be judged without the target at hand. */
 export interface Accuracy {
   readonly nrmse: number;
   /** The largest absolute error on the samples. */
@@ -38,6 +41,10 @@ export interface Accuracy {
   readonly deviations: readonly number[];
   /** The limit that it was chosen to meet, on one of the two errors. */
   readonly tolerance?: { readonly nrmse?: number; readonly maxError?: number };
+  /** Files from 0.2.0 lack this and the fingerprint. */
+  readonly measuredOn?: SampleKind;
+  /** Of the network that was measured. The figures count for no other. */
+  readonly fingerprint?: string;
 }
 
 /** A dense network, as plain data: `JSON.stringify` gives its file. */
@@ -49,6 +56,13 @@ export interface Network {
   readonly scaling?: Scaling;
   readonly fittedTo?: FittedTo;
   readonly accuracy?: Accuracy;
+  /** Set if the model that it was read from used one set of weights in several layers. Here each has its own copy. */
+  readonly sharedWeights?: true;
+}
+
+/** Without what is true only of its present parameters. Every network that is made from another starts from this. */
+export function withoutClaims({ accuracy: _accuracy, sharedWeights: _shared, ...network }: Network): Network {
+  return network;
 }
 
 export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network {
@@ -104,7 +118,7 @@ export function flatten(network: Network, out: Float64Array = new Float64Array(p
   return out;
 }
 
-/** The same network with other parameters, given in the order of `flatten`. Its old accuracy no longer holds. */
+/** The same network with other parameters, given in the order of `flatten`. */
 export function withParameters(network: Network, parameters: ArrayLike<number>): Network {
   const count = parameterCount(network);
   if (parameters.length !== count)
@@ -117,8 +131,7 @@ export function withParameters(network: Network, parameters: ArrayLike<number>):
     biases: biases && biases.map(next),
     activation,
   }));
-  const { accuracy: _, ...rest } = network;
-  return { ...rest, layers };
+  return { ...withoutClaims(network), layers };
 }
 
 /** Refuses two networks that cannot be compared. */

@@ -1,9 +1,18 @@
 import * as v from "valibot";
+import { withoutStaleAccuracy } from "./accuracy.ts";
 import { ACTIVATIONS } from "./activation.ts";
 import type { Dataset } from "./dataset.ts";
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
-import { flatten, inputCount, type Network, outputCount, parameterCount } from "./network.ts";
+import {
+  flatten,
+  inputCount,
+  type Network,
+  outputCount,
+  parameterCount,
+  SAMPLE_KINDS,
+  withoutClaims,
+} from "./network.ts";
 import { conform, finiteNumber, fromJson, header, nonNegative, positive } from "./schema.ts";
 import { sum } from "./statistics.ts";
 import { counted } from "./text.ts";
@@ -19,8 +28,11 @@ export const FITTED_TO = {
   formula: v.optional(v.string()),
 };
 
-const NETWORK = v.object({
-  ...header("sloppynet/network"),
+/** Room for a user's own words. Any other unknown field could change the outputs in a later format, and is refused. */
+const REMARKS = ["name", "description", "comment", "note", "notes", "metadata"] as const;
+
+const NETWORK = v.strictObject({
+  ...header("sloppynet/network", 1),
   layers: v.pipe(
     v.array(
       v.strictObject({
@@ -31,7 +43,9 @@ const NETWORK = v.object({
     ),
     v.nonEmpty(NOT_EMPTY),
   ),
-  scaling: v.nullish(v.object({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales })),
+  scaling: v.nullish(
+    v.strictObject({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales }),
+  ),
   fittedTo: v.nullish(v.object(FITTED_TO)),
   accuracy: v.optional(
     v.object({
@@ -39,8 +53,12 @@ const NETWORK = v.object({
       maxError: nonNegative,
       deviations: v.array(positive),
       tolerance: v.optional(v.object({ nrmse: v.optional(positive), maxError: v.optional(positive) })),
+      measuredOn: v.optional(v.picklist(SAMPLE_KINDS)),
+      fingerprint: v.optional(v.string()),
     }),
   ),
+  sharedWeights: v.optional(v.literal(true)),
+  ...v.entriesFromList(REMARKS, v.optional(v.unknown())),
 });
 
 function checkShapes(network: Network, subject: string): void {
@@ -75,8 +93,17 @@ function checkShapes(network: Network, subject: string): void {
 
 /** Reads a network from JSON text or a parsed object, and checks all of it. `subject` names it in errors. */
 export function parseNetwork(json: unknown, subject = "The network"): Network {
-  const { scaling, fittedTo, ...rest } = conform(NETWORK, fromJson(json, subject), subject);
-  const network: Network = { ...rest, ...(scaling && { scaling }), ...(fittedTo && { fittedTo }) };
+  const stored = conform(NETWORK, fromJson(json, subject), subject);
+  const { format, version, layers, scaling, fittedTo, accuracy, sharedWeights } = stored;
+  const network: Network = {
+    format,
+    version,
+    layers,
+    ...(scaling && { scaling }),
+    ...(fittedTo && { fittedTo }),
+    ...(accuracy && { accuracy }),
+    ...(sharedWeights && { sharedWeights }),
+  };
   checkShapes(network, subject);
   checkLimit("parameters", parameterCount(network), "parameters", "sloppynet is for small networks.");
   checkLimit(
@@ -85,7 +112,7 @@ export function parseNetwork(json: unknown, subject = "The network"): Network {
     "units",
     "sloppynet is for small networks.",
   );
-  return network;
+  return withoutStaleAccuracy(network);
 }
 
 const checked = new WeakSet<object>();
@@ -99,12 +126,15 @@ function isStillSound(network: Network): boolean {
   return complete && Number.isFinite(sum(flatten(network)));
 }
 
-/** For networks that callers pass in. Each object is checked in full once, since that can cost more than its Hessian. */
+/**
+ * For networks that callers pass in. The result makes no claims, so none can pass to what is made from it.
+ * Each object is checked in full once, since that can cost more than its Hessian.
+ */
 export function checkNetwork(network: Network): Network {
-  if (checked.has(network) && isStillSound(network)) return network;
+  if (checked.has(network) && isStillSound(network)) return withoutClaims(network);
   const parsed = parseNetwork(network);
   if (typeof network === "object") checked.add(network);
-  return parsed;
+  return withoutClaims(parsed);
 }
 
 export function checkColumns(side: "input" | "output", expected: number, given: number): void {

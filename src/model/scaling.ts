@@ -1,6 +1,6 @@
 // The same function under another scaling, and its size once the scaling is folded into the weights.
 
-import { flatten, inputCount, type Network, outputCount, type Scaling, withAffine } from "./network.ts";
+import { flatten, inputCount, type Network, outputCount, type Scaling, withAffine, withoutClaims } from "./network.ts";
 import { sum } from "./statistics.ts";
 
 export function noScaling(network: Network): Scaling {
@@ -48,7 +48,7 @@ export function withScaling(network: Network, to: Scaling): Network {
       ),
     );
   }
-  return { ...network, layers, scaling: to };
+  return { ...withoutClaims(network), layers, scaling: to };
 }
 
 /** The same function in plain layers, without a scaling. */

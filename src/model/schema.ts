@@ -73,8 +73,10 @@ export function fromJson(json: unknown, subject: string): unknown {
 }
 
 /** The `format` and `version` with which every stored document starts. */
-export function header<const Format extends string>(
+export function header<const Format extends string, const Version extends number>(
   format: Format,
-): { format: v.LiteralSchema<Format, undefined>; version: v.LiteralSchema<1, string> } {
-  return { format: v.literal(format), version: v.literal(1, "must be 1; a later version needs a newer sloppynet") };
+  ...versions: Version[]
+): { format: v.GenericSchema<Format>; version: v.GenericSchema<Version> } {
+  const message = `must be ${versions.join(" or ")}; a later version needs a newer sloppynet`;
+  return { format: v.literal(format), version: v.picklist(versions, message) };
 }

@@ -1,12 +1,12 @@
 // Single figures, shapes and targets as they are shown.
 
+import { ROUNDING } from "../fit/error.ts";
 import type { Fit } from "../fit/verdict.ts";
 import { brief, counted, listed, quoted } from "../model/text.ts";
 import type { Study } from "../study/result.ts";
 import type { TargetSummary } from "../target/summary.ts";
 
-/** An NRMSE under this is the rounding of float64, not a property of the fit. */
-export const ROUNDING = 1e-13;
+export { ROUNDING };
 
 export function showError(error: number | null | undefined): string {
   if (error === null || error === undefined) return "–";
@@ -37,6 +37,11 @@ export function shapePhrase({ hidden, activation }: Pick<Fit, "hidden" | "activa
   if (hidden.length === 0) return "a network without hidden layers";
   if (hidden.length === 1) return `a network of ${counted(hidden[0], `${activation} unit`)}`;
   return `a network with ${activation} layers of ${hidden.slice(0, -1).join(", ")} and ${hidden.at(-1)} units`;
+}
+
+/** The samples on which a target's NRMSE is measured. */
+export function whereMeasured({ kind }: Pick<TargetSummary, "kind">): string {
+  return kind === "table" ? "on the table" : "on points it never saw";
 }
 
 /** What a study's class error is. */

@@ -3,6 +3,7 @@
 import type { FlatDirections } from "../fibre/flat.ts";
 import type { History } from "../fit/measure.ts";
 import type { Geometry } from "../geometry/geometry.ts";
+import { determinedDirections } from "../geometry/spectrum.ts";
 import { isReluLike } from "../model/activation.ts";
 import type { Network } from "../model/network.ts";
 import { brief, counted, grouped } from "../model/text.ts";
@@ -39,7 +40,7 @@ export interface NetworkResult extends Scene, Geometry {
   readonly settings?: { readonly batchSize?: number };
 }
 
-function spectraSection(series: readonly Series[], tolerance: number): Section {
+function spectraSection(series: readonly Series[], tolerance: number | undefined): Section {
   const kinked = series.some(({ network }) => network.layers.some(({ activation }) => isReluLike(activation)));
   return {
     heading: "Stiff and sloppy",
@@ -160,9 +161,12 @@ export function studySections(study: Study): Section[] {
 
 export function networkSections(result: NetworkResult): Section[] {
   const series: Series = { ...result, tick: "this network", label: "network", colour: WINNER };
+  // The spectrum of units that are not balanced has another number of rungs over the threshold.
+  const isCounted =
+    determinedDirections(result.gaussNewton.eigenvalues, result.tolerance) === result.determinedDirections;
   const sections: Section[] = [
     { heading: "The fit", text: [], figures: fitFigures(result, [series]) },
-    spectraSection([series], result.tolerance),
+    spectraSection([series], isCounted ? result.tolerance : undefined),
     { heading: "Inside the network", text: [], figures: directionFigures(result, series) },
     {
       heading: "Training",

@@ -2,17 +2,21 @@
 
 import type { Bound } from "../bound/prove.ts";
 import type { FlatDirections } from "../fibre/flat.ts";
+import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
+import { hasReluLikeUnits } from "../model/balance.ts";
+import type { Network } from "../model/network.ts";
 import { brief, counted, grouped } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
-import { errorName, roundedUp, ROUNDING, shapePhrase, showError } from "./labels.ts";
+import type { TargetSummary } from "../target/summary.ts";
+import { errorName, roundedUp, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
 
 function boundSentences(bound: Bound | null): string[] {
   if (!bound) return [];
   return [
     bound.upper === null
       ? `Its largest error is not proven: ${bound.problem}.`
-      : `Its error is proven to be at most ${roundedUp(bound.upper)} everywhere on the domain.`,
+      : `Its absolute error is proven to be at most ${roundedUp(bound.upper)} everywhere on the domain.`,
   ];
 }
 
@@ -28,9 +32,12 @@ export function smallestSentences({
 }: Shrunk): string[] {
   const size = `${counted(nonzero, "nonzero parameter")}${parameters > nonzero ? ` of ${grouped(parameters)}` : ""}`;
   const sampled =
-    maxError < ROUNDING ? [] : [`Its largest error on the samples is ${brief(maxError)}; that is sampled, not proven.`];
+    maxError < ROUNDING
+      ? []
+      : [`Its largest absolute error on the samples is ${brief(maxError)}; that is sampled, not proven.`];
+  const onRows = network.accuracy?.measuredOn === "training rows" || crossValidated !== null;
   return [
-    `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size} and NRMSE ${showError(nrmse)}.`,
+    `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size} and NRMSE ${showError(nrmse)} ${whereMeasured({ kind: onRows ? "table" : "formula" })}.`,
     ...(crossValidated === null ? [] : [`Its cross-validated NRMSE is ${showError(crossValidated)}.`]),
     ...(bound ? boundSentences(bound) : sampled),
   ];
@@ -78,10 +85,9 @@ function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study
 export function winnerSentences(study: Study): string[] {
   const { best, straightLine } = study;
   if (!best) return [whyNoWinner(study)];
-  const where = study.target.kind === "table" ? "on the table" : "on points it never saw";
   const winner =
-    `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${where}; ` +
-    `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance.`;
+    `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${whereMeasured(study.target)}; ` +
+    `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance, to first order.`;
   if (typeof best.crossValidated !== "number" || straightLine === null) return [winner, ...boundSentences(best.bound)];
   const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
   return [
@@ -92,17 +98,52 @@ export function winnerSentences(study: Study): string[] {
   ];
 }
 
-export function networkSentence(result: {
-  parameters: number;
-  nrmse: number | null;
-  tolerance: number;
-  determinedDirections: number | null;
-}): string {
-  const { parameters, nrmse, tolerance, determinedDirections } = result;
-  const error = nrmse === null ? "" : ` and NRMSE ${showError(nrmse)}`;
-  return `The network has ${counted(parameters, "parameter")}${error}; ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`;
+/** What `analyze` finds of the loss. */
+export interface LossFindings extends Minimality {
+  readonly loss: number;
+  readonly gradientNorm: number;
+  readonly worseThanMean: boolean;
 }
 
+interface NetworkFindings extends Partial<LossFindings> {
+  readonly target: TargetSummary;
+  readonly network: Network;
+  readonly parameters: number;
+  readonly nrmse: number | null;
+  readonly tolerance: number;
+  readonly determinedDirections: number | null;
+  readonly flatDirections?: FlatDirections;
+}
+
+function lossSentences(result: NetworkFindings & LossFindings): string[] {
+  const { loss, gradientNorm, atMinimum, removableLoss, worseThanMean, nrmse, network } = result;
+  const name = `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}`;
+  const share = removableLoss > 0.99 ? "over 99" : brief(100 * removableLoss, 2);
+  const evidence =
+    removableLoss > NEGLIGIBLE_GAIN ? `a few more steps lower the loss by ${share}%` : "the loss curves downwards";
+  return [
+    nrmse !== null && nrmse < ROUNDING
+      ? `${name}. It and its gradient are 0, up to rounding.`
+      : `${name}: ${brief(loss)}, with a gradient of norm ${gradientNorm < ROUNDING * Math.sqrt(loss) ? "0, up to rounding" : brief(gradientNorm)}.`,
+    ...(worseThanMean ? ["The network is worse than the target's mean. Check the columns, and their units."] : []),
+    ...(atMinimum ? [] : [`It is not at a minimum: ${evidence}. Its Hessian is not that of a finished fit.`]),
+  ];
+}
+
+export function networkSentences(result: NetworkFindings): string[] {
+  const { target, network, parameters, nrmse, tolerance, determinedDirections } = result;
+  const where = target.kind === "table" ? "on the table" : "on dense points of the domain";
+  const error = nrmse === null ? "" : ` and NRMSE ${showError(nrmse)} ${where}`;
+  const balance = hasReluLikeUnits(network) ? ", with its ReLU units balanced" : "";
+  return [
+    `The network has ${counted(parameters, "parameter")}${error}.`,
+    `To first order${balance}, ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`,
+    ...(result.gradientNorm === undefined ? [] : lossSentences(result as NetworkFindings & LossFindings)),
+    ...flatSentences(result.flatDirections),
+  ];
+}
+
+export const networkSentence = (r: any) => networkSentences(r).join(" ");
 export function flatSentences(flat: FlatDirections | undefined): string[] {
   if (!flat) return [];
   if (flat.symmetries + flat.reducible === 0)

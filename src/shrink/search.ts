@@ -112,12 +112,7 @@ function holdsUp({ workload: { problem }, goal }: Search, { bound, crossValidate
 async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[]): Promise<Checked | null> {
   for (const finalist of finalists) {
     const settled = await search.pool.run("settle", { goal: search.goal, candidate: finalist });
-    const network = labelled(
-      balanced(withoutZeroBiases(settled.network)),
-      search.workload.problem,
-      search.goal.tolerance,
-      search.goal.absolute,
-    );
+    const network = balanced(withoutZeroBiases(settled.network));
     const checked = await check(search, { ...settled, network });
     if (holdsUp(search, checked)) return checked;
   }
@@ -136,7 +131,8 @@ export async function searchSmallest(search: Search, starts: readonly Network[])
     .filter((_, place) => FINALISTS.has(place));
   const smaller = await firstThatHoldsUp(search, finalists);
   const chosen = smaller ?? (await check(search, given));
-  const { network, steps } = chosen.candidate;
+  const { steps } = chosen.candidate;
+  const network = labelled(chosen.candidate.network, problem, goal.tolerance, goal.absolute);
   return {
     network,
     hidden: hiddenWidths(network),

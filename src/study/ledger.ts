@@ -1,11 +1,12 @@
 // What a study remembers of its fits: a row of figures for each, and weights for only as many as a fixed budget holds.
 // A fit is a function of its identity, so the few others that are wanted later are read back or made again.
 
-import { gaussNewtonEigenvalues } from "../engine/eigen.ts";
 import type { History } from "../fit/measure.ts";
+import { REVISION } from "../fit/revision.ts";
 import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../fit/verdict.ts";
 import { scaledTolerance, trainingSet } from "../fit/workload.ts";
-import { assembledFloor, determinedDirections, determinedThreshold } from "../geometry/spectrum.ts";
+import { determinedEigenvalues } from "../geometry/geometry.ts";
+import { determinedDirections } from "../geometry/spectrum.ts";
 import type { Network } from "../model/network.ts";
 import { historyOfOutcome, networkOfOutcome, type Outcome } from "./outcome.ts";
 import type { StudyFit } from "./result.ts";
@@ -27,6 +28,8 @@ export class Ledger {
   readonly run: SweepRun;
   /** In the plan's order. They are complete once `judge` has been called. */
   readonly fits: Row[];
+  /** How many came from a journal of another revision of the fitting algorithm. */
+  otherRevision = 0;
   private readonly tolerance: number | undefined;
   /** While the tolerance is open: each fit's Gauss–Newton eigenvalues that could count as determined. */
   private readonly stiff = new Map<number, number[]>();
@@ -52,6 +55,7 @@ export class Ledger {
       modelIndex: measures.failed ? null : modelIndex(measures),
       untrainedEffectiveRank: outcome.untrainedEffectiveRank,
     });
+    if (outcome.revision !== REVISION) this.otherRevision++;
     this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
     if (this.room > 0) this.kept.set(place, { identity, weights, history });
   }
@@ -76,15 +80,10 @@ export class Ledger {
 
   private stiffValues(outcome: Outcome): number[] {
     const { workload } = this.run;
-    const threshold = determinedThreshold(scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE));
-    // The sweep's eigenvalues come from JᵀJ, which cannot resolve the threshold of a very tight tolerance.
-    const values =
-      assembledFloor(outcome.gaussNewton) < threshold / 10
-        ? outcome.gaussNewton
-        : gaussNewtonEigenvalues(
-            networkOfOutcome(workload, outcome),
-            trainingSet(workload, outcome.identity.noise).data,
-          );
-    return Array.from(values).filter((value) => value > threshold);
+    const tolerance = scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE);
+    return determinedEigenvalues(tolerance, outcome.gaussNewton, () => [
+      networkOfOutcome(workload, outcome),
+      trainingSet(workload, outcome.identity.noise).data,
+    ]);
   }
 }

@@ -5,6 +5,7 @@ import { finish } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
 import { largestError } from "../fit/error.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
+import { REVISION } from "../fit/revision.ts";
 import { train } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
@@ -21,6 +22,8 @@ export interface Outcome {
   readonly weights: Float64Array;
   readonly gaussNewton: Float64Array;
   readonly history: Float64Array;
+  /** Of the algorithm that made it. */
+  readonly revision: number;
 }
 
 const HISTORY_POINTS = 40;
@@ -45,6 +48,7 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
     weights: measures.failed ? new Float64Array() : flatten(network),
     gaussNewton: measures.failed ? new Float64Array() : curvatureEigenvalues("gaussNewton", network, data),
     history: Float64Array.from(thinHistory(trained.history, HISTORY_POINTS).flat()),
+    revision: REVISION,
   };
 }
 

@@ -66,6 +66,8 @@ export interface Study {
   readonly toleranceRule: string;
   /** The model index's formula, in words. */
   readonly indexRule: string;
+  /** What the user should know about how the study was made, if anything. */
+  readonly notes?: readonly string[];
   readonly fits: StudyFit[];
   /** One for each noise level. */
   readonly classes: EquivalenceClass[];

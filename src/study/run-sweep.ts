@@ -3,8 +3,9 @@
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { batches } from "./cost.ts";
-import { fitKey, type Journal, keyOfLine, outcomeOfLine } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
+import { fitKey, keyOfLine, outcomeOfLine } from "./stored/fit-line.ts";
 import type { StudyPool } from "./tasks.ts";
 
 export interface SweepRun {

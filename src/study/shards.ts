@@ -10,9 +10,10 @@ import { costOf } from "./cost.ts";
 import { type Journal, journalSchema } from "./journal.ts";
 import { STUDY_OPTIONS, type StudyOptions } from "./options.ts";
 import { begin, prepare, type Prepared, preparedFrom } from "./prepare.ts";
-import { checkShardable, type NamedJournals, type Shard, signOff, studyOfShards } from "./receipt.ts";
 import type { Study } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
+import { checkShardable, type NamedJournals, studyOfShards } from "./shard-set.ts";
+import { lineOfManifest, type Shard } from "./stored/manifest.ts";
 import { conduct } from "./study.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 
@@ -20,7 +21,7 @@ const SHARD = v.object({
   index: whole(1),
   count: v.pipe(whole(1), v.maxValue(LIMITS.fits, `must be at most ${LIMITS.fits}`)),
 });
-const MERGE_OPTIONS = v.strictObject({ ...POOL_OPTIONS, onWinner: STUDY_OPTIONS.entries.onWinner });
+const MERGE_OPTIONS = v.strictObject({ ...POOL_OPTIONS, ...v.pick(STUDY_OPTIONS, ["onStart", "onWinner"]).entries });
 
 /** The fits are dealt out dearest first, back and forth, so that the shares cost about the same. */
 function shareOf({ plan, workload }: Prepared, [index, count]: Shard): number[] {
@@ -49,20 +50,22 @@ export async function studyShard(
       options.onProgress?.({ stage: "fit", done: ++done, total: share.length }),
     ),
   );
-  signOff(journal, { shard, settings: start.settings, workload });
+  journal.append(lineOfManifest({ shard, settings: start.settings, workload }));
   return share.length;
 }
 
 /** Joins a study's shards into exactly the result of a single run. */
 export async function merge(
   shards: NamedJournals,
-  options: PoolOptions & Pick<StudyOptions, "onWinner"> = {},
+  options: PoolOptions & Pick<StudyOptions, "onStart" | "onWinner"> = {},
 ): Promise<Study> {
   const given = conform(MERGE_OPTIONS, options, "Bad option");
   const journals = conform(v.array(v.strictTuple([v.string(), journalSchema])), shards, "Bad list of shards");
   const { workload, settings } = await studyOfShards(journals);
+  const prepared = preparedFrom(workload, settings);
+  await begin(prepared, given);
   return conduct(
-    preparedFrom(workload, settings),
+    prepared,
     journals.map(([, journal]) => journal),
     given,
   );

@@ -1,5 +1,6 @@
 import { TABLE_MARGIN } from "../fit/verdict.ts";
 import type { JobOptions } from "../model/job.ts";
+import { withoutClaims } from "../model/network.ts";
 import { searchSmallest, type Shrunk } from "../shrink/search.ts";
 import type { Ledger } from "./ledger.ts";
 import { byIndex, distinct, membersAt } from "./ranking.ts";
@@ -20,7 +21,7 @@ export async function shrinkClass(
   const shapes = distinct(fits, membersAt(fits, best.noise));
   const others = new Set([...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS), ...shapes.slice(0, CLOSEST_STARTS)]);
   others.delete(best.index);
-  const starts = [best, ...(await ledger.recall([...others]))].map(({ network }) => network);
+  const starts = [best, ...(await ledger.recall([...others]))].map(({ network }) => withoutClaims(network));
   const goal = {
     tolerance,
     heldOutLimit: settings.tolerance ?? TABLE_MARGIN * (best.crossValidated ?? 0),
@@ -30,7 +31,7 @@ export async function shrinkClass(
   };
   const smallest = await searchSmallest({ pool, workload, goal, effort: settings.effort ?? 1, onProgress }, starts);
   // If the winner itself came back, so does the figure that it was chosen by.
-  return smallest.network === best.network
+  return smallest.network.layers === best.network.layers
     ? { ...smallest, crossValidated: best.crossValidated ?? smallest.crossValidated }
     : smallest;
 }

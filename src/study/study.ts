@@ -1,5 +1,6 @@
 import { scaledTolerance } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
+import { counted, grouped } from "../model/text.ts";
 import { withPool } from "../pool/pool.ts";
 import type { Target } from "../target/problem.ts";
 import { formClass } from "./classes.ts";
@@ -45,6 +46,13 @@ async function reindex({ fits }: Ledger, index: IndexFunction): Promise<void> {
   }
 }
 
+function revisionNote({ otherRevision, fits }: Ledger): string {
+  return (
+    `${grouped(otherRevision)} of ${counted(fits.length, "fit")} came from a journal that another revision of the ` +
+    "fitting algorithm wrote, so a fresh run gives other figures. To fit them again, use a new folder."
+  );
+}
+
 /** The main job, once the target is sampled: fit, class, geometry, choose and shrink. `sources` may hold finished fits. */
 export function conduct(
   { workload, start, plan }: Prepared,
@@ -71,6 +79,7 @@ export function conduct(
       indexRule: options.modelIndex
         ? "the caller's own function"
         : "parameters × (parameters − effective rank) × FLOPs",
+      ...(ledger.otherRevision > 0 && { notes: [revisionNote(ledger)] }),
       fits: ledger.fits,
       classes,
       solutions: await countSolutions(ledger, settings.noise[0]),

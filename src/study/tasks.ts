@@ -8,8 +8,8 @@ import { trainingSet, type Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
-import { lineOfOutcome } from "./journal.ts";
 import { fitOne, type Outcome } from "./outcome.ts";
+import { lineOfOutcome } from "./stored/fit-line.ts";
 
 const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
 

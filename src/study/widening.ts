@@ -1,6 +1,6 @@
 import { conform } from "../model/schema.ts";
 import type { StudyStart } from "./options.ts";
-import { SETTINGS } from "./parse-study.ts";
+import { SETTINGS } from "./stored/fields.ts";
 import type { StudySettings } from "./result.ts";
 import { widthsAt } from "./sweep.ts";
 

@@ -1,19 +1,13 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { scratch } from "../support/cli.ts";
 import { forward, layer, networkOf } from "../support/networks.ts";
 
-const CLI = join(import.meta.dirname, "../../dist/node/cli.js");
 const SMALL = "--depths 1 --widths 1..4 --seeds 1 --workers 0 --effort 0.02";
-const cwd = mkdtempSync(join(tmpdir(), "sloppynet-"));
-afterAll(() => rmSync(cwd, { recursive: true }));
-
-const run = (line, input) => spawnSync(process.execPath, [CLI, ...line.split(" ")], { cwd, input, encoding: "utf8" });
-const read = (name) => readFileSync(join(cwd, name), "utf8");
-writeFileSync(join(cwd, "broken.json"), '{"format": "sloppynet/network", "layers": [');
-writeFileSync(join(cwd, "double.json"), JSON.stringify(networkOf(layer([[2]]))));
+const { cwd, read, run, write } = scratch();
+write("broken.json", '{"format": "sloppynet/network", "layers": [');
+write("double.json", JSON.stringify(networkOf(layer([[2]]))));
 
 test.each([
   ["study sine(x) --domain=0:1", /Unknown name "sine"/],
@@ -74,4 +68,14 @@ test.each(["study", "fit", "analyze", "predict"])("%s --help has examples", (com
     status: 0,
     stdout: expect.stringContaining(`Examples:\n  sloppynet ${command}`),
   });
+});
+
+test.each([
+  ["x,note\n0,a\n,\n1,b\n", ["0", '""', "2"]],
+  ["x,note\n,\n,c\n,\n1,b\n,\n", ['""', '""', '""', "2"]],
+  ["x\n0\n\n1\n", ["0", '""', "2"]],
+  ["x,note\n0,a\n\n1,b\n", ["0", "2"]],
+  ["x\n\n0\n\n1\n\n2\n\n", ["0", "2", "4"]],
+])("predict gives one row for each row of %j", (table, rows) => {
+  expect(run("predict double.json -", table).stdout.trim().split("\n").slice(1)).toEqual(rows);
 });

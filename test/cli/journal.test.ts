@@ -89,7 +89,7 @@ test.skipIf(process.platform === "win32").each([
   const { status, stderr } = spawnSync("bash", limited, { cwd, encoding: "utf8" });
   expect([status, stderr]).toEqual([2, expect.stringMatching(`^sloppynet: Cannot write ${folder}/${name}: .*\n$`)]);
   expect(results(folder)).toEqual(earlier);
-  writeFileSync(join(cwd, folder, "study.json.123.tmp"), "what a killed run left");
+  writeFileSync(join(cwd, folder, ".study.json.sloppynet-0123456789ab.tmp"), "what a killed run left");
   run(`${sweep} 3 --out ${folder}`);
   run(`${sweep} 3 --out ${folder}-whole`);
   expect(results(folder)).toEqual(results(`${folder}-whole`));

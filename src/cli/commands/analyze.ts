@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type Analysis, analyze, type AnalyzeOptions, type Spectrum } from "../../index.ts";
 import { brief } from "../../model/text.ts";
 import { showNumber, showRatio } from "../../report/labels.ts";
-import { flatSentences, networkSentence } from "../../report/wording.ts";
+import { networkSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
@@ -40,8 +40,7 @@ function summary(result: Analysis): string {
   const figures = FIGURES.map(([label, show]) => [label, ...spectra.map(show)]);
   return [
     describeTarget(target),
-    networkSentence(result),
-    ...flatSentences(result.flatDirections),
+    ...networkSentences(result),
     "",
     textTable(["", "Hessian", "Gauss–Newton"], [...leading, ...figures]),
   ].join("\n");
@@ -59,8 +58,8 @@ export async function run(
     await loadTarget(target, { decimal, sheet }),
     options,
   );
-  printNotes(result.target.notes);
   const saved = await saveResult(paths, result, result);
+  printNotes(result.target.notes);
   const closing =
     saved.length > 0
       ? `Saved as ${saved.join(" and ")}`

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
-import { ENDINGS, shapePhrase, showError, showNumber, showRatio } from "../../report/labels.ts";
+import { ENDINGS, shapePhrase, showError, showNumber, showRatio, whereMeasured } from "../../report/labels.ts";
 import { examples, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
@@ -40,7 +40,7 @@ type Flags = Omit<FitOptions, "start"> &
 function summary(result: FitResult): string {
   const { target, parameters, steps, stopReason } = result;
   const rows = [
-    [target.kind === "table" ? "NRMSE on the table" : "NRMSE on points it never saw", showError(result.nrmse)],
+    [`NRMSE ${whereMeasured(target)}`, showError(result.nrmse)],
     ["R²", result.r2!.toFixed(6)],
     ["effective rank", showNumber(result.effectiveRank)],
     ["determined directions", showNumber(result.determinedDirections)],
@@ -62,8 +62,8 @@ export async function run(target: string, flags: Flags): Promise<void> {
     ...(start && { start: await loadNetwork(start, { activations }) }),
   };
   const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
-  printNotes(result.target.notes);
   const saved = await saveResult(paths, result.network, result);
+  printNotes(result.target.notes);
   if (json) await printJson(result);
   else
     console.log(

@@ -5,7 +5,7 @@ import { genericNames } from "../../target/problem.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 export function define(command: Command): void {
@@ -18,10 +18,10 @@ function listed(values: readonly number[]): string {
 }
 
 export async function run(path: string, { json, out, force, activations }: NetworkFlags & OutputFlags): Promise<void> {
-  checkWritable(out, force);
+  const destination = reserve(out, force);
   const network = await loadNetwork(path, { activations });
   const pieces = knots(network);
-  if (out !== undefined) await saveFile(out, readableJson(pieces));
+  const saved = await saveFile(destination, readableJson(pieces));
   if (json) return printJson(pieces);
   const [first, ...slopes] = pieces.slopes;
   if (slopes.length === 0) {
@@ -31,5 +31,5 @@ export async function run(path: string, { json, out, force, activations }: Netwo
     console.log(`${counted(slopes.length, "knot")}. Before the first, the slope is ${listed(first)}.`);
     console.log(knotTable(pieces.knots, pieces.values, slopes, names));
   }
-  if (out !== undefined) console.log(`Saved as ${out}`);
+  if (out !== undefined) console.log(`Saved as ${saved}`);
 }

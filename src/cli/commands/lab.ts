@@ -6,7 +6,7 @@ import page from "#embedded/lab";
 import { InputError } from "../../model/errors.ts";
 import { describeFileError } from "../file-error.ts";
 import { examples } from "../flags.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { number } from "../values.ts";
 
 export function define(command: Command): void {
@@ -35,7 +35,7 @@ async function serve(port: number): Promise<void> {
 
 export async function run({ out, force, port = 0 }: OutputFlags & { readonly port?: number }): Promise<void> {
   if (out === undefined) return serve(port);
-  checkWritable(out, force);
-  await saveFile(out, page);
-  console.log(`Saved as ${out}, which works offline and on any static host.`);
+  const destination = reserve(out, force);
+  const saved = await saveFile(destination, page);
+  console.log(`Saved as ${saved}, which works offline and on any static host.`);
 }

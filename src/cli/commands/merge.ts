@@ -1,9 +1,8 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { merge } from "../../index.ts";
 import { examples, outputFlags, workersFlag } from "../flags.ts";
-import { checkWritable } from "../save.ts";
-import { journalOf, RESULT_FILES } from "../study-folder.ts";
+import { journalOf } from "../journal-file.ts";
+import { type StudyFolder, takeFolder } from "../study-folder.ts";
 import { type PresentationFlags, present } from "../study-output.ts";
 
 export function define(command: Command): void {
@@ -16,8 +15,11 @@ export async function run(
   folders: readonly string[],
   flags: PresentationFlags & { readonly workers?: number },
 ): Promise<void> {
-  const { out, force, workers } = flags;
-  for (const name of RESULT_FILES) checkWritable(out && join(out, name), force);
+  const { out, workers } = flags;
   const shards = folders.map((folder) => [folder, journalOf(folder)] as const);
-  await present((callbacks) => merge(shards, { workers, ...callbacks }), flags);
+  let taken: StudyFolder | undefined;
+  const onStart = async (): Promise<void> => {
+    if (out !== undefined) taken = await takeFolder(out, flags);
+  };
+  await present(async (onProgress) => [await merge(shards, { workers, onStart, onProgress }), taken], flags);
 }

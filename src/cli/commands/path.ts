@@ -3,7 +3,7 @@ import { flatten, type Network, path } from "../../index.ts";
 import { brief, counted, listed, readableJson } from "../../model/text.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 
 export function define(command: Command): void {
@@ -23,11 +23,11 @@ export async function run(
   b: string,
   { json, out, force, activations }: NetworkFlags & OutputFlags,
 ): Promise<void> {
-  checkWritable(out, force);
+  const destination = reserve(out, force);
   const result = await path(await loadNetwork(a, { activations }), await loadNetwork(b, { activations }));
   const { waypoints, reason } = result;
   if (reason) process.exitCode = 1;
-  else if (out !== undefined) await saveFile(out, readableJson({ format: "sloppynet/path", version: 1, waypoints }));
+  else await saveFile(destination, readableJson({ format: "sloppynet/path", version: 1, waypoints }));
   if (json) await printJson(result);
   else if (reason) console.log(`There is no path. ${reason}`);
   else

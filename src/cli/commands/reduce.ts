@@ -4,7 +4,7 @@ import { hiddenWidths } from "../../model/network.ts";
 import { counted, grouped, readableJson } from "../../model/text.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson } from "../terminal.ts";
 import { number } from "../values.ts";
 
@@ -25,10 +25,10 @@ export async function run(
   path: string,
   { json, out, force, tolerance, activations }: ReduceOptions & NetworkFlags & OutputFlags,
 ): Promise<void> {
-  checkWritable(out, force);
+  const destination = reserve(out, force);
   const given = await loadNetwork(path, { activations });
   const result = reduce(given, { tolerance });
-  if (out !== undefined) await saveFile(out, readableJson(result.network));
+  const saved = await saveFile(destination, readableJson(result.network));
   if (json) return printJson(result);
   const { hidden, exact, units, fibreSize } = result;
   const widths = (counts: readonly number[]): string => counts.map(grouped).join(" + ") || "0";
@@ -46,6 +46,6 @@ export async function run(
     lines.push(`It is irreducible: ${hidden[0]}!·2^${hidden[0]}${digits} networks of this width compute its function.`);
   }
   if (tolerance) lines.push("With a tolerance, the reduced network's function may differ from the given one.");
-  lines.push(out === undefined ? "Add --out reduced.json to save the canonical form." : `Saved as ${out}`);
+  lines.push(out === undefined ? "Add --out reduced.json to save the canonical form." : `Saved as ${saved}`);
   console.log(lines.join("\n"));
 }

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { parseStudy, report } from "../../index.ts";
 import { examples } from "../flags.ts";
 import { readText } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 
 export function define(command: Command): void {
   command
@@ -17,8 +17,6 @@ export function define(command: Command): void {
 export async function run(study: string, { out, force }: OutputFlags): Promise<void> {
   const path = existsSync(join(study, "study.json")) ? join(study, "study.json") : study;
   const result = parseStudy(await readText(path), path);
-  const destination = out ?? join(dirname(path), "report.html");
-  checkWritable(destination, force);
-  await saveFile(destination, await report(result));
-  console.log(`Saved as ${destination}`);
+  const destination = reserve(out ?? join(dirname(path), "report.html"), force);
+  console.log(`Saved as ${await saveFile(destination, await report(result))}`);
 }

@@ -4,7 +4,7 @@ import { brief, counted, readableJson } from "../../model/text.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
 import { number } from "../values.ts";
 
@@ -28,16 +28,16 @@ export async function run(
   flags: ShrinkOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
   const { json, out, force, decimal, sheet, activations, ...options } = flags;
-  checkWritable(out, force);
+  const destination = reserve(out, force);
   const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, { decimal, sheet })];
   const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
+  const saved = result.withinTolerance && (await saveFile(destination, readableJson(result.network)));
   printNotes(result.target.notes);
-  if (out !== undefined && result.withinTolerance) await saveFile(out, readableJson(result.network));
   if (!result.withinTolerance) process.exitCode = 1;
   if (json) return printJson(result);
   const [given] = result.steps;
   const outcome = result.withinTolerance
-    ? [...smallestSentences(result), out === undefined ? "Add --out smallest.json to save it." : `Saved as ${out}`]
+    ? [...smallestSentences(result), out === undefined ? "Add --out smallest.json to save it." : `Saved as ${saved}`]
     : [
         `Neither it nor any network that was tried is within ${brief(result.tolerance)}. Raise the tolerance or --effort, or start from a larger network.`,
       ];

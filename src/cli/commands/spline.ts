@@ -5,7 +5,7 @@ import { roundedUp } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
-import { checkWritable, type OutputFlags, saveFile } from "../save.ts";
+import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson, printNotes, withProgress } from "../terminal.ts";
 import { number, pointList } from "../values.ts";
 
@@ -36,11 +36,11 @@ export async function run(
   const { json, out, force, decimal, sheet, points, ...options } = flags;
   if ((target === undefined) === (points === undefined))
     throw new InputError('Give either a formula or table, or --points as in --points "0,0;1,2;3,1".');
-  checkWritable(out, force);
+  const destination = reserve(out, force);
   const loaded = points ?? (await loadTarget(target!, { decimal, sheet }));
   const result = await withProgress((onProgress) => spline(loaded, { ...options, onProgress }));
+  const saved = await saveFile(destination, readableJson(result.network));
   printNotes(result.target.notes);
-  if (out !== undefined) await saveFile(out, readableJson(result.network));
   if (json) return printJson(result);
   const [values, slopes] = [result.values, result.slopes].map((list) => list.map((value) => [value]));
   console.log(
@@ -48,7 +48,7 @@ export async function run(
       `A spline of ${result.target.name}: ${counted(result.segments, "segment")}, with one ReLU unit for each.`,
       knotTable(result.knots, values, slopes, result.target),
       errorSentence(result),
-      out === undefined ? "Add --out spline.json to save it." : `Saved as ${out}`,
+      out === undefined ? "Add --out spline.json to save it." : `Saved as ${saved}`,
     ].join("\n"),
   );
 }

@@ -3,8 +3,11 @@ import type { Command } from "commander";
 import { InputError, study, type StudyOptions, studyShard, type StudyStart } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
 import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
+import { checkOwnJournal, journalOf, journalPath } from "../journal-file.ts";
+import { lockFolder } from "../lock.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
-import { journalIn } from "../study-folder.ts";
+import { probe } from "../save.ts";
+import { type StudyFolder, takeFolder } from "../study-folder.ts";
 import { type PresentationFlags, present } from "../study-output.ts";
 import { printJson, withProgress } from "../terminal.ts";
 import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
@@ -48,20 +51,30 @@ function announce(seconds: number): void {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, decimal, sheet, report, shard, ...options } = flags;
-  const keeping = out === undefined ? undefined : journalIn(out, force);
+  const { json, out, force, decimal, sheet, report: _, shard, ...options } = flags;
+  if (shard && !out) throw new InputError("A shard needs --out, a folder of its own to keep its fits in.");
+  if (out) {
+    probe(journalPath(out));
+    await checkOwnJournal(out);
+  }
+  const journal = out === undefined ? undefined : journalOf(out, force);
   const loaded = await loadTarget(target, { decimal, sheet });
+  let folder: StudyFolder | undefined;
+  // Nothing is touched until the study has accepted its input.
   const onStart = async (start: StudyStart, coreSeconds: number): Promise<void> => {
-    await keeping?.onStart(start);
+    if (shard) lockFolder(out!);
+    else if (out !== undefined) folder = await takeFolder(out, flags, start);
     announce(
       coreSeconds / (shard?.[1] ?? 1) / Math.max(1, Math.min(options.workers ?? Infinity, availableParallelism())),
     );
   };
-  const kept = { ...options, onStart, journal: keeping?.journal };
-  if (!shard) return present((callbacks) => study(loaded, { ...kept, ...callbacks }), { json, out, report });
-  if (!keeping) throw new InputError("A shard needs --out, a folder of its own to keep its fits in.");
+  if (!shard)
+    return present(
+      async (onProgress) => [await study(loaded, { ...options, journal, onStart, onProgress }), folder],
+      flags,
+    );
   const fits = await withProgress((onProgress) =>
-    studyShard(loaded, shard, { ...kept, journal: keeping.journal, onProgress }),
+    studyShard(loaded, shard, { ...options, journal: journal!, onStart, onProgress }),
   );
   if (json) await printJson({ shard, fits });
   else

@@ -1,6 +1,7 @@
 // From a chain of steps to layers. Arithmetic at either end becomes the scaling, and elsewhere joins a layer.
 
 import { InputError } from "../../model/errors.ts";
+import { hashOf } from "../../model/hash.ts";
 import { checkLimit } from "../../model/limits.ts";
 import { type Layer, type Network, networkOf, withAffine } from "../../model/network.ts";
 import { sum } from "../../model/statistics.ts";
@@ -63,6 +64,17 @@ function foldBefore(layer: Layer, { mean, scale }: Affine): Layer {
     weights,
     layer.weights.map((row) => sum(row.map((weight, j) => weight * mean[j]))),
   );
+}
+
+/** Exporters give a layer that is used twice one tensor, or else a copy, which may be transposed. */
+export function sharesWeights(steps: readonly Step[]): boolean {
+  const tensors = steps.flatMap((step) => (step.kind === "dense" ? step.weights : []));
+  const identities = tensors.map(({ name, values }) => {
+    // Small or plain matrices can be equal by chance.
+    const sorted = new Set(values).size >= 4 && Float64Array.from(values).sort();
+    return sorted ? hashOf(sorted.join()) : name;
+  });
+  return new Set(identities).size < tensors.length;
 }
 
 export function assemble(steps: readonly Step[], declaredInputs: number | undefined): Network {

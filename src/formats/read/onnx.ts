@@ -4,7 +4,7 @@ import { InputError } from "../../model/errors.ts";
 import type { Network } from "../../model/network.ts";
 import { counted, quoted } from "../../model/text.ts";
 import { Graph } from "./onnx-graph.ts";
-import { assemble } from "./onnx-layers.ts";
+import { assemble, sharesWeights } from "./onnx-layers.ts";
 import { traceSteps } from "./onnx-steps.ts";
 import type { ExternalData } from "./external-data.ts";
 import { ELEMENT_TYPES } from "./onnx-tensor.ts";
@@ -35,5 +35,6 @@ export function readOnnx(bytes: Uint8Array, externalData: ExternalData): Network
   if (!element || element === "I64") throw new InputError(`Its input ${quoted(name)} is not a floating-point tensor.`);
   const width = declared?.shape?.dim.at(-1)?.value.value;
   const steps = traceSteps(graph, name, proto.output[0].name, element === "F64");
-  return assemble(steps, typeof width === "bigint" && width > 0n ? Number(width) : undefined);
+  const network = assemble(steps, typeof width === "bigint" && width > 0n ? Number(width) : undefined);
+  return sharesWeights(steps) ? { ...network, sharedWeights: true } : network;
 }

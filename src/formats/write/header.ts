@@ -17,12 +17,14 @@ export function inputNames(network: Network): readonly string[] {
   return network.fittedTo?.inputs ?? genericNames("x", inputCount(network));
 }
 
-const ERROR_LEADS = {
-  formula: "Error against the formula (sampled):",
-  stored: "Error on the data (sampled):",
-  "stored plus gap": "Error on the data (sampled), with float32 rounding: at most about",
-  gap: "Error against the target: not known. Gap to the float64 network (sampled):",
-};
+function errorLead({ basis }: ExportError, { accuracy }: Network): string {
+  if (basis === "formula") return "Error against the formula (sampled) on unseen points:";
+  if (basis === "gap") return "Error against the target: not known. Gap to the float64 network (sampled):";
+  const where = accuracy?.fingerprint
+    ? `on the ${accuracy.measuredOn} (sampled)`
+    : "as its file states it (not checked against these weights)";
+  return basis === "stored" ? `Error ${where}:` : `Error ${where}, with float32 rounding: at most about`;
+}
 
 export function headerLines(
   network: Network,
@@ -35,7 +37,7 @@ export function headerLines(
     `A neural network in ${precision}, written by sloppynet.`,
     // Python reads an encoding from the first two lines, so they hold none of the user's text.
     error
-      ? `${ERROR_LEADS[error.basis]} NRMSE ${brief(error.nrmse)}, largest ${brief(error.maxError)}.`
+      ? `${errorLead(error, network)} NRMSE ${brief(error.nrmse)}, largest ${brief(error.maxError)} (absolute).`
       : "Error: not known.",
     ...(formula === undefined ? [] : [`Formula: ${inert(formula)}`]),
     ...inputNames(network).map(

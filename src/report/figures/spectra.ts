@@ -7,7 +7,7 @@ const NEGATIVE = { label: "negative, by magnitude", colour: INK, glyph: "×" };
 const FLOOR = { label: "noise floor", colour: COLOURS.grey, glyph: "■" };
 
 /** Each network's eigenvalues as the rungs of a ladder. Those under the noise floor are counted, never drawn. */
-export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly Series[], tolerance: number): Figure {
+export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly Series[], tolerance?: number): Figure {
   const ladders = series.map((one) => ({ tick: one.tick, colour: one.colour, ...one[kind] }));
   const rungs = ladders.flatMap(({ tick, colour, eigenvalues }) =>
     eigenvalues
@@ -15,7 +15,7 @@ export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly
       .map((value) => ({ tick, colour, size: Math.abs(value), negative: value < 0 })),
   );
   const floors = ladders.filter(({ noiseFloor }) => noiseFloor > 0);
-  const threshold = kind === "gaussNewton" ? [determinedThreshold(tolerance)] : [];
+  const threshold = kind === "gaussNewton" && tolerance ? [determinedThreshold(tolerance)] : [];
   const ends = [...rungs.map(({ size }) => size), ...floors.map(({ noiseFloor }) => noiseFloor), ...threshold];
   const [low, high] = logAxis("", ends).domain as number[];
   // Room under the lowest floor for its count.
@@ -25,7 +25,7 @@ export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly
   return {
     name: kind === "hessian" ? "hessian-spectrum" : "gauss-newton-spectrum",
     title: kind === "hessian" ? "Hessian spectra" : "Gauss–Newton spectra",
-    caption: `Each rung is a direction in parameter space, stiff at the top and sloppy below${threshold.length > 0 ? "; those over the dashed line matter at this tolerance" : ""}.`,
+    caption: `Each rung is a direction in parameter space, stiff at the top and sloppy below${threshold.length > 0 ? "; those over the dashed line matter at this tolerance, to first order" : ""}.`,
     legend: [
       ...(negatives.length > 0 ? [NEGATIVE] : []),
       ...threshold.map(() => ({ label: "2ε²", colour: INK, glyph: "╍" })),

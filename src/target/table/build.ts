@@ -55,13 +55,17 @@ class Body {
   readonly #columns: ColumnBuilder[];
   readonly #titleLines: number[];
   readonly #commentedLines: number[] = [];
+  /** Empty rows that have been read but not yet placed, in order. */
+  readonly #unplaced: Row[];
+  readonly #emptyRows: number[] = [];
   #rowCount = 0;
 
-  constructor(head: readonly Row[], options: BuildOptions) {
+  constructor(head: readonly Row[], unplaced: Row[], options: BuildOptions) {
     const { header, titles, data } = findLayout(head);
     if (data.length === 0) throw new InputError(`${options.source} ${header ? "has no rows of numbers" : "is empty"}.`);
     this.#options = options;
     this.#header = header;
+    this.#unplaced = unplaced;
     this.#model = header ?? data[0];
     this.#neededCells = this.#model.cells.findLastIndex(isFilled) + 1;
     this.#titleLines = titles.map(({ line }) => line);
@@ -82,10 +86,18 @@ class Body {
       return;
     }
     if (cells.length !== columns.length) this.#checkWidth(cells, line);
+    if (this.#unplaced.length > 0) this.#placeEmptyRows(line);
     this.#rowCount++;
     checkLimit("samples", this.#rowCount, "rows", "Use fewer rows.");
     checkLimit("values", this.#rowCount * columns.length, "cells", "Use fewer rows or columns.");
     for (let j = 0; j < columns.length; j++) columns[j].add(cells[j] ?? "", line);
+  }
+
+  /** A bare line break is a row only where a row needs no separator. */
+  #placeEmptyRows(before: number): void {
+    const count = this.#unplaced.findLastIndex(({ line }) => line < before) + 1;
+    for (const { cells, line } of this.#unplaced.splice(0, count))
+      if (line > this.#model.line && cells.length >= this.#neededCells) this.#emptyRows.push(this.#rowCount);
   }
 
   #checkWidth(cells: readonly string[], line: number): void {
@@ -119,19 +131,23 @@ class Body {
       ...skippedNote(this.#titleLines, "text above the table"),
       ...skippedNote(this.#commentedLines, "commented out"),
     ];
-    return { kind: "table", source, hasHeader: this.#header !== undefined, rowCount: this.#rowCount, columns, notes };
+    const rowCount = this.#rowCount;
+    const isDoubleSpaced = rowCount > 2 && new Set(this.#emptyRows).size >= rowCount - 1;
+    const emptyRows = isDoubleSpaced ? [] : this.#emptyRows;
+    return { kind: "table", source, hasHeader: this.#header !== undefined, rowCount, emptyRows, columns, notes };
   }
 }
 
 export function buildTable(rows: RowSource, options: BuildOptions): Table {
   const head: Row[] = [];
+  const empty: Row[] = [];
   let uncommented = 0;
   let body: Body | undefined;
   rows((cells, line) => {
-    if (!cells.some(isFilled)) return;
+    if (!cells.some(isFilled)) return void empty.push({ cells, line });
     if (body) return body.add(cells, line);
     head.push({ cells: cells.map((cell) => cell.trim()), line });
-    if (!startsComment(cells[0]) && ++uncommented === HEAD_ROWS) body = new Body(head, options);
+    if (!startsComment(cells[0]) && ++uncommented === HEAD_ROWS) body = new Body(head, empty, options);
   });
-  return (body ?? new Body(head, options)).finish();
+  return (body ?? new Body(head, empty, options)).finish();
 }

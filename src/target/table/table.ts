@@ -28,6 +28,8 @@ export interface Table {
   readonly source: string;
   readonly hasHeader: boolean;
   readonly rowCount: number;
+  /** For each empty row between the others, how many of those come before it. */
+  readonly emptyRows: readonly number[];
   readonly columns: readonly Column[];
   /** What the reader skipped, as sentences for the user. */
   readonly notes: readonly string[];

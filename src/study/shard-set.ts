@@ -1,51 +1,29 @@
-// The line with which a finished shard ends its journal, and the check that some journals make up one study.
+// The check that some journals are the shards of one study.
 
 import type { Workload } from "../fit/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
-import type { Matrix } from "../model/matrix.ts";
 import { lowest, sum } from "../model/statistics.ts";
 import { listed } from "../model/text.ts";
-import { type Journal, jsonOf, lineOf, storedHeader, toNumbers } from "./journal.ts";
-import type { StudySettings } from "./result.ts";
-
-/** Shard `index` of `count`, from 1. */
-export type Shard = readonly [index: number, count: number];
+import { type Journal, storedHeader } from "./journal.ts";
+import { jsonOf } from "./stored/lines.ts";
+import { isManifestLine, parseManifest, type Shard, type ShardManifest } from "./stored/manifest.ts";
 
 /** Journals, by the names that messages should call them. */
 export type NamedJournals = readonly (readonly [name: string, journal: Journal])[];
 
-/** It holds the data, so that a merge needs nothing else. */
-interface Receipt {
-  readonly shard: Shard;
-  readonly settings: StudySettings;
-  readonly workload: Workload;
-}
-
-const RECEIPT_LINE = /^\d+ \{"shard":/;
 const MOST_NAMED = 20;
 
-function matricesOf({ problem: { data, holdout, slices } }: Workload): Matrix[] {
-  return [data.x, data.y, ...(holdout ? [holdout.x, holdout.y] : []), ...(slices ?? [])];
-}
-
-export function checkShardable(workload: Workload): void {
-  const count = sum(matricesOf(workload).map(({ data }) => data.length));
+export function checkShardable({ problem: { data, holdout, slices } }: Workload): void {
+  const matrices = [data.x, data.y, ...(holdout ? [holdout.x, holdout.y] : []), ...(slices ?? [])];
+  const count = sum(matrices.map((matrix) => matrix.data.length));
   checkLimit("shardValues", count, "numbers in a shard's data", "Use fewer rows or --samples, or one machine.");
 }
 
-export function signOff(journal: Journal, receipt: Receipt): void {
-  const json = JSON.stringify(receipt, (_, part: unknown) => (part instanceof Float64Array ? Array.from(part) : part));
-  journal.append(lineOf(json));
-}
-
-async function lastReceipt(journal: Journal): Promise<Receipt | null> {
+async function lastManifest(journal: Journal): Promise<string | null> {
   let json: string | null = null;
-  for await (const line of journal.lines()) if (RECEIPT_LINE.test(line)) json = jsonOf(line) ?? json;
-  if (json === null) return null;
-  const receipt = JSON.parse(json) as Receipt;
-  for (const matrix of matricesOf(receipt.workload)) Object.assign(matrix, { data: toNumbers(matrix.data) });
-  return receipt;
+  for await (const line of journal.lines()) if (isManifestLine(line)) json = jsonOf(line) ?? json;
+  return json;
 }
 
 interface Finished {
@@ -76,23 +54,24 @@ function faults(finished: readonly Finished[], unfinished: readonly string[], mo
 }
 
 /** Checks that the journals are all the shards of one study, each once, and gives that study. */
-export async function studyOfShards(journals: NamedJournals): Promise<Omit<Receipt, "shard">> {
+export async function studyOfShards(journals: NamedJournals): Promise<Omit<ShardManifest, "shard">> {
   if (journals.length === 0) throw new InputError("There are no shards to merge.");
   const finished: Finished[] = [];
   const unfinished: string[] = [];
   const sizes = new Map<string, number>();
-  let first: Receipt | undefined;
+  let first: ShardManifest | undefined;
   for (const [name, journal] of journals) {
-    const receipt = await lastReceipt(journal);
-    if (!receipt) {
+    const json = await lastManifest(journal);
+    if (!json) {
       unfinished.push(name);
       continue;
     }
-    const header = await storedHeader(journal, `The journal of ${name}`);
-    const study = JSON.stringify([receipt.shard[1], receipt.settings, header]);
-    finished.push({ name, shard: receipt.shard, study });
+    const { data, settings } = await storedHeader(journal, `The journal of ${name}`);
+    const manifest = parseManifest(json, `The journal of ${name}`);
+    const study = JSON.stringify([manifest.shard[1], manifest.settings, data, settings]);
+    finished.push({ name, shard: manifest.shard, study });
     sizes.set(study, (sizes.get(study) ?? 0) + 1);
-    first ??= receipt;
+    first ??= manifest;
   }
   // The study that most of them belong to is taken for the right one.
   const model = lowest(finished, ({ study }) => -sizes.get(study)!);

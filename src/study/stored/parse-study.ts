@@ -1,41 +1,22 @@
-import * as v from "valibot";
-import { STOP_REASONS } from "../engine/training.ts";
-import { RECIPE_OPTIONS } from "../fit/recipe.ts";
-import { ACTIVATIONS } from "../model/activation.ts";
-import { InputError } from "../model/errors.ts";
-import { inputCount, outputCount, parameterCount } from "../model/network.ts";
-import { FITTED_TO, parseNetwork } from "../model/parse-network.ts";
-import { conform, finiteNumber, fromJson, header, nonNegative, positive, whole } from "../model/schema.ts";
-import { EFFORT_OPTIONS, MOVES } from "../shrink/goal.ts";
-import { slicePoints } from "../target/points.ts";
-import type { DetailedFit, Study } from "./result.ts";
-import { SWEEP_OPTIONS } from "./sweep.ts";
+// study.json. It is also the public `Study`, so the type checker holds the two together.
 
-const numbers = v.array(finiteNumber);
-const measure = v.nullable(finiteNumber);
-const size = v.nullable(nonNegative);
+import * as v from "valibot";
+import { InputError } from "../../model/errors.ts";
+import { inputCount, outputCount, parameterCount } from "../../model/network.ts";
+import { FITTED_TO, parseNetwork } from "../../model/parse-network.ts";
+import { conform, fromJson, header, nonNegative, positive, whole } from "../../model/schema.ts";
+import { slicePoints } from "../../target/points.ts";
+import type { DetailedFit, Study } from "../result.ts";
+import { IDENTITY, MEASURES, numbers, SETTINGS, signed, size } from "./fields.ts";
+
+const MOVES = ["start", "restart", "grow", "remove units", "drop layer", "remove weights"] as const;
 
 const FIT = {
-  hidden: v.array(whole(1)),
-  activation: v.picklist(ACTIVATIONS),
-  seed: whole(0),
-  noise: nonNegative,
-  parameters: whole(1),
-  flops: whole(1),
-  nrmse: size,
-  r2: measure,
-  trainingNrmse: size,
-  classError: size,
-  effectiveRank: size,
-  singularValueRatio: size,
-  ratioIsLowerBound: v.boolean(),
-  largestWeight: size,
-  steps: whole(0),
-  stopReason: v.picklist(STOP_REASONS),
-  failed: v.boolean(),
+  ...IDENTITY,
+  ...MEASURES,
   inClass: v.boolean(),
   determinedDirections: size,
-  modelIndex: measure,
+  modelIndex: signed,
   untrainedEffectiveRank: size,
   crossValidated: v.optional(size),
 };
@@ -82,19 +63,8 @@ const SMALLEST = v.object({
   ...GEOMETRY,
 });
 
-export const SETTINGS = v.object({
-  ...SWEEP_OPTIONS,
-  ...RECIPE_OPTIONS,
-  seeds: whole(1),
-  steps: whole(0),
-  top: whole(1),
-  tolerance: v.optional(positive),
-  ...EFFORT_OPTIONS,
-  shrink: v.optional(v.boolean()),
-});
-
 const STUDY = v.object({
-  ...header("sloppynet/study"),
+  ...header("sloppynet/study", 1),
   target: v.object({
     kind: v.picklist(["formula", "function", "table"]),
     name: v.string(),
@@ -107,6 +77,7 @@ const STUDY = v.object({
   scaledTolerance: positive,
   toleranceRule: v.string(),
   indexRule: v.string(),
+  notes: v.optional(v.array(v.string())),
   fits: v.pipe(v.array(v.object(FIT)), v.nonEmpty("must not be empty")),
   classes: v.array(
     v.object({
@@ -124,7 +95,7 @@ const STUDY = v.object({
   preview: v.object({
     x: v.array(numbers),
     y: v.array(numbers),
-    slices: v.nullable(v.array(v.array(v.array(measure)))),
+    slices: v.nullable(v.array(v.array(v.array(signed)))),
   }),
 });
 
@@ -165,7 +136,7 @@ function inconsistency({ target, settings, fits, classes, best, smallest, previe
 
 /** Reads study.json, as text or parsed, and checks all of it. `subject` names it in errors. */
 export function parseStudy(json: unknown, subject = "The study"): Study {
-  const study = conform(STUDY, fromJson(json, subject), subject) as Study;
+  const study: Study = conform(STUDY, fromJson(json, subject), subject);
   const part = inconsistency(study);
   if (part) throw new InputError(`${subject} is damaged: "${part}" does not agree with the rest.`);
   return study;

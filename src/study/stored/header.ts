@@ -1,0 +1,47 @@
+// A journal's first line, which says what was fitted.
+
+import * as v from "valibot";
+import { REVISION } from "../../fit/revision.ts";
+import type { Workload } from "../../fit/workload.ts";
+import { hashOf } from "../../model/hash.ts";
+import { conform, fromJson, header, whole } from "../../model/schema.ts";
+import { RECIPE } from "./fields.ts";
+
+const SETTINGS = v.object({ ...RECIPE, seed: whole(0), maxError: v.boolean() });
+
+const HEADER = v.object({
+  // Version 2 has revisions. A release that knows nothing of them must refuse it.
+  ...header("sloppynet/journal", 1, 2),
+  revision: v.optional(whole(1), 1),
+  data: v.number(),
+  settings: SETTINGS,
+});
+export type Header = v.InferOutput<typeof HEADER>;
+
+const HASHED_AT_ONCE = 4096;
+
+function hashOfNumbers(values: Float64Array): number {
+  let hash = 0;
+  for (let start = 0; start < values.length; start += HASHED_AT_ONCE)
+    hash = hashOf(hash, values.subarray(start, start + HASHED_AT_ONCE).join());
+  return hash;
+}
+
+/** Everything that a fit depends on besides its identity. */
+export function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Workload): Header {
+  const hashes = [data.x, data.y, holdout?.y].map((matrix) =>
+    matrix ? `${matrix.columns} ${hashOfNumbers(matrix.data)}` : "",
+  );
+  const settings: Header["settings"] = { ...recipe, seed, maxError: absolute ?? false };
+  return {
+    format: "sloppynet/journal",
+    version: 2,
+    revision: REVISION,
+    data: hashOf(...hashes),
+    settings: v.parse(SETTINGS, settings),
+  };
+}
+
+export function parseHeader(json: string | null, subject: string): Header {
+  return conform(HEADER, fromJson(json, subject), subject);
+}

@@ -1,0 +1,96 @@
+// The line with which a finished shard ends its journal. It holds the data, so that a merge needs nothing else.
+
+import * as v from "valibot";
+import type { Workload } from "../../fit/workload.ts";
+import type { Dataset } from "../../model/dataset.ts";
+import type { Matrix } from "../../model/matrix.ts";
+import { FITTED_TO } from "../../model/parse-network.ts";
+import { conform, whole } from "../../model/schema.ts";
+import type { Expression } from "../../target/expression.ts";
+import type { StudySettings } from "../result.ts";
+import { RECIPE, SETTINGS } from "./fields.ts";
+import { lineOf, VECTOR } from "./lines.ts";
+
+/** Shard `index` of `count`, from 1. */
+export type Shard = readonly [index: number, count: number];
+
+export interface ShardManifest {
+  readonly shard: Shard;
+  readonly settings: StudySettings;
+  readonly workload: Workload;
+}
+
+const MATRIX = v.object({ rows: whole(1), columns: whole(1), data: VECTOR });
+const DATASET = v.object({ x: MATRIX, y: MATRIX });
+
+const UNARY_OPERATIONS = [
+  ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
+  ...(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"] as const),
+];
+const BINARY_OPERATIONS = ["add", "subtract", "multiply", "divide", "pow", "min", "max", "atan2"] as const;
+
+/** The tree that the samples came from is stored, since a later release may read the text otherwise. */
+const branch = v.lazy(() => EXPRESSION);
+const EXPRESSION: v.GenericSchema<Expression> = v.variant("kind", [
+  v.object({ kind: v.literal("number"), value: v.number() }),
+  v.object({ kind: v.literal("input"), index: whole(0) }),
+  v.object({ kind: v.literal("unary"), operation: v.picklist(UNARY_OPERATIONS), of: branch }),
+  v.object({ kind: v.literal("binary"), operation: v.picklist(BINARY_OPERATIONS), left: branch, right: branch }),
+]);
+
+const MANIFEST = v.object({
+  shard: v.tuple([whole(1), whole(1)]),
+  settings: SETTINGS,
+  workload: v.object({
+    problem: v.object({
+      name: v.string(),
+      fittedTo: v.object(FITTED_TO),
+      data: DATASET,
+      holdout: v.nullable(DATASET),
+      slices: v.nullable(v.array(MATRIX)),
+      formula: v.nullable(v.object({ text: v.string(), variables: v.array(v.string()), outputs: v.array(EXPRESSION) })),
+      notes: v.array(v.string()),
+    }),
+    recipe: v.object(RECIPE),
+    seed: whole(0),
+    absolute: v.boolean(),
+  }),
+});
+
+function storedMatrix({ rows, columns, data }: Matrix): v.InferInput<typeof MATRIX> {
+  return { rows, columns, data: Array.from(data) };
+}
+
+function storedDataset({ x, y }: Dataset): v.InferInput<typeof DATASET> {
+  return { x: storedMatrix(x), y: storedMatrix(y) };
+}
+
+export function isManifestLine(line: string): boolean {
+  return /^\d+ \{"shard":/.test(line);
+}
+
+export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
+  const { name, fittedTo, data, holdout, slices, formula, notes } = workload.problem;
+  return lineOf({
+    shard,
+    settings,
+    workload: {
+      problem: {
+        name,
+        fittedTo,
+        data: storedDataset(data),
+        holdout: holdout && storedDataset(holdout),
+        slices: slices && slices.map(storedMatrix),
+        formula: formula && { text: formula.text, variables: formula.variables, outputs: formula.outputs },
+        notes,
+      },
+      recipe: workload.recipe,
+      seed: workload.seed,
+      absolute: workload.absolute ?? false,
+    },
+  });
+}
+
+export function parseManifest(json: string, subject: string): ShardManifest {
+  return conform(MANIFEST, JSON.parse(json), subject);
+}
