@@ -1,6 +1,7 @@
 import { InputError } from "../model/errors.ts";
 import type { Range } from "../model/statistics.ts";
 import { counted, quoted } from "../model/text.ts";
+import { parseConstant } from "./parse-formula.ts";
 
 /** `[0, 1]`, a list of such ranges with one per input, or text such as `"-pi:pi"`, `"0:1,0:5"` or `"r=0:1"`. */
 export type DomainLike = string | readonly number[] | readonly (readonly number[])[];
@@ -24,8 +25,7 @@ function checkRange(range: unknown, shown: string): Range {
   return [low + 0, high + 0];
 }
 
-async function parseDomain(text: string): Promise<Domain> {
-  const { parseConstant } = await import("./parse-formula.ts");
+function parseDomain(text: string): Domain {
   const parts = text.split(",").map((part) => /^\s*(?:([a-z_]\w*)\s*=)?(.*)$/is.exec(part)!);
   const ranges = parts.map(([, , range]) => {
     const ends = range.split(/:|\.\./);

@@ -22,7 +22,10 @@ export type Expression =
     };
 
 export interface Formula {
+  /** As it was typed. */
   readonly text: string;
+  /** As it was read, with every * and with brackets wherever the order could be doubted. */
+  readonly understood: string;
   /** The inputs' names, in order. */
   readonly variables: readonly string[];
   readonly outputs: readonly Expression[];

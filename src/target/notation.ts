@@ -1,65 +1,63 @@
-// Turns a formula as people type it into the notation that the parser reads.
+// Splits a formula as people type it into tokens, in lower case and with one spelling for each sign.
 
 import { InputError } from "../model/errors.ts";
-import { checkLimit } from "../model/limits.ts";
 import { quoted } from "../model/text.ts";
-import { FUNCTIONS } from "./vocabulary.ts";
+
+export interface Token {
+  readonly kind: "number" | "name" | "superscript" | "sign";
+  /** A superscript's text is in ordinary digits. */
+  readonly text: string;
+}
+
+export interface Notation {
+  /** The names in brackets on the left of `f(x, y) = …`, if there are any. */
+  readonly declared: readonly string[];
+  readonly tokens: readonly Token[];
+}
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const NUMBER_OR_NAME = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[a-z_]\w*/g;
+const LEFT_SIDE = /^\s*[a-z]\w*\s*(?:\(([\w,\s]*)\))?\s*=(?!=)/;
+const TOKEN =
+  /(?<hex>0x[\da-f]+\b)|(?<number>(?:\d+\.?\d*|(?<!\w)\.\d+)(?:e[-+]?\d+)?)|(?<name>[a-z_]\w*)|(?<superscript>⁻?[⁰¹²³⁴-⁹]+)|(?<sign>[-+*/^(),|√])|\S/gu;
 
 const SPELLINGS: readonly (readonly [RegExp, string])[] = [
-  [/\s/g, " "],
-  [/^ *[a-z]\w* *(\([\w, ]*\))? *=(?!=)/, ""],
   [/\b(math|np|numpy|torch)\./g, ""],
   [/\*\*/g, "^"],
   [/[×·⋅]/g, "*"],
   [/[−–]/g, "-"],
   [/÷/g, "/"],
   [/π/g, " pi "],
-  [/√ *([\w.]+)/g, " sqrt($1)"],
-  [/√/g, " sqrt"],
   [/\{/g, "("],
   [/\}/g, ")"],
 ];
 
-/** |a| becomes abs(a). A bar closes one that is open if it follows a value. */
-function replaceBars(text: string): string {
-  const open: string[] = [];
-  let result = "";
-  for (const character of text) {
-    if (character === "(") open.push(character);
-    else if (character === ")") open.pop();
-    if (character !== "|") result += character;
-    else if (open.at(-1) === "|" && /[\w.)] *$/.test(result)) {
-      open.pop();
-      result += ")";
-    } else {
-      open.push(character);
-      result += " abs(";
-    }
-    checkLimit("formulaNesting", open.length, "nested brackets", "Simplify the formula.");
+export function unreadable(typed: string, reason: string): InputError {
+  return new InputError(`Cannot read the formula ${quoted(typed)}: ${reason}.`);
+}
+
+export function ambiguous(typed: string, one: string, other: string): InputError {
+  return new InputError(`${quoted(typed)} can be read as ${one} or as ${other}. Write the one that you mean.`);
+}
+
+function toToken({ 0: text, groups }: RegExpExecArray, typed: string): Token {
+  const { hex, number, name, superscript, sign } = groups!;
+  if (hex) throw ambiguous(text, String(Number(text)), `0*${text.slice(1)}`);
+  if (number && !Number.isFinite(Number(text))) throw unreadable(typed, `${text} is too large for float64`);
+  if (number || name || sign) return { kind: number ? "number" : name ? "name" : "sign", text };
+  if (!superscript) throw new InputError(`${quoted(typed)}: ${quoted(text)} has no meaning in a formula.`);
+  const plain = text.replace(/./g, (digit) => (digit === "⁻" ? "-" : String(SUPERSCRIPTS.indexOf(digit))));
+  return { kind: "superscript", text: plain };
+}
+
+/** `part` is one output of the formula `typed`, which errors quote. */
+export function readNotation(part: string, typed: string): Notation {
+  const lower = part.toLowerCase();
+  const plain = SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), lower.replace(LEFT_SIDE, ""));
+  const tokens = Array.from(plain.matchAll(TOKEN), (match) => toToken(match, typed));
+  const second = tokens.findIndex(({ kind }, k) => kind === "number" && tokens[k - 1]?.kind === "number");
+  if (second > 0) {
+    const [a, b] = [tokens[second - 1].text, tokens[second].text];
+    throw ambiguous(`${a} ${b}`, a + b, `${a}*${b}`);
   }
-  return result;
-}
-
-/** Lower case, in ASCII, with a space after each number so that 2e-x and 0x are products. */
-export function plainNotation(formula: string): string {
-  let text = formula.toLowerCase().replace(/⁻?[⁰¹²³⁴-⁹]+/g, (power) => {
-    return `^(${power.replace(/./g, (digit) => (digit === "⁻" ? "-" : String(SUPERSCRIPTS.indexOf(digit))))})`;
-  });
-  for (const [pattern, plain] of SPELLINGS) text = text.replace(pattern, plain);
-  const stray = /[^\w .,+\-*/^()|]/u.exec(text);
-  if (stray) throw new InputError(`${quoted(formula)}: ${quoted(stray[0])} has no meaning in a formula.`);
-  // x(x+1)^2 is a product, but the parser would read it as a call and then square that.
-  return replaceBars(text).replace(NUMBER_OR_NAME, (token: string, at: number, whole: string) => {
-    const isName = /^[a-z_]/.test(token);
-    if (!isName) return `${token} `;
-    return !FUNCTIONS.has(token) && /^ *\(/.test(whole.slice(at + token.length)) ? `${token}*` : token;
-  });
-}
-
-/** The names in plain notation, each once. */
-export function namesIn(text: string): string[] {
-  return [...new Set(text.match(NUMBER_OR_NAME) ?? [])].filter((token) => /^[a-z_]/.test(token));
+  return { declared: LEFT_SIDE.exec(lower)?.[1]?.match(/\w+/g) ?? [], tokens };
 }

@@ -10,6 +10,7 @@ import { brief, counted, quoted } from "../model/text.ts";
 import { type Domain, toDomain } from "./domain.ts";
 import { evaluateFormula } from "./expression.ts";
 import { callFunction, type TargetFunction } from "./function.ts";
+import { parseFormula, textToSave } from "./parse-formula.ts";
 import { defaultSampleCount, holdoutPoints, slicePoints, trainingPoints } from "./points.ts";
 import { suspectedPole } from "./poles.ts";
 import { genericNames, type Problem, refuse, type TargetOptions } from "./problem.ts";
@@ -38,10 +39,9 @@ export async function sampleProblem(
   allowPoles: boolean,
 ): Promise<Problem> {
   refuse(options, ["inputs", "outputs"], "a formula or function");
-  const parse = typeof target === "string" ? (await import("./parse-formula.ts")).parseFormula : null;
   const { ranges, names } = await domainFor(target, options, network);
-  const known = network?.fittedTo?.formula === target ? network.fittedTo.inputs : undefined;
-  const formula = parse?.(target as string, names ?? known) ?? null;
+  const saved = network?.fittedTo?.formula === undefined ? undefined : network.fittedTo.inputs;
+  const formula = typeof target === "string" ? parseFormula(target, names, saved) : null;
   const inputs = formula?.variables ?? names ?? genericNames("x", ranges.length);
   const name = formula?.text ?? "the function";
   const subject = formula ? quoted(name) : "The function";
@@ -80,7 +80,7 @@ export async function sampleProblem(
     inputs,
     outputs: genericNames(inputs.some((input) => input.startsWith("y")) ? "f" : "y", data.y.columns),
     domain: ranges,
-    ...(formula && { formula: name }),
+    ...(formula && { formula: textToSave(formula) }),
   };
   return {
     name,

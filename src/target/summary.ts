@@ -7,11 +7,20 @@ export interface TargetSummary extends FittedTo {
   readonly kind: "formula" | "function" | "table";
   /** The formula, or the table's source. */
   readonly name: string;
+  /** For a formula: how it was read, with every * and with brackets wherever the order could be doubted. */
+  readonly understood?: string;
   readonly samples: number;
   /** What the user should know: rows or columns left out, or a suspected pole. */
   readonly notes: readonly string[];
 }
 
 export function summariseTarget({ name, fittedTo, data, holdout, formula, notes }: Problem): TargetSummary {
-  return { kind: formula ? "formula" : holdout ? "function" : "table", name, ...fittedTo, samples: data.x.rows, notes };
+  return {
+    kind: formula ? "formula" : holdout ? "function" : "table",
+    name,
+    ...(formula && { understood: formula.understood }),
+    ...fittedTo,
+    samples: data.x.rows,
+    notes,
+  };
 }
