@@ -1,6 +1,6 @@
 import type { Network } from "../model/network.ts";
 import { constantValue, type Expression, type Formula } from "../target/expression.ts";
-import { ACTIVATION_RULES, BINARY_RULES, power, UNARY_RULES } from "./functions.ts";
+import { ACTIVATION_RULES, BINARY_RULES, UNARY_RULES } from "./functions.ts";
 import { EVERYTHING, exactly, reciprocal } from "./interval.ts";
 import { constant, plus, scaled, type Series, shifted } from "./series.ts";
 
@@ -16,10 +16,7 @@ function compile(expression: Expression): (x: Series) => Series {
   }
   if (expression.kind !== "binary") return (x) => x;
   const [left, right] = [compile(expression.left), compile(expression.right)];
-  const exponent = expression.operation === "pow" ? constantValue(expression.right) : null;
-  return exponent === null
-    ? (x) => BINARY_RULES[expression.operation](left(x), right(x))
-    : (x) => power(left(x), exponent);
+  return (x) => BINARY_RULES[expression.operation](left(x), right(x));
 }
 
 /** A part without the input, such as 2pi, stands for its float64 value. */

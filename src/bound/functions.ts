@@ -1,4 +1,5 @@
-// The series of each operation that a formula can hold, and of each activation.
+// The series of each operation that a formula can hold, and of each activation. A rule must cover every
+// argument for which the evaluator gives a number, infinite ones and −0 included.
 
 import { portableMath } from "../engine/math.ts";
 import { type Activation, LEAKY_SLOPE } from "../model/activation.ts";
@@ -7,6 +8,7 @@ import {
   add,
   EVERYTHING,
   exactly,
+  hull,
   type Interval,
   mayHold,
   monotone,
@@ -21,7 +23,9 @@ import {
   compose,
   constant,
   convolution,
+  isSteady,
   joined,
+  knownOnly,
   negated,
   ORDER,
   over,
@@ -77,7 +81,7 @@ function sinusoids(u: Series): { sin: Series; cos: Series } {
 function staircase(name: "sign" | "floor"): Rule {
   return (u) => {
     const value: Interval = [Math[name](u[0][0]), Math[name](u[0][1])];
-    return value[0] === value[1] && u[0][0] < u[0][1] ? constant(value) : rough(u, [value]);
+    return value[0] === value[1] ? constant(value) : rough(u, [value]);
   };
 }
 
@@ -115,23 +119,41 @@ export const UNARY_RULES: Record<UnaryOperation, Rule> = {
   atanh: antiderivative("atanh", (u) => inverse(oneMinusSquare(u)), UNIT),
 };
 
-/** uᵖ for a fixed p. */
-export function power(u: Series, exponent: number): Series {
-  if (!Number.isSafeInteger(exponent))
-    return root(
-      u,
-      monotone((x) => portableMath().pow(x, exponent), u[0], NON_NEGATIVE),
-      exactly(exponent),
-    );
-  if (exponent < 0) return inverse(power(u, -exponent));
+function wholePower(u: Series, exponent: number): Series {
+  if (exponent < 0) return inverse(wholePower(u, -exponent));
   if (exponent < 2) return exponent === 1 ? u : constant(ONE);
-  const half = power(u, Math.floor(exponent / 2));
+  const half = wholePower(u, Math.floor(exponent / 2));
   return exponent % 2 ? times(times(half, half), u) : times(half, half);
+}
+
+const isFixed = (v: Series): boolean => v[0][0] === v[0][1] && isSteady(v);
+
+/** uᵛ where u is not negative. */
+function positivePower(u: Series, v: Series): Series {
+  // A Taylor form may be centred where the power is undefined, and must then learn nothing, not even a sign.
+  if (u[0][1] < 0) return knownOnly();
+  if (!isFixed(v)) return exp(times(v, log(u)));
+  const value = monotone((x) => portableMath().pow(x, v[0][0]), u[0], NON_NEGATIVE);
+  return root(u, value, v[0]);
+}
+
+/** uᵛ wherever the evaluator has a value: a negative base (or −0) takes whole exponents, and −∞ takes any. */
+function power(u: Series, v: Series): Series {
+  const [low, high] = u[0];
+  const [firstWhole, lastWhole] = [Math.ceil(v[0][0]), Math.floor(v[0][1])];
+  const hasOneWhole = firstWhole === lastWhole && Number.isSafeInteger(firstWhole);
+  if (hasOneWhole && isFixed(v)) return wholePower(u, firstWhole);
+  if (low > 0 || (low > -Infinity && firstWhole > lastWhole)) return positivePower(u, v);
+  const negative = u.with(0, [low, Math.min(high, 0)]);
+  const eitherSign = ([size]: Series): Series => knownOnly(hull(size, negate(size)));
+  const ofNegative =
+    hasOneWhole && low > -Infinity ? wholePower(negative, firstWhole) : eitherSign(positivePower(negated(negative), v));
+  return high < 0 ? ofNegative : knownOnly(hull(ofNegative[0], positivePower(u, v)[0]));
 }
 
 function atan2(y: Series, x: Series): Series {
   if (x[0][0] > 0) return atan(over(y, x));
-  if (y[0][0] <= 0 && y[0][1] >= 0) return y.map((_, k) => (k > 0 ? EVERYTHING : [-4, 4]));
+  if (y[0][0] <= 0 && y[0][1] >= 0) return knownOnly(hull(nearly(-Math.PI), nearly(Math.PI)));
   return plus(constant(nearly((Math.sign(y[0][0]) * Math.PI) / 2)), negated(atan(over(x, y))));
 }
 
@@ -140,7 +162,7 @@ export const BINARY_RULES: Record<BinaryOperation, (u: Series, v: Series) => Ser
   subtract: (u, v) => plus(u, negated(v)),
   multiply: times,
   divide: over,
-  pow: (u, v) => exp(times(v, log(u))),
+  pow: power,
   min: (u, v) => joined(plus(u, negated(v)), v, u),
   max: (u, v) => joined(plus(u, negated(v)), u, v),
   atan2,

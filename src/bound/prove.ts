@@ -3,7 +3,7 @@
 import { parameterCount, type Network } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
 import { brief } from "../model/text.ts";
-import type { Formula } from "../target/expression.ts";
+import { evaluateFormula, type Formula } from "../target/expression.ts";
 import { type Enclosure, encloseFormula, encloseNetwork } from "./enclose.ts";
 import { add, exactly, magnitude, mignitude, multiply, ONE, ZERO } from "./interval.ts";
 import { negated, plus, type Series, variable } from "./series.ts";
@@ -42,6 +42,12 @@ function enclose(side: Network | Formula): { enclosure: Enclosure; size: number 
     : { enclosure: encloseFormula(side), size: side.text.length };
 }
 
+/** An enclosure says nothing of where a formula is undefined, so a witness needs this check. */
+function isDefinedAt(side: Network | Formula, x: number, output: number): boolean {
+  if ("layers" in side) return true;
+  return !Number.isNaN(evaluateFormula(side, { rows: 1, columns: 1, data: Float64Array.of(x) }).data[output]);
+}
+
 /** Bounds max |a − b| over the range and all outputs. It yields the percentage of its budget that is spent, so that it can be paused. */
 export function* proveGap(a: Network, b: Network | Formula, range: Range): Generator<number, Bound> {
   const [first, second] = [enclose(a), enclose(b)];
@@ -54,7 +60,9 @@ export function* proveGap(a: Network, b: Network | Formula, range: Range): Gener
   let witness = range[0];
   const probe = (x: number): Series[] => {
     const here = gaps(exactly(x));
-    for (const [gap] of here) if (mignitude(gap) > lower) [lower, witness] = [mignitude(gap), x];
+    here.forEach(([gap], k) => {
+      if (mignitude(gap) > lower && isDefinedAt(b, x, k)) [lower, witness] = [mignitude(gap), x];
+    });
     return here;
   };
   range.forEach(probe);

@@ -76,10 +76,18 @@ export function compose(
   return w;
 }
 
-/** A function with a jump or a kink somewhere in u's range: only its first `known` entries mean anything. */
+export function isSteady(u: Series): boolean {
+  return u.every((entry, k) => k === 0 || isZero(entry));
+}
+
+/** A function that may have a jump or a kink: only its first entries are known. */
+export function knownOnly(...known: Interval[]): Series {
+  return NOTHING.map((_, k) => known[k] ?? EVERYTHING);
+}
+
+/** A function with a jump or a kink somewhere in u's range, which does no harm if u stands still. */
 export function rough(u: Series, known: Series): Series {
-  const steady = u.every((entry, k) => k === 0 || isZero(entry));
-  return steady ? constant(known[0]) : u.map((_, k) => known[k] ?? EVERYTHING);
+  return isSteady(u) ? constant(known[0]) : knownOnly(...known);
 }
 
 /** `above` where `test` is positive, and `below` where it is negative. The two meet where it is 0. */
