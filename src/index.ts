@@ -8,7 +8,7 @@ export { LIMITS } from "./model/limits.ts";
 export { WorkerError } from "./pool/connection.ts";
 
 export type { Analysis, AnalyzeOptions } from "./api/analyze.ts";
-export type { BoundOptions } from "./api/bound.ts";
+export type { BoundOptions, BoundResult } from "./api/bound.ts";
 export type { Conversion, ConvertOptions } from "./api/convert.ts";
 export type { ExportError } from "./formats/write/error.ts";
 export type { ShrinkOptions, ShrinkResult } from "./api/shrink.ts";

@@ -14,6 +14,11 @@ export interface BoundOptions extends JobOptions {
   readonly domain?: DomainLike;
 }
 
+export interface BoundResult extends Bound {
+  /** For a formula: how it was read. */
+  readonly understood?: string;
+}
+
 const BOUND_OPTIONS = v.strictObject({ ...JOB_OPTIONS, domain: unchecked<DomainLike>() });
 
 function checkOneInput(network: Network): Network {
@@ -23,13 +28,20 @@ function checkOneInput(network: Network): Network {
 }
 
 /** Proves how far a network with one input can be from a formula or another network, anywhere on a domain. */
-export async function bound(network: Network, other: Network | string, options: BoundOptions = {}): Promise<Bound> {
+export async function bound(
+  network: Network,
+  other: Network | string,
+  options: BoundOptions = {},
+): Promise<BoundResult> {
   const { domain: given, ...job } = conform(BOUND_OPTIONS, options, "Bad option");
   const first = checkOneInput(network);
   if (typeof other === "string") {
     // A pole is an answer here, not a fault in the input.
     const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
-    return pace(proveGap(first, formula!, fittedTo.domain[0]), job, "bound", 100);
+    return {
+      ...(await pace(proveGap(first, formula!, fittedTo.domain[0]), job, "bound", 100)),
+      understood: formula!.understood,
+    };
   }
   const second = checkOneInput(other);
   checkSameShape(first, second);

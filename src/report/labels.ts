@@ -57,9 +57,15 @@ export const ENDINGS = {
   diverged: "diverged",
 };
 
-/** What follows a target's name: its domain, or the rows and columns that were used. */
-export function targetDetails({ kind, inputs, outputs, domain, samples }: TargetSummary): string {
+/** How a formula was understood, unless that is how it was typed. */
+export function reading(typed: string, understood = typed): string[] {
+  return understood.replaceAll(" ", "") === typed.replaceAll(" ", "") ? [] : [`read as ${understood}`];
+}
+
+/** What follows a target's name: how it was read and its domain, or the rows and columns that were used. */
+export function targetDetails({ kind, name, understood, inputs, outputs, domain, samples }: TargetSummary): string {
   const list = (names: readonly string[]): string => listed(names.map(quoted), 20);
   if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}`;
-  return domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`).join(", ");
+  const ranges = domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`);
+  return [...reading(name, understood), ...ranges].join(", ");
 }

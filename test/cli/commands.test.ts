@@ -79,3 +79,10 @@ test.each([
 ])("predict gives one row for each row of %j", (table, rows) => {
   expect(run("predict double.json -", table).stdout.trim().split("\n").slice(1)).toEqual(rows);
 });
+
+test.each(["fit", "spline --segments 2", "analyze double.json", "bound double.json"])(
+  "%s shows how it read a formula",
+  (command) => {
+    expect(run(`${command} 1/2x --domain=0:1`).stdout).toContain("read as (1/2)*x");
+  },
+);

@@ -11,18 +11,21 @@ import { CLI, scratch } from "../support/cli.ts";
 const { cwd, contents, read, run, write } = scratch();
 const STUDY = "study sin(x) --domain=-3:3 --depths 1 --widths 2,3 --workers 0 --effort 0.02";
 const ENDLESS = "study sin(x) --domain=-3:3 --depths 1 --widths 40 --seeds 100000 --workers 0";
-const onPosix = test.skipIf(process.platform === "win32");
+const onWindows = process.platform === "win32";
 const refusal = (text) => ({ status: 2, stdout: "", stderr: expect.stringContaining(text) });
 
-onPosix.each(["| head -c 1", "2>&1 | true", "--json --out piped | head -c 1"])("a study with %s is saved", (tail) => {
-  const before = readdirSync(cwd);
-  const words = [process.execPath, CLI, ...STUDY.split(" ")];
-  spawnSync("bash", ["-c", `"$@" ${tail}`, "-", ...words], { cwd });
-  const folder = readdirSync(cwd).find((name) => !before.includes(name));
-  expect(readdirSync(join(cwd, folder))).toEqual(
-    expect.arrayContaining(["study.json", "fits.csv", "best.json", "smallest.json", "report.html"]),
-  );
-});
+test.skipIf(onWindows).each(["| head -c 1", "2>&1 | true", "--json --out piped | head -c 1"])(
+  "a study with %s is saved",
+  (tail) => {
+    const before = readdirSync(cwd);
+    const words = [process.execPath, CLI, ...STUDY.split(" ")];
+    spawnSync("bash", ["-c", `"$@" ${tail}`, "-", ...words], { cwd });
+    const folder = readdirSync(cwd).find((name) => !before.includes(name));
+    expect(readdirSync(join(cwd, folder))).toEqual(
+      expect.arrayContaining(["study.json", "fits.csv", "best.json", "smallest.json", "report.html"]),
+    );
+  },
+);
 
 test.each([
   [["journal.txt", "report.html", "lock"]],
@@ -65,7 +68,7 @@ test.each(["fits.csv", "best.json", "smallest.json", "report.html"])("an edited 
   expect(contents(folder)).toEqual(before);
 });
 
-onPosix("two outputs may not be one file, under any spelling", () => {
+test.skipIf(onWindows)("two outputs may not be one file, under any spelling", () => {
   symlinkSync(".", join(cwd, "here"));
   const pairs = [
     "same.json --report same.json",
@@ -77,7 +80,7 @@ onPosix("two outputs may not be one file, under any spelling", () => {
   expect(["same.json", "both", "a.html"].filter((name) => existsSync(join(cwd, name)))).toEqual([]);
 });
 
-onPosix("a link that leads nowhere is not replaced unasked", () => {
+test.skipIf(onWindows)("a link that leads nowhere is not replaced unasked", () => {
   symlinkSync("unmounted", join(cwd, "link.json"));
   expect(run("fit x --domain=0:1 --out link.json")).toMatchObject(refusal("already exists"));
 });

@@ -96,3 +96,9 @@ test.each(["table-shards", "formula-shards"])("%s merge into the fits that they 
   expect(merged).toMatchObject({ target: stored.target, settings: stored.settings });
   saysRevision(stderr);
 });
+
+test("a network whose formula has two readings still exports", async () => {
+  const stored = JSON.parse(read("networks/max-error.json"));
+  const network = parseNetwork({ ...stored, fittedTo: { ...stored.fittedTo, formula: "x/2pi" } });
+  expect((await convert(network, "c")).error).toMatchObject({ basis: "stored", nrmse: stored.accuracy.nrmse });
+});

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { bound } from "../../index.ts";
 import { brief } from "../../model/text.ts";
-import { roundedUp } from "../../report/labels.ts";
+import { reading, roundedUp } from "../../report/labels.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { isFileName, loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
@@ -29,8 +29,9 @@ export async function run(
   const { lower, upper, witness, problem } = result;
   if (upper === null) process.exitCode = 1;
   if (json) return printJson(result);
+  for (const how of reading(other.trim(), result.understood)) console.log(`${other.trim()}: ${how}`);
   if (upper === null) return console.log(`No bound was proven: ${problem}.`);
-  console.log(`Proven: the gap is at most ${roundedUp(upper, 4)} everywhere.`);
+  console.log(`Proven: the gap is at most ${roundedUp(upper, 4)} everywhere, as an absolute error.`);
   console.log(
     lower > 0 ? `It reaches ${brief(lower, 4)} at ${brief(witness[0], 10)}.` : "No gap larger than rounding was found.",
   );

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError, type Point, spline, type SplineOptions, type SplineResult } from "../../index.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
-import { roundedUp } from "../../report/labels.ts";
+import { reading, roundedUp } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
@@ -25,8 +25,11 @@ export function define(command: Command): void {
 
 function errorSentence({ bound: { lower, upper, problem }, target }: SplineResult): string {
   if (upper === null) return `No bound was proven: ${problem}.`;
-  if (target.kind !== "table") return `Proven: the error is at most ${roundedUp(upper, 4)} everywhere.`;
-  return lower === 0 ? "It passes through every point." : `The largest error at a point is ${brief(upper, 4)}.`;
+  if (target.kind !== "table")
+    return `Proven: the error is at most ${roundedUp(upper, 4)} everywhere, as an absolute error.`;
+  return lower === 0
+    ? "It passes through every point."
+    : `The largest absolute error at a point is ${brief(upper, 4)}.`;
 }
 
 export async function run(
@@ -42,10 +45,11 @@ export async function run(
   const saved = await saveFile(destination, readableJson(result.network));
   printNotes(result.target.notes);
   if (json) return printJson(result);
+  const { name, understood } = result.target;
   const [values, slopes] = [result.values, result.slopes].map((list) => list.map((value) => [value]));
   console.log(
     [
-      `A spline of ${result.target.name}: ${counted(result.segments, "segment")}, with one ReLU unit for each.`,
+      `A spline of ${[name, ...reading(name, understood)].join(", ")}: ${counted(result.segments, "segment")}, with one ReLU unit for each.`,
       knotTable(result.knots, values, slopes, result.target),
       errorSentence(result),
       out === undefined ? "Add --out spline.json to save it." : `Saved as ${saved}`,

@@ -7,6 +7,7 @@ import type { Matrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";
 import { columnMoments, largestMagnitude, type Range } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
+import { parseFormula } from "../../target/parse-formula.ts";
 import { holdoutPoints, trainingPoints } from "../../target/points.ts";
 import { toProblem } from "../../target/to-problem.ts";
 import type { Precision } from "./format.ts";
@@ -50,6 +51,16 @@ function checkFloat32(error: Errors, gap: Errors, accuracy: Network["accuracy"])
     throw new InputError(`In float32 the network differs from float64 by an NRMSE of ${brief(gap.nrmse)}. ${ADVICE}`);
 }
 
+/** 0.2.0 saved formulas as they were typed, and some of those have two readings. Nothing is measured against these. */
+function readableFormula({ fittedTo }: Network): string | undefined {
+  try {
+    return fittedTo?.formula && parseFormula(fittedTo.formula, fittedTo.inputs).text;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 /** `written` evaluates the exported network. Null if there is nothing to measure it against. */
 export async function exportError(
   network: Network,
@@ -57,7 +68,7 @@ export async function exportError(
   precision: Precision,
   domain: readonly Range[] | undefined,
 ): Promise<ExportError | null> {
-  const { formula, domain: fitted } = network.fittedTo ?? {};
+  const [formula, fitted] = [readableFormula(network), network.fittedTo?.domain];
   // What was measured on one domain says nothing of another.
   const accuracy = String(domain) === String(fitted) ? network.accuracy : undefined;
   const stored = accuracy && { nrmse: accuracy.nrmse, maxError: accuracy.maxError };

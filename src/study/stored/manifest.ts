@@ -6,7 +6,7 @@ import type { Dataset } from "../../model/dataset.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { FITTED_TO } from "../../model/parse-network.ts";
 import { conform, whole } from "../../model/schema.ts";
-import type { Expression } from "../../target/expression.ts";
+import type { Expression, Formula } from "../../target/expression.ts";
 import type { StudySettings } from "../result.ts";
 import { RECIPE, SETTINGS } from "./fields.ts";
 import { lineOf, VECTOR } from "./lines.ts";
@@ -38,6 +38,16 @@ const EXPRESSION: v.GenericSchema<Expression> = v.variant("kind", [
   v.object({ kind: v.literal("binary"), operation: v.picklist(BINARY_OPERATIONS), left: branch, right: branch }),
 ]);
 
+const FORMULA = v.pipe(
+  v.object({
+    text: v.string(),
+    understood: v.optional(v.string()),
+    variables: v.array(v.string()),
+    outputs: v.array(EXPRESSION),
+  }),
+  v.transform((formula): Formula => ({ ...formula, understood: formula.understood ?? formula.text })),
+);
+
 const MANIFEST = v.object({
   shard: v.tuple([whole(1), whole(1)]),
   settings: SETTINGS,
@@ -48,7 +58,7 @@ const MANIFEST = v.object({
       data: DATASET,
       holdout: v.nullable(DATASET),
       slices: v.nullable(v.array(MATRIX)),
-      formula: v.nullable(v.object({ text: v.string(), variables: v.array(v.string()), outputs: v.array(EXPRESSION) })),
+      formula: v.nullable(FORMULA),
       notes: v.array(v.string()),
     }),
     recipe: v.object(RECIPE),
@@ -81,7 +91,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
         slices: slices && slices.map(storedMatrix),
-        formula: formula && { text: formula.text, variables: formula.variables, outputs: formula.outputs },
+        formula: formula && v.parse(FORMULA, formula),
         notes,
       },
       recipe: workload.recipe,

@@ -68,6 +68,7 @@ const STUDY = v.object({
   target: v.object({
     kind: v.picklist(["formula", "function", "table"]),
     name: v.string(),
+    understood: v.optional(v.string()),
     ...FITTED_TO,
     samples: whole(1),
     notes: v.array(v.string()),
