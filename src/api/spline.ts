@@ -13,7 +13,8 @@ import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { type Built, type Curve, evenSpline, splineOfPoints, splineWithin } from "../spline/build.ts";
 import { proveSegments } from "../spline/gap.ts";
-import { evenlySpaced, networkThrough, type Point, polylineOf, slopesOf } from "../spline/polyline.ts";
+import { networkThrough } from "../spline/network.ts";
+import { evenlySpaced, type Point, polylineOf, slopesOf } from "../spline/polyline.ts";
 import type { Sampler } from "../spline/trace.ts";
 import { evaluateFormula } from "../target/expression.ts";
 import { callFunction, type TargetFunction } from "../target/function.ts";
@@ -105,7 +106,7 @@ export async function spline(target: Target | readonly Point[], options: SplineO
   }
   const { line, bound } = await build(problem, target, checked);
   return {
-    network: { ...networkThrough(line), fittedTo: problem.fittedTo },
+    network: { ...networkThrough(line, checked.tolerance ?? bound.lower), fittedTo: problem.fittedTo },
     segments: line.length - 1,
     knots: line.map(([x]) => x),
     values: line.map(([, y]) => y),
@@ -115,7 +116,7 @@ export async function spline(target: Target | readonly Point[], options: SplineO
   };
 }
 
-/** The ReLU network that joins points, given in any order, by straight segments. */
+/** The ReLU network that joins points, given in any order, by straight segments. It throws if float64 cannot. */
 export function splineThrough(points: readonly Point[]): Network {
   const line = polylineOf(pointData(points));
   return {

@@ -48,7 +48,7 @@ export function gapAtPoints(line: Polyline, points: Polyline): Bound & { readonl
   const rounding = roundingAllowances(line).at(-1)!;
   return {
     lower: Math.max(0, gaps[worst] - rounding),
-    upper: gaps[worst] + rounding,
+    upper: (gaps[worst] + rounding) * (1 + Number.EPSILON),
     witness: [points[worst][0]],
     problem: null,
   };

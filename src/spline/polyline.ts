@@ -1,9 +1,7 @@
-// Points joined by straight segments, and the network that draws them.
+// Points joined by straight segments.
 
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
-import { checkLimit } from "../model/limits.ts";
-import { type Network, networkOf } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
 
 export type Point = readonly [x: number, y: number];
@@ -51,20 +49,6 @@ export function polylineOf({ x, y }: Dataset): Polyline {
   return line;
 }
 
-/** One unit turns on at the start of each segment, and adds the change of slope. */
-export function networkThrough(line: Polyline): Network {
-  checkLimit("units", line.length, "knots", "Use fewer points, or give --segments or --tolerance.");
-  const slopes = slopesOf(line);
-  const changes = slopes.map((slope, k) => slope - (slopes[k - 1] ?? 0));
-  const steep = changes.findIndex((change) => !Number.isFinite(change));
-  if (steep >= 0)
-    throw new InputError(`The slope after x = ${line[steep][0]} is too large for float64. Rescale x or y.`);
-  return networkOf([
-    { weights: slopes.map(() => [1]), biases: slopes.map((_, k) => 0 - line[k][0]), activation: "relu" },
-    { weights: [changes], biases: [line[0][1]], activation: "identity" },
-  ]);
-}
-
 /** For each segment, the most by which rounding, in its weights and in evaluating it, parts the network from the line. */
 export function roundingAllowances(line: Polyline): number[] {
   const slopes = slopesOf(line);
@@ -74,6 +58,8 @@ export function roundingAllowances(line: Polyline): number[] {
     steepness += Math.abs(slope - (slopes[k - 1] ?? 0));
     size += steepness * (line[k + 1][0] - line[k][0]);
     // A sum of k terms, in any order, is off by under k·ε/2 of their summed magnitudes; the weights add a few ε more.
-    return (k / 2 + 8) * Number.EPSILON * size;
+    const rounding = (k / 2 + 8) * Number.EPSILON * size;
+    const underflow = size > 0 || line[k + 1][1] !== 0 ? (k + 1) * Number.MIN_VALUE : 0;
+    return rounding + underflow * (1 + (line[k + 1][0] - line[0][0]));
   });
 }
