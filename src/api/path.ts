@@ -45,13 +45,12 @@ export async function path(from: Network, to: Network): Promise<Path> {
       : withScaling(second, first.scaling ?? noScaling(first));
   const [a, b] = [withBiasesOf(first, alike), withBiasesOf(alike, first)];
   if (flatten(a).join() === flatten(b).join()) return { waypoints: [a], reason: null };
-  const spares = [reduce(a).units, reduce(b).units] as const;
-  if (spares[0].length === 0)
-    return none("The networks are irreducible: each is an isolated point of the fibre, and a flip or swap is a jump.");
-  const waypoints = waypointsBetween(a, b, spares);
-  return waypoints
-    ? { waypoints, reason: null }
-    : none(
-        "No path was found: the networks agree only to rounding, or hold a constant in units for want of an output bias.",
-      );
+  const reductions = [reduce(a), reduce(b)];
+  const waypoints = waypointsBetween(a, b, [reductions[0].units, reductions[1].units]);
+  if (waypoints) return { waypoints, reason: null };
+  return none(
+    reductions.every(({ fibreSize }) => fibreSize !== null)
+      ? "The networks are irreducible: each is an isolated point of the fibre, and a flip or swap is a jump."
+      : "No path was found: the networks agree only to rounding, or hold a constant in units for want of an output bias.",
+  );
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { reduceNetwork, type Reduction } from "../fibre/reduce.ts";
+import { checkedReduction } from "../fibre/checked-reduce.ts";
+import type { Reduction } from "../fibre/reduce.ts";
 import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, nonNegative } from "../model/schema.ts";
@@ -14,5 +15,5 @@ const REDUCE_OPTIONS = v.strictObject({ tolerance: v.optional(nonNegative) });
 /** The same function in canonical form, with the fewest units, and which units were redundant. */
 export function reduce(network: Network, options: ReduceOptions = {}): Reduction {
   const { tolerance } = conform(REDUCE_OPTIONS, options, "Bad option");
-  return reduceNetwork(checkNetwork(network), tolerance);
+  return checkedReduction(checkNetwork(network), tolerance);
 }

@@ -2,31 +2,26 @@
 
 import { Random } from "../engine/random.ts";
 import { InputError } from "../model/errors.ts";
-import { hiddenWidths, inputCount, type Network, outputCount, parameterCount } from "../model/network.ts";
+import { inputCount, type Network, outputCount } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, norm, type Range, sum } from "../model/statistics.ts";
+import { agree, CHECK_WORK, visibleGaps } from "./agreement.ts";
+import { clamped, costOfPoint, type Pair, patchesOf } from "./bends.ts";
 import { isPiecewiseLinear, linearPieces } from "./knots.ts";
 import { provingMoves } from "./proof.ts";
-import { evaluator } from "./rounded-layers.ts";
-import { minus } from "./rounded.ts";
+import { afterMerges, type Evaluator, evaluator, roundedLayers, withoutSpecks } from "./rounded-layers.ts";
+import { minus, MOST_LOST, ORDINARY_NOISE, VISIBLE } from "./rounded.ts";
 
 export type Comparison =
   | { readonly verdict: "equivalent"; readonly moves: string[] }
   | { readonly verdict: "different"; readonly witness: number[]; readonly a: number[]; readonly b: number[] }
   | { readonly verdict: "unknown"; readonly reason: string };
 
-type Pair = readonly [Network, Network];
-
-/** What one search may cost, in multiplications; an activation counts as `UNIT_COST` of them. */
+/** What one search may cost, in multiplications. */
 const WORK = 2e9;
-const UNIT_COST = 100;
 const ROUNDS = 40;
 /** The search for a witness goes on until its gap is this many times the rounding. */
 const CLEAR_GAP = 1e6;
-
-function costOfPoint(networks: Pair): number {
-  return sum(networks.map((n) => parameterCount(n) + UNIT_COST * (sum(hiddenWidths(n)) + outputCount(n))));
-}
 
 /** Random points, from the familiar to the remote, and points where each first-layer unit bends. */
 function* probes(networks: Pair, domain?: readonly Range[]): Generator<number[]> {
@@ -82,12 +77,17 @@ function decisivePoints(networks: Pair, domain?: readonly Range[]): number[][] |
 
 interface Search {
   readonly difference?: Comparison;
-  /** Whether every point was tried, with rounding small enough for agreement to mean something. */
+  /** Whether they agree at every point, with rounding small enough for agreement to mean something. */
   readonly conclusive: boolean;
 }
 
-function search(networks: Pair, points: Iterable<number[]>, domain?: readonly Range[]): Search {
-  const [evaluators, outputs, cost] = [networks.map(evaluator), outputCount(networks[0]), costOfPoint(networks)];
+function search(
+  networks: Pair,
+  evaluators: readonly Evaluator[],
+  points: Iterable<number[]>,
+  domain?: readonly Range[],
+): Search {
+  const [outputs, cost] = [outputCount(networks[0]), costOfPoint(networks)];
   const size = Math.max(1, Math.min(32, Math.floor(1e7 / cost)));
   const source = points[Symbol.iterator]();
   const gaps: { gap: number; value: number; distance: number }[] = [];
@@ -96,11 +96,12 @@ function search(networks: Pair, points: Iterable<number[]>, domain?: readonly Ra
   for (let work = 0; work < WORK && clearest < CLEAR_GAP; work += size * cost) {
     const batch: number[][] = [];
     for (let next; batch.length < size && !(next = source.next()).done;) {
-      batch.push(next.value.map((x, k) => (domain ? Math.min(Math.max(x, domain[k][0]), domain[k][1]) : x)));
+      batch.push(clamped(next.value, domain));
     }
     if (batch.length === 0) {
       const typical = largestMagnitude(gaps.map(({ value, distance }) => value / distance));
-      return { difference, conclusive: gaps.every(({ gap, distance }) => gap / distance <= 1e-6 * typical) };
+      const small = gaps.every(({ gap, distance }) => gap / distance <= VISIBLE * typical);
+      return { difference, conclusive: small && !difference };
     }
     const [a, b] = evaluators.map((evaluate) => evaluate(batch));
     let best = -1;
@@ -120,19 +121,49 @@ function search(networks: Pair, points: Iterable<number[]>, domain?: readonly Ra
   return { difference, conclusive: false };
 }
 
-export function compareNetworks(networks: Pair, domain?: readonly Range[]): Comparison {
+const unknown = (reason: string): Comparison => ({ verdict: "unknown", reason });
+
+function decide(networks: Pair, domain?: readonly Range[]): Comparison {
+  const patches = patchesOf(networks, CHECK_WORK, domain);
+  // On a domain where the function is all but flat, its changes elsewhere give the scale.
+  const close =
+    agree(networks, patches) || (!!domain && agree(networks, [...patches, ...patchesOf(networks, CHECK_WORK)]));
   const moves = provingMoves(networks, domain);
-  if (moves) return { verdict: "equivalent", moves };
-  const { difference } = search(networks, probes(networks, domain), domain);
+  if (moves && close) return { verdict: "equivalent", moves };
+  const swept = [withoutSpecks(networks[0]), withoutSpecks(networks[1])] as const;
+  if (close && networks.every((network, s) => agree([network, swept[s]], patches, ORDINARY_NOISE))) {
+    const others = provingMoves(swept, domain);
+    if (others) return { verdict: "equivalent", moves: ["drop weights that rounding hides", ...others] };
+  }
+
+  const layers = networks.map(roundedLayers);
+  const strict = networks.map((network, s) => evaluator(network, layers[s]));
+  const lenient = networks.map((network, s) => evaluator(network, afterMerges(layers[s])));
+  const decisive = decisivePoints(networks, domain);
+  const points = patches.flatMap((patch) => patch.points);
+  // Only a gap too small to see, beside all that the function does, may be put down to digits lost in merges.
+  const difference =
+    search(networks, lenient, probes(networks, domain), domain).difference ??
+    search(networks, lenient, points, domain).difference ??
+    search(networks, lenient, decisive ?? [], domain).difference ??
+    search(networks, strict, visibleGaps(networks, [{ points, radius: Infinity }], MOST_LOST), domain).difference;
   if (difference) return difference;
-  const points = decisivePoints(networks, domain);
-  const decided = points && search(networks, points, domain);
-  if (decided?.difference) return decided.difference;
-  if (decided?.conclusive)
+  if (!close) {
+    return unknown(
+      "Their outputs differ, but by no more than rounding could cause: the weights or biases are too large, for what the networks compute, to tell.",
+    );
+  }
+  if (decisive && search(networks, strict, decisive, domain).conclusive)
     return { verdict: "equivalent", moves: ["rebuild the same knots and slopes from other units"] };
-  return {
-    verdict: "unknown",
-    reason:
-      "No known symmetry turns one network into the other, but no input was found where they differ by more than rounding.",
-  };
+  return unknown(
+    "No known symmetry turns one network into the other, but no input was found where they differ by more than rounding could explain.",
+  );
+}
+
+/** Takes the two in an order of their own, so that the verdict cannot depend on which was given first. */
+export function compareNetworks([a, b]: Pair, domain?: readonly Range[]): Comparison {
+  const key = ({ layers, scaling, fittedTo }: Network): string => JSON.stringify([layers, scaling, fittedTo?.domain]);
+  if (key(a) <= key(b)) return decide([a, b], domain);
+  const result = decide([b, a], domain);
+  return result.verdict === "different" ? { ...result, a: result.b, b: result.a } : result;
 }

@@ -6,8 +6,10 @@
 import { portableMath } from "../engine/math.ts";
 import { Random } from "../engine/random.ts";
 import { checkLimit } from "../model/limits.ts";
-import { flatten, inputCount, type Network, parameterCount } from "../model/network.ts";
+import { flatten, inputCount, type Network, parameterCount, withParameters } from "../model/network.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
+import { agree, CHECK_WORK } from "./agreement.ts";
+import { patchesOf } from "./bends.ts";
 import { times, type Unit, unitsOf, withUnits } from "./moves.ts";
 import type { RedundantUnit } from "./reduce.ts";
 
@@ -91,7 +93,21 @@ function nextMoves(contributions: readonly Contribution[], width: number): [Cont
   });
 }
 
-/** The waypoints from `a` to `b`, both included; null if their active units cannot be paired or no unit can be freed. */
+/** Whether the function stays put at each waypoint, and halfway to it. */
+function keepsFunction(waypoints: readonly Network[]): boolean {
+  const [start] = waypoints;
+  const patches = patchesOf([start, waypoints.at(-1)!], CHECK_WORK / waypoints.length);
+  return waypoints.slice(1).every((to, k) => {
+    const from = flatten(waypoints[k]);
+    const halfway = withParameters(
+      to,
+      flatten(to).map((value, p) => value / 2 + from[p] / 2),
+    );
+    return agree([start, to], patches) && agree([start, halfway], patches);
+  });
+}
+
+/** The waypoints from `a` to `b`, both included; null if no unit can be freed, or rounding is in the way. */
 export function waypointsBetween(
   a: Network,
   b: Network,
@@ -122,7 +138,8 @@ export function waypointsBetween(
   const all = [...waypoints, end, b];
   const keys = all.map((waypoint) => flatten(waypoint).join());
   // The far end is kept as it was given, even if the waypoint before it has the same weights.
-  return all
+  const distinct = all
     .filter((_, k) => keys[k] !== keys[k + 1])
     .map((waypoint, k, kept) => (k === 0 && kept.length > 1 ? a : waypoint));
+  return keepsFunction(distinct) ? distinct : null;
 }

@@ -1,6 +1,7 @@
 // The canonical form of one hidden layer, given the layer that reads it.
 
 import { portableMath } from "../engine/math.ts";
+import { sum } from "../model/statistics.ts";
 import { type Group, type Grouping, type Member, phaseParts, REVERSAL_SLOPE } from "./groups.ts";
 import { arrange, type Hyperplane, type Unit } from "./linear-part.ts";
 import type { RoundedLayer } from "./rounded-layers.ts";
@@ -12,14 +13,19 @@ import {
   isZero,
   minus,
   ONE,
+  ONE_OPERATION,
   plus,
   type Rounded,
   scaled,
+  shortest,
   stored,
   times,
   ZERO,
   zeros,
 } from "./rounded.ts";
+
+/** A sum this many times smaller than its terms has lost a digit. */
+const CANCELLING = 10;
 
 interface ReducedLayer {
   readonly rows: Affine[];
@@ -60,7 +66,12 @@ export function reduceLayer(
   const total = ({ members }: Group, factor: (member: Member) => Rounded): Rounded[] => {
     const result = zeros(next.length);
     for (const member of members) accumulate(result, factor(member), column(member.unit));
-    return result;
+    if (members.length === 1) return result;
+    // Where the terms cancel, their last places are noise in the sum: 1.001 − 1 is written as 0.001.
+    return result.map(({ value, error }, j) => {
+      const size = sum(members.map((member) => Math.abs(factor(member).value * next[j].weights[member.unit].value)));
+      return { value: size > CANCELLING * Math.abs(value) ? shortest(value, ONE_OPERATION * size) : value, error };
+    });
   };
   const matters = ({ members }: Group, outgoing: readonly Rounded[]): boolean =>
     outgoing.some((weight) => !isZero(weight, tolerance * members.length));
@@ -68,8 +79,18 @@ export function reduceLayer(
 
   const merged = (group: Group): Unit[] => {
     if (activation === "sin") {
-      const part = (k: number): Rounded[] => total(group, ({ unit, sign }) => phaseParts(sign, rows[unit].bias)[k]);
-      return sinusoids(group.row, part(0), part(1));
+      // Phases are taken from the first member's, so that weights which cancel leave a shared phase as it is.
+      const [first] = group.members;
+      const base = first.sign * rows[first.unit].bias.value;
+      const [p, q] = [0, 1].map((k) =>
+        total(group, ({ unit, sign }) => phaseParts(sign, minus(rows[unit].bias, exactly(sign * base)))[k]),
+      );
+      const [cos, sin] = phaseParts(1, exactly(base));
+      return sinusoids(
+        group.row,
+        p.map((_, j) => minus(times(p[j], cos), times(q[j], sin))),
+        p.map((_, j) => plus(times(p[j], sin), times(q[j], cos))),
+      );
     }
     const facing = activation === "sigmoid" && keepDirections ? group.members[0].sign : 1;
     if (activation === "sigmoid") {

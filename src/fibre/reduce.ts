@@ -27,6 +27,8 @@ export interface Reduction {
   readonly units: RedundantUnit[];
   /** The digits of h!·2^h, if the given network is one irreducible layer of tanh units. */
   readonly fibreSize: string | null;
+  /** Why the network was left as it is, or null. */
+  readonly problem: string | null;
 }
 
 interface Stage extends RoundedLayer {
@@ -73,7 +75,7 @@ function plainLayer({ rows }: RoundedLayer, given: Layer): Layer {
 }
 
 /** One pass from the inputs to the outputs. */
-function sweep(network: Network, tolerance: number): Omit<Reduction, "fibreSize"> & { indices: number[] } {
+function sweep(network: Network, tolerance: number): Omit<Reduction, "fibreSize" | "problem"> & { indices: number[] } {
   const [first, ...rest] = roundedLayers(network).map((layer, index): Stage => ({ ...layer, index }));
   const hidden = rest.map(() => 0);
   const units: RedundantUnit[][] = [];
@@ -135,5 +137,6 @@ export function reduceNetwork(given: Network, tolerance = 0): Reduction {
   const hidden = first.hidden.map((_, index) => widths[indices.indexOf(index)] ?? 0);
   const [{ activation, weights }] = given.layers;
   const irreducible = first.exact && hidden.length === 1 && activation === "tanh" && hidden[0] === weights.length;
-  return { ...first, network, hidden, fibreSize: irreducible ? String(productOfEvens(1, hidden[0])) : null };
+  const fibreSize = irreducible ? String(productOfEvens(1, hidden[0])) : null;
+  return { ...first, network, hidden, fibreSize, problem: null };
 }

@@ -5,12 +5,29 @@ import { type Activation, isReluLike } from "../model/activation.ts";
 import type { Network } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
-import { type Affine, exactly, minus, ONE_OPERATION, over, plus, type Rounded, stored, times } from "./rounded.ts";
+import {
+  type Affine,
+  exactly,
+  minus,
+  MOST_LOST,
+  ONE_OPERATION,
+  ORDINARY_NOISE,
+  over,
+  plus,
+  type Rounded,
+  stored,
+  times,
+} from "./rounded.ts";
 
 export interface RoundedLayer {
   readonly rows: readonly Affine[];
   readonly activation: Activation;
 }
+
+/** The share of a weight that is noise, if it was merged from two that were a million times as large. */
+const LOST_IN_WEIGHTS = 5e-11;
+/** How many times its usual rounding a merge can leave in the other terms of a sum. */
+const LOST_IN_SUMS = 256;
 
 const isBounded = (activation: Activation): boolean => ["tanh", "sigmoid", "sin"].includes(activation);
 
@@ -41,6 +58,36 @@ export function roundedLayers({ layers }: Network): RoundedLayer[] {
   });
 }
 
+/** `reduce` writes a sum that cancels with only its good digits. A number with very few was chosen, and is exact. */
+function droppedDigits(value: number): number {
+  const [digits, exponent] = Math.abs(value).toExponential().replace(".", "").split("e");
+  return digits.length < 5 ? 0 : Number(`1e${Number(exponent) - digits.length + 2}`);
+}
+
+/** Merging units that cancel leaves fewer good digits than the result shows. It never writes the first layer. */
+export function afterMerges(layers: readonly RoundedLayer[]): RoundedLayer[] {
+  const widened = ({ value, error }: Rounded): Rounded => {
+    const size = Math.abs(value);
+    const lost = LOST_IN_WEIGHTS * size + ORDINARY_NOISE + droppedDigits(value);
+    return { value, error: LOST_IN_SUMS * error + Math.min(MOST_LOST * size, lost) };
+  };
+  return layers.map(({ rows, activation }, l) => ({
+    rows: l === 0 ? rows : rows.map(({ weights, bias }) => ({ weights: weights.map(widened), bias: widened(bias) })),
+    activation,
+  }));
+}
+
+/** Sets to 0 what is smaller than the rounding both of 1 and of its layer's largest entry. */
+export function withoutSpecks(network: Network): Network {
+  const layers = network.layers.map((layer) => {
+    const { weights, biases } = layer;
+    const { error } = stored(Math.min(1, largestMagnitude([...weights, biases ?? []].map(largestMagnitude))));
+    const swept = (row: readonly number[]): number[] => row.map((entry) => (Math.abs(entry) <= error ? 0 : entry));
+    return { ...layer, weights: weights.map(swept), biases: biases && swept(biases) };
+  });
+  return { ...network, layers };
+}
+
 export function activated(activation: Activation, inputs: readonly Rounded[]): readonly Rounded[] {
   if (activation === "identity" || inputs.length === 0) return inputs;
   const data = new Float64Array(3 * inputs.length);
@@ -67,9 +114,10 @@ function applied({ weights, bias }: Affine, inputs: readonly Rounded[], start: n
   return { value, error };
 }
 
-/** A function from points to the network's outputs there, point after point, in the user's units. */
-export function evaluator(network: Network): (points: readonly (readonly number[])[]) => Rounded[] {
-  const layers = roundedLayers(network);
+/** From points to the network's outputs there, point after point, in the user's units. */
+export type Evaluator = (points: readonly (readonly number[])[]) => Rounded[];
+
+export function evaluator(network: Network, layers: readonly RoundedLayer[]): Evaluator {
   const { inputMean, inputScale, outputMean, outputScale } = network.scaling ?? noScaling(network);
   return (points) => {
     let values: readonly Rounded[] = points.flatMap((point) =>

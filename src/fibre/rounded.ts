@@ -3,6 +3,12 @@
 /** How far a stored weight may be from the number it stands for, relative to itself. */
 const ROUNDING = 16 * Number.EPSILON;
 export const ONE_OPERATION = Number.EPSILON / 2;
+/** Networks are never called one function across a gap over this share of its own changes. */
+export const VISIBLE = 1e-7;
+/** The largest share put down to lost digits: over twice that, so two networks equivalent to a third do not differ. */
+export const MOST_LOST = 3 * VISIBLE;
+/** What weights of ordinary size, up to a few hundred, can leave behind when they cancel. */
+export const ORDINARY_NOISE = 1e-13;
 
 export interface Rounded {
   readonly value: number;
@@ -38,6 +44,15 @@ export function over(a: Rounded, b: Rounded): Rounded {
 /** Never true after an overflow. */
 export function isZero({ value, error }: Rounded, tolerance = 0): boolean {
   return Math.abs(value) <= error + tolerance && error < Infinity;
+}
+
+/** The number with the fewest decimal digits within `reach` of a value. */
+export function shortest(value: number, reach: number): number {
+  for (let digits = 1; digits < 17; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.abs(short - value) <= reach) return short;
+  }
+  return value;
 }
 
 export function indexOfLargest(row: readonly Rounded[]): number {

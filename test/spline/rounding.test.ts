@@ -51,11 +51,8 @@ test("the stated error holds at every point, or the points are refused", async (
     const xs = new Set([x, ...times(count, () => (x += 10 ** (-crowding * Math.abs(random())))), x + 1]);
     const points = [...xs].map((input) => [input, lift + random()] as const);
     const result = await spline(points, goal).catch((error) => error);
-    if (result instanceof Error) {
-      expect(result).toBeInstanceOf(InputError);
-      expect(crowding > 4 || "tolerance" in goal).toBe(true);
-      return;
-    }
+    if (result instanceof InputError && (crowding > 4 || "tolerance" in goal)) return;
+    expect(result).not.toBeInstanceOf(Error);
     const { network, bound } = result;
     for (const outputs of [predict(network, [...xs]), points.map(([input]) => forward(network, [input]))]) {
       const worst = Math.max(...points.map(([, y], k) => Math.abs(outputs[k][0] - y)));
