@@ -41,11 +41,13 @@ export async function run(
     lines.push(`  Layer ${layer}, unit ${unit} ${relation}.`);
   }
   if (units.length > LISTED_UNITS) lines.push(`  --json lists ${counted(units.length - LISTED_UNITS, "more unit")}.`);
+  if (result.problem) lines.push(result.problem);
   if (fibreSize !== null) {
     const digits = fibreSize.length <= 30 ? ` = ${fibreSize}` : "";
     lines.push(`It is irreducible: ${hidden[0]}!·2^${hidden[0]}${digits} networks of this width compute its function.`);
   }
   if (tolerance) lines.push("With a tolerance, the reduced network's function may differ from the given one.");
-  lines.push(out === undefined ? "Add --out reduced.json to save the canonical form." : `Saved as ${saved}`);
+  if (saved) lines.push(`Saved as ${saved}`);
+  else if (!result.problem) lines.push("Add --out reduced.json to save the canonical form.");
   console.log(lines.join("\n"));
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError, type Point, spline, type SplineOptions, type SplineResult } from "../../index.ts";
-import { brief, counted, readableJson } from "../../model/text.ts";
+import { counted, readableJson } from "../../model/text.ts";
 import { reading, roundedUp } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
@@ -28,8 +28,8 @@ function errorSentence({ bound: { lower, upper, problem }, target }: SplineResul
   if (target.kind !== "table")
     return `Proven: the error is at most ${roundedUp(upper, 4)} everywhere, as an absolute error.`;
   return lower === 0
-    ? "It passes through every point."
-    : `The largest absolute error at a point is ${brief(upper, 4)}.`;
+    ? `It passes through every point, to within ${roundedUp(upper, 2)}.`
+    : `The largest absolute error at a point is at most ${roundedUp(upper, 4)}.`;
 }
 
 export async function run(
