@@ -27,6 +27,11 @@ export function rivalResults(job: Job, rivals: readonly Rival[], ours: Result, a
   const results = rivals.filter(isAvailable).flatMap((rival) => runRival(rival, job));
   const odd = results.find(({ check }) => !agrees(ours.check, check));
   if (odd) throw new Error(`${job.workload}: ${odd.method} gave ${odd.check}, but sloppynet gave ${ours.check}.`);
+  for (const [name, count] of Object.entries(ours.counts ?? {})) {
+    const other = results.find(({ counts }) => counts?.[name] !== count);
+    if (other)
+      throw new Error(`${job.workload}: ${other.method} made ${other.counts?.[name]} ${name}, but sloppynet ${count}.`);
+  }
   return results;
 }
 

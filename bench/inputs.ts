@@ -1,6 +1,6 @@
 // The data, starting networks and matrices of the benchmark.
 
-import type { Dataset, FitOptions, Matrix, Network } from "../src/index.ts";
+import type { Dataset, FitOptions, Matrix, Network, Study } from "../src/index.ts";
 import { Random } from "../src/engine/random.ts";
 import { sloppynet } from "./library.ts";
 
@@ -26,6 +26,13 @@ export function meanSine(rows: number, inputs: number, radius: number): Dataset 
 
 export async function untrained(data: Dataset, options: FitOptions): Promise<Network> {
   return (await sloppynet.fit(data, { ...options, steps: 0, geometry: false })).network;
+}
+
+/** The very networks that a study started from. */
+export function startsOf({ fits }: Study, data: Dataset, options: FitOptions): Promise<Network[]> {
+  return Promise.all(
+    fits.map(({ hidden, activation, seed }) => untrained(data, { ...options, hidden, activation, seed })),
+  );
 }
 
 /** Data as a network's layers see it. The rivals know nothing of scaling, so they are given this. */

@@ -23,6 +23,8 @@ export interface Timing {
   readonly seconds?: number;
   /** A number from the result: a loss, a class size, a mean effective rank, or an array's Euclidean norm. */
   readonly check: number;
+  /** Whole numbers of things done, such as updates of a parameter. Rounding cannot change these. */
+  readonly counts?: Readonly<Record<string, number>>;
 }
 
 export function jobToJson(job: Job): string {

@@ -1,6 +1,6 @@
 // Whole processes: start-up, compilation and all.
 
-import type { Dataset, FitOptions, Network, Study } from "../src/index.ts";
+import { SAME_START, shortAdamSweep, timedAdamSweep } from "./adam-sweep.ts";
 import { type Comparison, fastest, rivalResults, within } from "./compare.ts";
 import {
   COMMAND,
@@ -15,7 +15,7 @@ import {
   runRival,
   timeProcess,
 } from "./contestants.ts";
-import { grid, RAW, scaledBy, sine, untrained } from "./inputs.ts";
+import { grid, scaledBy, sine, startsOf } from "./inputs.ts";
 import type { Job } from "./job.ts";
 
 const TARGET = "sin(x) --domain=-pi:pi";
@@ -23,35 +23,13 @@ const TARGET = "sin(x) --domain=-pi:pi";
 const BEST_DAMPING = 1;
 const SINE = sine(grid(256, Math.PI));
 
-/** The very networks that the study started from. */
-function startsOf({ fits }: Study, data: Dataset, options: FitOptions): Promise<Network[]> {
-  return Promise.all(
-    fits.map(({ hidden, activation, seed }) => untrained(data, { ...options, hidden, activation, seed })),
-  );
-}
-
 export async function* adamStudy(): AsyncGenerator<Comparison> {
-  const sweep =
-    "--widths 2,4,8,16 --activations tanh,sigmoid --optimizer adam --initialization glorot --standardize none";
-  const { study, seconds } = runOurStudy(`${TARGET} ${sweep}`);
-  const ours = {
-    method: "study",
-    seconds,
-    check: study.fits.reduce((sum, fit) => sum + fit.effectiveRank!, 0) / study.fits.length,
-  };
-  const job: Job = {
-    workload: "adam-study",
-    data: SINE,
-    starts: await startsOf(study, SINE, RAW),
-    steps: 2000,
-    learningRate: 0.01,
-  };
-  yield {
-    row: "Adam study",
-    size: `${study.fits.length} fits`,
-    ours,
-    rival: fastest(rivalResults(job, PYTHON_RIVALS, ours, within(0.01))),
-  };
+  const trial = await shortAdamSweep();
+  rivalResults(trial.job, PYTHON_RIVALS, trial.ours, SAME_START);
+  const { job, ours } = await timedAdamSweep();
+  // These runs are chaotic, so it is their counts that are compared.
+  const rival = fastest(rivalResults(job, PYTHON_RIVALS, ours, (_, theirs) => Number.isFinite(theirs)));
+  yield { row: "Adam study", size: `${job.starts!.length} fits`, ours, rival };
 }
 
 /** Each rival gets the fewest steps that bring its class within 2% of ours, which it could not know beforehand. */

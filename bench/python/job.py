@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 import itertools
 import json
@@ -32,6 +33,7 @@ class Job:
             job = json.load(file)
         self.workload: str = job["workload"]
         self.is_study = self.workload.endswith("study")
+        self.counts: collections.Counter[str] = collections.Counter()
         if "matrix" in job:
             self.matrix = columns(job["matrix"])
             return
@@ -61,6 +63,10 @@ class Job:
             return ((x[:, picked], y[picked]) for picked in convert(self.shuffled))
         return itertools.repeat((x, y), self.steps)
 
+    def count_training(self, starts: np.ndarray, steps: int) -> None:
+        """Records the steps that a loop really took, on one network or a stack of them."""
+        self.counts["updates"] += starts.size * int(steps)
+
     def loss(self, theta: Array) -> float:
         return mean_squared_error(np, self.net, self.net.layers(np.asarray(theta)), self.x, self.y)
 
@@ -69,6 +75,7 @@ class Job:
         ranks, members = [], 0
         for net, theta in fits:
             ranks.append(effective_rank(np.linalg.eigvalsh(layerwise_hessian(np, net, theta, self.x, self.y))))
+            self.counts["eigenvalues"] += net.params
             if self.holdout:
                 loss = mean_squared_error(np, net, net.layers(theta), *self.holdout)
                 members += loss <= self.tolerance**2 * self.holdout[1].var()

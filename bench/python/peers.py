@@ -52,9 +52,11 @@ def main(rival: str, path: str) -> None:
     np.seterr(all="ignore")
     job = Job(path)
     for method, call in importlib.import_module(f"with_{rival}").methods(job).items():
+        job.counts.clear()
         check = float(np.linalg.norm(np.asarray(call())))
+        counts = dict(job.counts)
         seconds = {} if job.is_study else {"seconds": warm_seconds(call)}
-        print(json.dumps({"method": method, "check": check, **seconds}), flush=True)
+        print(json.dumps({"method": method, "check": check, "counts": counts, **seconds}), flush=True)
 
 
 if __name__ == "__main__":

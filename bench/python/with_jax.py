@@ -30,26 +30,28 @@ jax.config.update("jax_platforms", "cpu")
 jax.config.update("jax_enable_x64", True)
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 
+Trained = tuple[Array, Array]  # the steps taken, and the parameters
+
 
 def loss(net: Network, theta: Array, x: Array, y: Array) -> Array:
     return mean_squared_error(jnp, net, net.layers(theta), x, y)
 
 
-def adam(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = 1.0, batches: Array = None) -> Array:
+def adam(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = 1.0, batches: Array = None) -> Trained:
     def update(state: tuple[Array, ...], picked: Array) -> tuple[tuple[Array, ...], None]:
-        theta, mean, square, decay1, decay2 = state
+        step, theta, mean, square, decay1, decay2 = state
         batch = (x, y) if picked is None else (x[:, picked], y[picked])
         gradient, decay1, decay2 = mask * jax.grad(loss, 1)(net, theta, *batch), decay1 * BETA1, decay2 * BETA2
         mean = BETA1 * mean + (1 - BETA1) * gradient
         square = BETA2 * square + (1 - BETA2) * gradient**2
         theta -= job.rate * mean / (1 - decay1) / (jnp.sqrt(square / (1 - decay2)) + ADAM_EPSILON)
-        return (theta, mean, square, decay1, decay2), None
+        return (step + 1, theta, mean, square, decay1, decay2), None
 
     length = job.steps if batches is None else None
-    return lax.scan(update, (start, 0 * start, 0 * start, 1.0, 1.0), batches, length)[0][0]
+    return lax.scan(update, (0, start, 0 * start, 0 * start, 1.0, 1.0), batches, length)[0][:2]
 
 
-def lm(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = None) -> Array:
+def lm(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = None) -> Trained:
     def iterate(carry: tuple[Array, ...]) -> tuple[Array, ...]:
         step, theta, error, damping = carry
         state = sweep(jnp, net, theta, x, y)
@@ -63,7 +65,7 @@ def lm(job: Job, net: Network, start: Array, x: Array, y: Array, mask: Array = N
         return step + 1, jnp.where(better, candidate, theta), jnp.where(better, trial, error), damping
 
     first = (0, start, loss(net, start, x, y), job.damping)
-    return lax.while_loop(lambda carry: (carry[0] < job.steps) & (carry[2] > job.target), iterate, first)[1]
+    return lax.while_loop(lambda carry: (carry[0] < job.steps) & (carry[2] > job.target), iterate, first)[:2]
 
 
 def chunked_hessian(net: Network, theta: Array, x: Array, y: Array) -> Array:
@@ -71,7 +73,7 @@ def chunked_hessian(net: Network, theta: Array, x: Array, y: Array) -> Array:
     return lax.map(product, jnp.eye(net.params), batch_size=HESSIAN_CHUNK)
 
 
-def padded_fits(job: Job, train: Callable[..., Array]) -> Iterator[tuple[Network, np.ndarray]]:
+def padded_fits(job: Job, train: Callable[..., Trained]) -> Iterator[tuple[Network, np.ndarray]]:
     """Compiling every shape costs more than the fits, so each is masked inside the widest of its depth."""
     fit = jax.jit(functools.partial(train, job), static_argnums=0)
     x, y = jax.device_put((job.x, job.y))
@@ -84,7 +86,9 @@ def padded_fits(job: Job, train: Callable[..., Array]) -> Iterator[tuple[Network
         for values in starts:
             start, mask = np.zeros((2, padded.params))
             start[slots], mask[slots] = values, 1
-            yield small, np.asarray(fit(padded, start, x, y, mask))[slots]
+            steps, theta = fit(padded, start, x, y, mask)
+            job.count_training(values, steps)
+            yield small, np.asarray(theta)[slots]
 
 
 def compiled(function: Callable[..., Array], *arguments: Any) -> Callable[[], Array]:
@@ -106,6 +110,6 @@ def methods(job: Job) -> Methods:
         return {name: compiled(functools.partial(way, net), *arguments) for name, way in ways.items()}
 
     def trained_loss(theta: Array, x: Array, y: Array, extra: dict[str, Array]) -> Array:
-        return loss(net, train(job, net, theta, x, y, **extra), x, y)
+        return loss(net, train(job, net, theta, x, y, **extra)[1], x, y)
 
     return {"compiled": compiled(trained_loss, *arguments, {"batches": job.shuffled} if job.batch_size else {})}

@@ -49,6 +49,7 @@ def adam(job: Job, net: Network, start: np.ndarray) -> np.ndarray:
         square += (1 - BETA2) * (gradient * gradient - square)
         correction = (1 - BETA2**step) ** 0.5
         theta -= job.rate * correction / (1 - BETA1**step) * mean / (np.sqrt(square) + ADAM_EPSILON * correction)
+    job.count_training(start, step)
     return theta
 
 

@@ -18,6 +18,7 @@ def adam(job: Job, net: Network, start: np.ndarray) -> np.ndarray:
         for layer, gradient in zip(layers, torch.autograd.grad(total, layers)):
             layer.grad = gradient
         optimiser.step()
+    job.count_training(start, optimiser.state[layers[0]]["step"])
     return torch.cat([layer.detach().flatten(-2) for layer in layers], dim=-1).numpy()
 
 
