@@ -1,12 +1,18 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, beforeEach, expect, test } from "vitest";
 import { ROOT, scratchFolder, sloppynet } from "./support/project.ts";
 
 const PUBLIC = join(ROOT, "../shared/reference/public");
 const NIST = join(PUBLIC, "nist");
 const scratch = scratchFolder();
 afterAll(() => rmSync(scratch, { recursive: true }));
+
+const absent = !existsSync(PUBLIC);
+const reason = `The checks on public data are skipped: there is no ${PUBLIC}.`;
+// The default reporter counts skipped tests, but does not say why.
+if (absent) process.stderr.write(`${reason}\n`);
+beforeEach(({ skip }) => skip(absent, reason));
 
 const lastColumn = (csv: string) =>
   csv
