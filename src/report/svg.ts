@@ -1,4 +1,4 @@
-import { parseHTML } from "linkedom/worker";
+import { parseHTML } from "linkedom";
 import { drawFigure, type Figure } from "./figures/figure.ts";
 
 /** A figure as the text of an SVG file. It needs no browser. */

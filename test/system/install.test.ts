@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
@@ -29,14 +29,32 @@ const CONSUMER = {
     import { job } from "./job.js";
     const textContent = await job().catch(String);
     document.body.append(Object.assign(document.createElement("output"), { textContent }));`,
+  "core.html": '<!doctype html><body><script type="module" src="/core-page.js"></script>',
+  "core-job.js": `
+    import { hessian, predict } from "sloppynet/core";
+    const { network, data } = ${JSON.stringify(IDENTITY_HESSIAN)};
+    export default JSON.stringify([predict(network, [3]), [...hessian(network, data).data]]);`,
+  "core-page.js": `
+    import textContent from "./core-job.js";
+    document.body.append(Object.assign(document.createElement("output"), { textContent }));`,
+  "core-script.js": `
+    import * as whole from "sloppynet";
+    import * as core from "sloppynet/core";
+    import result from "./core-job.js";
+    console.log(result, Object.keys(core).filter((name) => core[name] !== whole[name]));`,
+  "core.config.js": 'export default { build: { outDir: "small", rolldownOptions: { input: "core.html" } } };',
   "typed.ts": `
     import { createWorker, predict, study, type Study } from "sloppynet";
+    import { hessian, type Matrix, type Network } from "sloppynet/core";
     import "sloppynet/worker";
+    export const curvature = (network: Network): Matrix => hessian(network, { x: [0], y: [0] });
     const result: Study = await createWorker().study("sin(x)", { domain: "-1:1", activations: ["tanh"] });
     export const outputs: number[][] = predict(result.best!.network, [[0]]);
     // @ts-expect-error
     await study("sin(x)", { activations: ["no such activation"] });`,
 };
+
+const CORE_RESULT = "[[[3,6]],[1,0,0,1]]";
 
 const scratch = scratchFolder();
 const source = join(scratch, "source");
@@ -95,12 +113,20 @@ describe.each([
   });
 
   test("bundled packages come with their licences", () => {
-    const notices = readFileSync(join(folder, "node_modules/sloppynet/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-    for (const name of ["comlink", "commander", "mathjs", "papaparse", "valibot"]) {
-      expect(notices).toContain(
-        readFileSync(join(ROOT, "node_modules", name, name === "valibot" ? "LICENSE.md" : "LICENSE"), "utf8").trim(),
-      );
-    }
+    const notices = (root: string) => readFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+    expect(notices(join(folder, "node_modules/sloppynet"))).toBe(notices(ROOT));
+  });
+
+  test("the core's exports are the library's own, and run in Node", async () => {
+    expect(await run(folder, process.execPath, "core-script.js")).toBe(`${CORE_RESULT} []\n`);
+  });
+
+  test("a page that uses only the core is under 200 kB, and works", async () => {
+    await run(folder, tool("vite"), "build", "--config=core.config.js");
+    const assets = join(folder, "small/assets");
+    const bytes = readdirSync(assets).reduce((total, name) => total + statSync(join(assets, name)).size, 0);
+    expect(bytes).toBeLessThan(200_000);
+    expect(await shownAt(`${await serve(join(folder, "small"))}core.html`)).toBe(CORE_RESULT);
   });
 
   test("a page works in Vite's development server", async () => {

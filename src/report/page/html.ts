@@ -25,3 +25,8 @@ export function markup(pieces: TemplateStringsArray, ...parts: readonly Part[]):
 export function embeddedJson(value: unknown): Html {
   return new Html(JSON.stringify(value).replaceAll("<", "\\u003c"));
 }
+
+/** Text that a browser neither runs nor shows. What could end it early is escaped as in a JavaScript string. */
+export function inertText(id: string, text: string): Html {
+  return markup`<script type="text/plain" id="${id}">${new Html(text.replace(/<(?=!--|\/script)/gi, "\\x3c"))}</script>`;
+}

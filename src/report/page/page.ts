@@ -1,5 +1,6 @@
 // A result as one HTML file that needs nothing else. Import it lazily: it brings the plotting library.
 
+import notices from "#embedded/report-notices";
 import { brief, counted } from "../../model/text.ts";
 import type { Study } from "../../study/result.ts";
 import type { TargetSummary } from "../../target/summary.ts";
@@ -11,7 +12,7 @@ import { targetDetails } from "../labels.ts";
 import { classSentences, flatSentences, networkSentence, smallestSentences, winnerSentences } from "../wording.ts";
 import { enliven } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
-import { Html, markup } from "./html.ts";
+import { Html, inertText, markup } from "./html.ts";
 import { STYLE } from "./style.ts";
 
 function figureHtml(figure: Figure): Html {
@@ -38,7 +39,8 @@ function page(kind: string, target: TargetSummary, answer: readonly string[], bo
 <body><main><p class="kind">sloppynet ${kind}</p><h1>${title}</h1><p class="target">${targetDetails(target)}</p>
 <div class="answer">${paragraphs(answer)}</div>${paragraphs(target.notes.map((note) => `Note: ${note}`))}
 ${body}</main>
-<script>(${new Html(enliven.toString())})(${PAGE_SIZE})</script></body></html>
+<script>(${new Html(enliven.toString())})(${PAGE_SIZE})</script>
+${inertText("third-party-notices", notices)}</body></html>
 `.text;
 }
 
