@@ -143,8 +143,7 @@ export function networkSentences(result: NetworkFindings): string[] {
   ];
 }
 
-export const networkSentence = (r: any) => networkSentences(r).join(" ");
-export function flatSentences(flat: FlatDirections | undefined): string[] {
+function flatSentences(flat: FlatDirections | undefined): string[] {
   if (!flat) return [];
   if (flat.symmetries + flat.reducible === 0)
     return ["No direction is flat because of an exact symmetry or a reducible unit."];

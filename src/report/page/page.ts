@@ -9,10 +9,11 @@ import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
 import { targetDetails } from "../labels.ts";
-import { classSentences, flatSentences, networkSentence, smallestSentences, winnerSentences } from "../wording.ts";
+import { classSentences, networkSentences, smallestSentences, winnerSentences } from "../wording.ts";
 import { enliven } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, inertText, markup } from "./html.ts";
+import { sealed } from "./seal.ts";
 import { STYLE } from "./style.ts";
 
 function figureHtml(figure: Figure): Html {
@@ -32,7 +33,8 @@ function sectionHtml({ heading, text, figures }: Section): Html {
 
 function page(kind: string, target: TargetSummary, answer: readonly string[], body: readonly Html[]): string {
   const title = target.kind === "table" ? target.name.replace(/^.*[/\\]/, "") : target.name;
-  return markup`<!doctype html>
+  return sealed(
+    markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,"><title>${title}: sloppynet ${kind}</title><style>${new Html(STYLE)}</style></head>
@@ -41,7 +43,8 @@ function page(kind: string, target: TargetSummary, answer: readonly string[], bo
 ${body}</main>
 <script>(${new Html(enliven.toString())})(${PAGE_SIZE})</script>
 ${inertText("third-party-notices", notices)}</body></html>
-`.text;
+`.text,
+  );
 }
 
 function method(study: Study): Html {
@@ -61,7 +64,7 @@ function method(study: Study): Html {
     ],
     [
       "Determined directions",
-      "Those where a unit step changes the function by more than ε: Gauss–Newton eigenvalues over 2ε².",
+      "Those where, to first order, a unit step changes the function by more than ε: Gauss–Newton eigenvalues over 2ε². A real step that long often does otherwise.",
     ],
     [
       "Sweep",
@@ -80,15 +83,11 @@ export function studyPage(study: Study): string {
     winnerSentences(study).join(" "),
     classSentences(study).join(" "),
     ...(study.smallest ? [smallestSentences(study.smallest).join(" ")] : []),
+    ...(study.notes ?? []),
   ];
   return page("study", study.target, answer, [...studySections(study).map(sectionHtml), fitList(study), method(study)]);
 }
 
 export function networkPage(result: NetworkResult): string {
-  return page(
-    "network",
-    result.target,
-    [networkSentence(result), ...flatSentences(result.flatDirections)],
-    networkSections(result).map(sectionHtml),
-  );
+  return page("network", result.target, networkSentences(result), networkSections(result).map(sectionHtml));
 }
