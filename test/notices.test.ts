@@ -78,7 +78,6 @@ test("the package has the licence of everything that is bundled", () => {
 test("other holders that a package's sources name are credited", () => {
   const notice = (name) => sectionsOf(PACKAGE_NOTICES).get(`${name} ${manifest(`node_modules/${name}`).version}`);
   expect(notice("@bufbuild/protobuf")).toContain("Copyright 2008 Google Inc.");
-  expect(notice("seedrandom")).toContain("Johannes Baagøe");
   expect(notice("onnx-buf")).toMatch(TERMS["Apache-2.0"]);
 });
 

@@ -4,12 +4,11 @@ import type { Bound } from "../bound/prove.ts";
 import type { FlatDirections } from "../fibre/flat.ts";
 import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { hasReluLikeUnits } from "../model/balance.ts";
-import type { Network } from "../model/network.ts";
 import { brief, counted, grouped } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
-import type { TargetSummary } from "../target/summary.ts";
 import { errorName, roundedUp, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
+import type { NetworkResult } from "./sections.ts";
 
 function boundSentences(bound: Bound | null): string[] {
   if (!bound) return [];
@@ -105,26 +104,19 @@ export interface LossFindings extends Minimality {
   readonly worseThanMean: boolean;
 }
 
-interface NetworkFindings extends Partial<LossFindings> {
-  readonly target: TargetSummary;
-  readonly network: Network;
-  readonly parameters: number;
-  readonly nrmse: number | null;
-  readonly tolerance: number;
-  readonly determinedDirections: number | null;
-  readonly flatDirections?: FlatDirections;
-}
+type NetworkFindings = NetworkResult & Partial<LossFindings>;
 
 function lossSentences(result: NetworkFindings & LossFindings): string[] {
   const { loss, gradientNorm, atMinimum, removableLoss, worseThanMean, nrmse, network } = result;
   const name = `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}`;
+  const floor = 10 * Number.EPSILON * Math.sqrt(result.gaussNewton.eigenvalues[0] * Math.max(1, loss));
   const share = removableLoss > 0.99 ? "over 99" : brief(100 * removableLoss, 2);
   const evidence =
     removableLoss > NEGLIGIBLE_GAIN ? `a few more steps lower the loss by ${share}%` : "the loss curves downwards";
   return [
     nrmse !== null && nrmse < ROUNDING
       ? `${name}. It and its gradient are 0, up to rounding.`
-      : `${name}: ${brief(loss)}, with a gradient of norm ${gradientNorm < ROUNDING * Math.sqrt(loss) ? "0, up to rounding" : brief(gradientNorm)}.`,
+      : `${name}: ${brief(loss)}, with a gradient of norm ${gradientNorm < floor ? "0, up to rounding" : brief(gradientNorm)}.`,
     ...(worseThanMean ? ["The network is worse than the target's mean. Check the columns, and their units."] : []),
     ...(atMinimum ? [] : [`It is not at a minimum: ${evidence}. Its Hessian is not that of a finished fit.`]),
   ];
