@@ -129,6 +129,17 @@ const GELU: Activation = 7;
   }
 }
 
+
+@final @unmanaged class Rational {
+
+  @inline evaluate(z: v128, at: Vector, gap: i32, order: i32): void {
+    // With r = 1/(1 + z²), the value is zr, the slope r(2r − 1), and the curvature 2zr²(1 − 4r).
+    const r = div(both(1), addProduct(both(1), z, z));
+    const value = mul(z, r);
+    emit(at, gap, order, value, mul(r, sub(add(r, r), both(1))), mul(mul(value, r), addProduct(both(2), both(-8), r)));
+  }
+}
+
 type Sweep = (rows: Rows, count: i32, width: i32, gap: i32, order: i32) => void;
 
 /** The compiler makes a copy of this loop for each activation, with its constants held in registers. */
@@ -159,7 +170,8 @@ function sweepOf(kind: Activation): Sweep {
   if (kind == 6) return sweep<Softplus>();
   if (kind == GELU) return sweep<Gelu>();
   if (kind == 8) return sweep<Silu>();
-  return sweep<Sin>();
+  if (kind == 9) return sweep<Sin>();
+  return sweep<Rational>();
 }
 
 /**

@@ -196,4 +196,5 @@ export const ACTIVATION_RULES: Record<Activation, Rule> = {
   gelu,
   silu: (u) => times(u, sigmoid(u)),
   sin: UNARY_RULES.sin,
+  rational: (u) => over(u, shifted(times(u, u), 1)),
 };

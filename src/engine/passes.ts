@@ -25,7 +25,7 @@ export function checkMatrixOrder(parameters: number): void {
   checkLimit("matrixOrder", parameters, "parameters in a full Hessian", "Use a smaller network.");
 }
 
-/** In the user's units. */
+/** With the scaling undone, but not the encoding. */
 export function outputsOf(network: Network, x: Matrix): Matrix {
   const columns = outputCount(network);
   checkLimit("values", x.rows * columns, "predicted numbers", "Predict fewer rows at a time.");

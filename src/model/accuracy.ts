@@ -4,12 +4,13 @@ import { hashOf } from "./hash.ts";
 import type { Accuracy, Network } from "./network.ts";
 
 /** Covers all that an error depends on: the function, and the target and domain that it was measured against. */
-function fingerprintOf({ layers, scaling, fittedTo }: Network): string {
+function fingerprintOf({ layers, scaling, encoding, fittedTo }: Network): string {
   const parts = [
     layers.map(({ weights, biases, activation }) => [weights, biases, activation]),
     scaling && [scaling.inputMean, scaling.inputScale, scaling.outputMean, scaling.outputScale],
     fittedTo?.domain,
     fittedTo?.formula,
+    ...(encoding ? [encoding.inputs, encoding.outputs] : []),
   ];
   return hashOf(JSON.stringify(parts)).toString(16);
 }

@@ -14,11 +14,12 @@ export const ACTIVATIONS = [
   "gelu",
   "silu",
   "sin",
+  "rational",
 ] as const;
 
 export const LEAKY_SLOPE = 0.01;
 
-/** `leaky-relu` has slope 0.01 below zero, and `gelu` is the exact form, with erf. */
+/** `leaky-relu` has slope 0.01 below zero, `gelu` is the exact form, with erf, and `rational` is z/(1 + z²). */
 export type Activation = (typeof ACTIVATIONS)[number];
 
 const OTHER_NAMES = new Map<string, Activation>([

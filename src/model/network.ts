@@ -1,4 +1,5 @@
 import type { Activation } from "./activation.ts";
+import type { Encoding } from "./encoding.ts";
 import { InputError } from "./errors.ts";
 import type { Range } from "./statistics.ts";
 import { counted } from "./text.ts";
@@ -50,10 +51,13 @@ export interface Accuracy {
 /** A dense network, as plain data: `JSON.stringify` gives its file. */
 export interface Network {
   readonly format: "sloppynet/network";
-  readonly version: 1;
+  /** 2 if it has an encoding or a rational unit, which version 1 cannot hold. */
+  readonly version: 1 | 2;
   readonly layers: readonly Layer[];
   /** Not trained. The loss is taken in the scaled units. */
   readonly scaling?: Scaling;
+  /** Outside the scaling: the inputs are encoded first, and the outputs decoded last. */
+  readonly encoding?: Encoding;
   readonly fittedTo?: FittedTo;
   readonly accuracy?: Accuracy;
   /** Set if the model that it was read from used one set of weights in several layers. Here each has its own copy. */
@@ -65,8 +69,18 @@ export function withoutClaims({ accuracy: _accuracy, sharedWeights: _shared, ...
   return network;
 }
 
+export function versionFor({ layers, encoding }: Pick<Network, "layers" | "encoding">): Network["version"] {
+  return encoding || layers.some(({ activation }) => activation === "rational") ? 2 : 1;
+}
+
 export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network {
-  return { format: "sloppynet/network", version: 1, layers, ...(scaling && { scaling }) };
+  return { format: "sloppynet/network", version: versionFor({ layers }), layers, ...(scaling && { scaling }) };
+}
+
+/** The same layers and scaling between other encodings of the columns, or none. */
+export function withEncoding(network: Network, encoding: Encoding | undefined): Network {
+  const { encoding: _, ...rest } = withoutClaims(network);
+  return { ...rest, version: versionFor({ ...rest, encoding }), ...(encoding && { encoding }) };
 }
 
 /** A layer with other parameters. One without biases stays so if the new ones are all 0. */

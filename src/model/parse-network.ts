@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { withoutStaleAccuracy } from "./accuracy.ts";
 import { ACTIVATIONS } from "./activation.ts";
 import type { Dataset } from "./dataset.ts";
+import { ENCODING } from "./encoding.ts";
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
 import {
@@ -32,7 +33,7 @@ export const FITTED_TO = {
 const REMARKS = ["name", "description", "comment", "note", "notes", "metadata"] as const;
 
 const NETWORK = v.strictObject({
-  ...header("sloppynet/network", 1),
+  ...header("sloppynet/network", 1, 2),
   layers: v.pipe(
     v.array(
       v.strictObject({
@@ -46,6 +47,7 @@ const NETWORK = v.strictObject({
   scaling: v.nullish(
     v.strictObject({ inputMean: numbers, inputScale: scales, outputMean: numbers, outputScale: scales }),
   ),
+  encoding: v.optional(ENCODING),
   fittedTo: v.nullish(v.object(FITTED_TO)),
   accuracy: v.optional(
     v.object({
@@ -85,6 +87,8 @@ function checkShapes(network: Network, subject: string): void {
   expectLength(scaling?.inputScale, inputs, "scaling.inputScale", "input");
   expectLength(scaling?.outputMean, outputs, "scaling.outputMean", "output");
   expectLength(scaling?.outputScale, outputs, "scaling.outputScale", "output");
+  expectLength(network.encoding?.inputs, inputs, "encoding.inputs", "input");
+  expectLength(network.encoding?.outputs, outputs, "encoding.outputs", "output");
   expectLength(network.accuracy?.deviations, outputs, "accuracy.deviations", "output");
   expectLength(fittedTo?.inputs, inputs, "fittedTo.inputs", "input");
   expectLength(fittedTo?.domain, inputs, "fittedTo.domain", "input");
@@ -94,16 +98,21 @@ function checkShapes(network: Network, subject: string): void {
 /** Reads a network from JSON text or a parsed object, and checks all of it. `subject` names it in errors. */
 export function parseNetwork(json: unknown, subject = "The network"): Network {
   const stored = conform(NETWORK, fromJson(json, subject), subject);
-  const { format, version, layers, scaling, fittedTo, accuracy, sharedWeights } = stored;
+  const { format, version, layers, scaling, encoding, fittedTo, accuracy, sharedWeights } = stored;
   const network: Network = {
     format,
     version,
     layers,
     ...(scaling && { scaling }),
+    ...(encoding && { encoding }),
     ...(fittedTo && { fittedTo }),
     ...(accuracy && { accuracy }),
     ...(sharedWeights && { sharedWeights }),
   };
+  if (encoding && version === 1)
+    throw new InputError(
+      `${subject}: encoding is not known in version 1, whose readers would ignore it. Set version to 2.`,
+    );
   checkShapes(network, subject);
   checkLimit("parameters", parameterCount(network), "parameters", "sloppynet is for small networks.");
   checkLimit(

@@ -42,14 +42,20 @@ export const PLAIN_ACTIVATIONS = {
   gelu: (z) => z * normal(z),
   silu: (z) => z * sigmoid(z),
   sin: Math.sin,
+  rational: (z) => z / (1 + z * z),
 };
 
-export function forward({ layers, scaling }, input) {
-  let values = input.map((x, k) => (scaling ? (x - scaling.inputMean[k]) / scaling.inputScale[k] : x));
+export function forward({ layers, scaling, encoding }, input) {
+  const sign = (column) => (column.negative ? -1 : 1);
+  let values = input
+    .map((x, k) => (encoding?.inputs[k].kind === "log" ? Math.log(sign(encoding.inputs[k]) * x) : x))
+    .map((x, k) => (scaling ? (x - scaling.inputMean[k]) / scaling.inputScale[k] : x));
   for (const { weights, biases, activation } of layers) {
     values = weights.map((row, i) => PLAIN_ACTIVATIONS[activation](dot(row, values) + (biases?.[i] ?? 0)));
   }
-  return values.map((y, k) => (scaling ? y * scaling.outputScale[k] + scaling.outputMean[k] : y));
+  return values
+    .map((y, k) => (scaling ? y * scaling.outputScale[k] + scaling.outputMean[k] : y))
+    .map((y, k) => (encoding?.outputs[k].kind === "log" ? sign(encoding.outputs[k]) * Math.exp(y) : y));
 }
 
 /** For a network of one input and one output. */

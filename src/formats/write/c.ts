@@ -20,6 +20,7 @@ function language(type: string, f: string): Language {
       tanh: `tanh${f}`,
       sin: `sin${f}`,
       sigmoid: [decay, "return (z < 0 ? decay : 1) / (1 + decay);"],
+      rational: ["return z / (1 + z * z);"],
       relu: ["return z < 0 ? 0 : z;"],
       "leaky-relu": [`return z > 0 ? z : 0.01${f} * z;`],
       elu: [`return z > 0 ? z : expm1${f}(z);`],

@@ -33,6 +33,7 @@ function activations(elementary: boolean): Record<Activation, (z: number) => num
     gelu: (z) => (elementary ? max(z, 0) - f(abs(z) * tail(z)) : 0.5 * z * f(1 + f(erf(f(z * f(Math.SQRT1_2)))))),
     silu: (z) => z * sigmoid(z),
     sin,
+    rational: (z) => z / f(1 + f(z * z)),
   };
 }
 

@@ -19,6 +19,7 @@ const LANGUAGE: Language = {
     tanh: ["return tanh(clamp(z, -10.0, 10.0));"],
     sin: "sin",
     sigmoid: [DECAY, "return (z < 0.0 ? decay : 1.0) / (1.0 + decay);"],
+    rational: ["return z / (1.0 + z * z);"],
     relu: ["return max(z, 0.0);"],
     "leaky-relu": ["return z > 0.0 ? z : 0.01 * z;"],
     elu: ["return z > 0.0 ? z : exp(z) - 1.0;"],

@@ -11,6 +11,7 @@ const LANGUAGE: Language = {
     tanh: "Math.tanh",
     sin: "Math.sin",
     sigmoid: [DECAY, "return (z < 0 ? decay : 1) / (1 + decay);"],
+    rational: ["return z / (1 + z * z);"],
     relu: ["return Math.max(z, 0);"],
     "leaky-relu": ["return z > 0 ? z : 0.01 * z;"],
     elu: ["return z > 0 ? z : Math.expm1(z);"],

@@ -11,6 +11,7 @@ const LANGUAGE: Language = {
     tanh: "math.tanh",
     sin: "math.sin",
     sigmoid: [DECAY, "return (decay if z < 0 else 1.0) / (1.0 + decay)"],
+    rational: ["return z / (1.0 + z * z)"],
     relu: ["return max(z, 0.0)"],
     "leaky-relu": ["return z if z > 0 else 0.01 * z"],
     elu: ["return z if z > 0 else math.expm1(z)"],

@@ -14,6 +14,7 @@ const MODULES: Record<Activation, string> = {
   gelu: "nn.GELU()",
   silu: "nn.SiLU()",
   sin: 'type("Sin", (nn.Module,), {"forward": lambda self, z: z.sin()})()',
+  rational: 'type("Rational", (nn.Module,), {"forward": lambda self, z: z / (1 + z * z)})()',
 };
 
 const LENGTH_BYTES = 8;
