@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
+import { criterionOf } from "../fit/criterion.ts";
 import { checkFittable, labelled } from "../fit/error.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
 import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
@@ -105,13 +106,14 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const problem = await toProblem(target, given, from);
   checkFittable(problem);
   const recipe = toRecipe(given, problem, "single");
-  const { data, summary } = trainingSet({ problem, recipe, seed }, noise);
+  const workload = { problem, recipe, seed, metric: "nrmse" } as const;
+  const { data, summary } = trainingSet(workload, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
   const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
-  const measures = measure({ ...trained, network }, data, problem, () =>
+  const measures = measure({ ...trained, network }, data, workload, () =>
     withGeometry ? (geometry = geometryOf(network, data)).hessian : undefined,
   );
   if (measures.failed) {
@@ -132,7 +134,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     tolerance,
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
-    network: labelled(network, problem, tolerance),
+    network: labelled(network, problem, criterionOf(problem, "nrmse", tolerance)),
     settings: recipe,
     ...(geometry && { ...geometry, preview: previewOf(problem, data) }),
   };

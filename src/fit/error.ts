@@ -7,6 +7,7 @@ import { type Network, withoutClaims } from "../model/network.ts";
 import { columnMoments, largestMagnitude } from "../model/statistics.ts";
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
+import type { Criterion } from "./criterion.ts";
 
 /** An NRMSE under this is the rounding of float64, not a property of the fit. */
 export const ROUNDING = 1e-13;
@@ -70,10 +71,10 @@ export function checkFittable(problem: Problem): void {
 }
 
 /** The network as it is handed back: with what it was fitted to, its errors, and the tolerance if it meets it. */
-export function labelled(network: Network, problem: Problem, tolerance: number, absolute = false): Network {
+export function labelled(network: Network, problem: Problem, { metric, tolerance }: Criterion): Network {
   const samples = judgedSamples(problem);
   const errors = { nrmse: nrmseOf(network, samples), maxError: largestError(network, problem) };
-  const judged = absolute ? "maxError" : "nrmse";
+  const judged = metric === "largest" ? "maxError" : "nrmse";
   const plain = { ...withoutClaims(network), fittedTo: problem.fittedTo };
   if (!Number.isFinite(errors.nrmse)) return plain;
   return withAccuracy(plain, {

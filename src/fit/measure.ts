@@ -3,8 +3,9 @@ import type { Spectrum } from "../geometry/spectrum.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
-import type { Problem } from "../target/problem.ts";
+import { estimate } from "./criterion.ts";
 import { nrmseOf } from "./error.ts";
+import type { Workload } from "./workload.ts";
 
 /** What is known of a trained network whatever the tolerance. The nullable figures are null if it diverged. */
 export interface Measures {
@@ -34,17 +35,11 @@ export type History = [number, number][];
 /** A fit that got worse, and ends this much worse than a constant, has blown up, even if its loss is still finite. */
 const BLOWN_UP = 10;
 
-/** The error to expect on new rows; null where there are too few rows for the parameters to say. */
-export function tableEstimate(nrmse: number, parameters: number, data: Dataset): number | null {
-  const values = data.y.data.length;
-  return parameters > values / 2 ? null : nrmse / (1 - parameters / values);
-}
-
 /** `data` is what the network was trained on. `hessianOf` is not called for a fit that failed. */
 export function measure(
   trained: Trained,
   data: Dataset,
-  problem: Problem,
+  { problem, metric }: Workload,
   hessianOf: () => Spectrum | undefined,
 ): Measures {
   const { network, steps } = trained;
@@ -54,13 +49,17 @@ export function measure(
   const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
   const hessian = failed ? undefined : hessianOf();
+  const classError =
+    problem.holdout && metric === "nrmse"
+      ? nrmse
+      : estimate(network, { ...problem, ...(!problem.holdout && metric === "nrmse" && { data }) }, metric, parameters);
   return {
     parameters,
     flops: flops(network),
     nrmse: failed ? null : nrmse,
     r2: failed ? null : 1 - nrmse * nrmse,
     trainingNrmse: failed ? null : trainingNrmse,
-    classError: failed ? null : problem.holdout ? nrmse : tableEstimate(nrmse, parameters, data),
+    classError: failed || classError === Infinity ? null : classError,
     effectiveRank: hessian?.effectiveRank ?? null,
     singularValueRatio: hessian?.singularValueRatio ?? null,
     ratioIsLowerBound: Boolean(hessian?.unresolved),

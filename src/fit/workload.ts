@@ -2,6 +2,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
 import { summarise, type Summary } from "./architecture.ts";
+import type { Metric } from "./criterion.ts";
 import { deviationsOf } from "./error.ts";
 import type { Recipe } from "./recipe.ts";
 
@@ -11,8 +12,7 @@ export interface Workload {
   readonly recipe: Recipe;
   /** Draws the noise and the folds. */
   readonly seed: number;
-  /** Whether fits are judged by their largest absolute error. */
-  readonly absolute?: boolean;
+  readonly metric: Metric;
 }
 
 interface TrainingSet {
@@ -34,6 +34,6 @@ export function trainingSet(workload: Workload, noise: number): TrainingSet {
 }
 
 /** The tolerance in standardised units, which is what directions are measured against. */
-export function scaledTolerance({ absolute, problem }: Workload, tolerance: number): number {
-  return absolute ? tolerance / Math.max(...deviationsOf(problem.data.y)) : tolerance;
+export function scaledTolerance({ metric, problem }: Workload, tolerance: number): number {
+  return metric === "largest" ? tolerance / Math.max(...deviationsOf(problem.data.y)) : tolerance;
 }

@@ -26,7 +26,7 @@ export async function pace<Result>(
     rounds = state.value === 0 ? 1 : now - started < SLICE_MS / 4 ? 2 * rounds : rounds;
     if (now - rested < SLICE_MS) continue;
     onProgress?.({ stage, done: Math.min(state.value, total), total });
-    await platform.breathe();
+    await platform.yieldToEventLoop();
     rested = performance.now();
   }
 }

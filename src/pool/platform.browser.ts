@@ -29,7 +29,7 @@ export const platform: Platform = {
   parent: () => globalThis as Endpoint,
   cores: () => navigator.hardwareConcurrency,
   // A message, unlike a timer, is neither delayed nor throttled in a hidden tab.
-  breathe: () =>
+  yieldToEventLoop: () =>
     new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => resolve(port1.close());

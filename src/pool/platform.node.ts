@@ -32,5 +32,5 @@ export const platform: Platform = {
     return nodeEndpoint(parentPort);
   },
   cores: availableParallelism,
-  breathe: () => new Promise((resolve) => setImmediate(resolve)),
+  yieldToEventLoop: () => new Promise((resolve) => setImmediate(resolve)),
 };

@@ -23,5 +23,5 @@ export interface Platform {
   parent(): Endpoint;
   cores(): number;
   /** Lets timers, messages and input be handled. */
-  breathe(): Promise<void>;
+  yieldToEventLoop(): Promise<void>;
 }

@@ -59,7 +59,7 @@ export class Pool<Context, Table extends Tasks<Context>> {
 
   async run<Name extends keyof Table & string>(name: Name, input: Input<Table[Name]>): Promise<Output<Table[Name]>> {
     if (this.lanes.length === 0) {
-      await platform.breathe();
+      await platform.yieldToEventLoop();
       if (this.ending) throw this.ending.reason;
       return this.program.tasks[name](this.context, input as never) as Output<Table[Name]>;
     }

@@ -6,7 +6,7 @@ import { flatten, hiddenWidths, type Network, parameterCount, withParameters } f
 import type { Candidate, ShrinkStep } from "./goal.ts";
 import { withFewerUnits, withoutIdleUnits, withoutLayer } from "./structure.ts";
 import { Surgeon } from "./surgeon.ts";
-import type { Workshop } from "./workshop.ts";
+import type { Refitter } from "./refitter.ts";
 
 /** Above this, the curvature of single weights costs too much, and only units are removed. */
 const MOST_FOR_WEIGHTS = 600;
@@ -14,30 +14,30 @@ const WEIGHTS_TRIED = 4;
 
 /** The first of the trials that is smaller and still within the tolerance. The others are undone by being dropped. */
 function firstSuccess(
-  workshop: Workshop,
+  refitter: Refitter,
   from: Candidate,
   move: ShrinkStep["move"],
   trials: Iterable<Network>,
 ): Candidate | null {
   for (const trial of trials) {
-    const next = workshop.refit(withoutIdleUnits(trial), move, from.steps);
+    const next = refitter.refit(withoutIdleUnits(trial), move, from.steps);
     if (next && next.size < from.size) return next;
-    if (workshop.exhausted) break;
+    if (refitter.exhausted) break;
   }
   return null;
 }
 
 /** Half of a layer at once if that works, and otherwise ever fewer. */
-function* unitTrials({ data }: Workshop, network: Network, boldness: number): Generator<Network> {
+function* unitTrials({ data }: Refitter, network: Network, removalFraction: number): Generator<Network> {
   const widths = hiddenWidths(network);
   const widest = [...widths.keys()].sort((a, b) => widths[b] - widths[a]);
-  for (let count = Math.max(1, Math.floor(boldness * widths[widest[0]])); count > 0; count >>= 1) {
+  for (let count = Math.max(1, Math.floor(removalFraction * widths[widest[0]])); count > 0; count >>= 1) {
     for (const l of widest)
       if (widths[l] > count) yield* withFewerUnits(network, l, count, data.x).slice(0, widths.length > 1 ? 1 : 2);
   }
 }
 
-function* layerTrials({ data }: Workshop, network: Network): Generator<Network> {
+function* layerTrials({ data }: Refitter, network: Network): Generator<Network> {
   for (let l = network.layers.length - 2; l >= 0; l--) yield withoutLayer(network, l, data.x);
 }
 
@@ -49,12 +49,12 @@ function* biasTrials(network: Network): Generator<Network> {
 }
 
 /** The cheapest weights by their curvature; a little chance in the order sends repeated descents down other ways. */
-function* weightTrials(workshop: Workshop, network: Network, random: Random): Generator<Network> {
+function* weightTrials(refitter: Refitter, network: Network, random: Random): Generator<Network> {
   const parameters = flatten(network);
   const free = [...parameters.keys()].filter((p) => parameters[p] !== 0);
   if (free.length < 2 || free.length > MOST_FOR_WEIGHTS || parameters.length > 4 * MOST_FOR_WEIGHTS) return;
-  workshop.spend(free.length * free.length * (30 * free.length + workshop.data.y.data.length));
-  const surgeon = new Surgeon(curvatureOf("gaussNewton", network, workshop.data), free, [
+  refitter.spend(free.length * free.length * (30 * free.length + refitter.data.y.data.length));
+  const surgeon = new Surgeon(curvatureOf("gaussNewton", network, refitter.data), free, [
     free.map((p) => parameters[p]),
   ]);
   const rebuilt = ([values]: readonly number[][]): Network => {
@@ -75,23 +75,23 @@ function* weightTrials(workshop: Workshop, network: Network, random: Random): Ge
 }
 
 /** Every size reached on the way down, largest first. `keepUnits` goes straight to single weights, which finds sparser forms. */
-export function descend(workshop: Workshop, start: Candidate, random: Random, keepUnits = false): Candidate[] {
+export function descend(refitter: Refitter, start: Candidate, random: Random, keepUnits = false): Candidate[] {
   const path = [start];
   const repeat = (move: ShrinkStep["move"], trials: (network: Network) => Iterable<Network>): boolean => {
     const before = path.length;
-    while (!workshop.exhausted) {
-      const next = firstSuccess(workshop, path.at(-1)!, move, trials(path.at(-1)!.network));
+    while (!refitter.exhausted) {
+      const next = firstSuccess(refitter, path.at(-1)!, move, trials(path.at(-1)!.network));
       if (!next) break;
       path.push(next);
     }
     return path.length > before;
   };
-  const boldness = (network: Network): number => (parameterCount(network) > 60 ? 0.5 : 0);
+  const removalFraction = (network: Network): number => (parameterCount(network) > 60 ? 0.5 : 0);
   do {
-    if (!keepUnits) repeat("remove units", (network) => unitTrials(workshop, network, boldness(network)));
-  } while (!keepUnits && repeat("drop layer", (network) => layerTrials(workshop, network)));
+    if (!keepUnits) repeat("remove units", (network) => unitTrials(refitter, network, removalFraction(network)));
+  } while (!keepUnits && repeat("drop layer", (network) => layerTrials(refitter, network)));
   repeat("remove weights", (network) =>
-    workshop.goal.dense ? biasTrials(network) : weightTrials(workshop, network, random),
+    refitter.goal.dense ? biasTrials(network) : weightTrials(refitter, network, random),
   );
   return path;
 }

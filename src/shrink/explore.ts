@@ -7,10 +7,10 @@ import { flatten, hiddenWidths, withParameters } from "../model/network.ts";
 import { descend } from "./descend.ts";
 import type { Candidate } from "./goal.ts";
 import { withExtraUnit } from "./structure.ts";
-import type { Workshop } from "./workshop.ts";
+import type { Refitter } from "./refitter.ts";
 
 /** Widths for a dense network of at most `size` parameters, as wide as that allows. */
-function randomShape({ data }: Workshop, size: number, deepest: number, random: Random): number[] {
+function randomShape({ data }: Refitter, size: number, deepest: number, random: Random): number[] {
   let hidden = Array.from({ length: 1 + random.integer(deepest) }, () => 1);
   while (hidden.length > 0 && parametersOf(hidden, data) > size) hidden.pop();
   for (let misses = 0; hidden.length > 0 && misses < 3;) {
@@ -22,7 +22,7 @@ function randomShape({ data }: Workshop, size: number, deepest: number, random: 
   return hidden;
 }
 
-export interface Territory {
+export interface SearchState {
   /** The best networks so far, best first. */
   readonly leaders: readonly Candidate[];
   /** The size to beat. */
@@ -30,40 +30,40 @@ export interface Territory {
   readonly activations: readonly Activation[];
 }
 
-function restart(workshop: Workshop, { size, activations, leaders }: Territory, random: Random): Candidate[] {
-  const { dense } = workshop.goal;
+function restart(refitter: Refitter, { size, activations, leaders }: SearchState, random: Random): Candidate[] {
+  const { dense } = refitter.goal;
   const room = dense ? size * random.uniform(0.9, 1.2) - 1 : size * random.uniform(1, 1.8) + 3;
-  const hidden = randomShape(workshop, room, random.uniform() < 0.3 ? 3 : 2, random);
+  const hidden = randomShape(refitter, room, random.uniform() < 0.3 ? 3 : 2, random);
   // Mostly the activation that has done best.
   const leading = leaders[0]?.network.layers[0].activation;
   const activation =
     activations.includes(leading) && random.uniform() < 0.5 ? leading : activations[random.integer(activations.length)];
   const recipe = { initialization: "spread", standardize: "both" } as const;
-  const start = workshop.adopt(initialNetwork({ hidden, activation }, workshop.summary, recipe, random.integer(1e9)));
-  const fitted = workshop.refit(start, "restart");
-  return fitted ? descend(workshop, fitted, random, !dense) : [];
+  const start = refitter.adopt(initialNetwork({ hidden, activation }, refitter.summary, recipe, random.integer(1e9)));
+  const fitted = refitter.refit(start, "restart");
+  return fitted ? descend(refitter, fitted, random, !dense) : [];
 }
 
 /** Gives a leader a new unit, or some of its removed weights back, and takes it down again. */
-function regrow(workshop: Workshop, { leaders }: Territory, random: Random): Candidate[] {
+function regrow(refitter: Refitter, { leaders }: SearchState, random: Random): Candidate[] {
   const { network, steps } = leaders[random.integer(leaders.length)];
   const depth = hiddenWidths(network).length;
   const wider = depth > 0 && random.uniform() < 0.6 ? withExtraUnit(network, random.integer(depth), random) : network;
   const revived = flatten(wider).map((value) =>
-    value === 0 && (workshop.goal.dense || random.uniform() < 0.5)
+    value === 0 && (refitter.goal.dense || random.uniform() < 0.5)
       ? 0.1 * random.normal()
       : value * random.uniform(0.9, 1.1),
   );
-  const grown = workshop.refit(withParameters(wider, revived), "grow", steps);
-  return grown ? descend(workshop, grown, random, !workshop.goal.dense) : [];
+  const grown = refitter.refit(withParameters(wider, revived), "grow", steps);
+  return grown ? descend(refitter, grown, random, !refitter.goal.dense) : [];
 }
 
-/** Tries until the workshop's budget is spent. */
-export function explore(workshop: Workshop, territory: Territory, random: Random): Candidate[] {
+/** Tries until the refitter's budget is spent. */
+export function explore(refitter: Refitter, state: SearchState, random: Random): Candidate[] {
   const found: Candidate[] = [];
-  while (!workshop.exhausted) {
-    const attempt = territory.leaders.length > 0 && random.uniform() < 0.3 ? regrow : restart;
-    found.push(...attempt(workshop, territory, random));
+  while (!refitter.exhausted) {
+    const attempt = state.leaders.length > 0 && random.uniform() < 0.3 ? regrow : restart;
+    found.push(...attempt(refitter, state, random));
   }
   return found;
 }

@@ -1,16 +1,11 @@
 import * as v from "valibot";
-import { judgedSamples, largestError, nrmseOf } from "../fit/error.ts";
-import { tableEstimate } from "../fit/measure.ts";
-import { InputError } from "../model/errors.ts";
+import type { Criterion } from "../fit/criterion.ts";
 import { flatten, type Network, parameterCount } from "../model/network.ts";
 import { foldScaling, nonzeroCount } from "../model/scaling.ts";
 import { positive } from "../model/schema.ts";
 import { norm } from "../model/statistics.ts";
-import type { Problem } from "../target/problem.ts";
 
 export interface EffortOptions {
-  /** The largest absolute error, in the target's units, as the tolerance in place of an NRMSE. */
-  readonly maxError?: number;
   /** Seek the fewest parameters in dense layers, instead of the fewest nonzero ones. */
   readonly dense?: boolean;
   /** Multiplies the work of the search; 1 by default. */
@@ -18,40 +13,18 @@ export interface EffortOptions {
 }
 
 export const EFFORT_OPTIONS = {
-  maxError: v.optional(positive),
   dense: v.optional(v.boolean()),
   effort: v.optional(v.pipe(positive, v.maxValue(10_000, "must be at most 10000"))),
 };
 
-export function checkOneTolerance({
-  tolerance,
-  maxError,
-}: {
-  readonly tolerance?: number;
-  readonly maxError?: number;
-}): void {
-  if (tolerance && maxError) throw new InputError("Give --tolerance or --max-error, not both.");
-}
-
 /** What a smaller network must achieve, and how its size is counted. */
 export interface Goal {
-  /** An NRMSE or, if `absolute`, the largest error in the target's units. */
-  readonly tolerance: number;
-  /** For a table, the cross-validated NRMSE to stay within, if that is more than the tolerance. */
-  readonly heldOutLimit?: number;
-  readonly absolute: boolean;
+  readonly criterion: Criterion;
   readonly dense: boolean;
   /** The noise level of the training data. */
   readonly noise: number;
   /** Whether each step keeps its network. */
   readonly snapshots?: boolean;
-}
-
-/** The class error, as a study defines it, with only nonzero parameters counted against a table. */
-export function classErrorOf(network: Network, problem: Problem, { absolute }: Pick<Goal, "absolute">): number {
-  if (absolute) return largestError(network, problem);
-  const nrmse = nrmseOf(network, judgedSamples(problem));
-  return problem.holdout ? nrmse : (tableEstimate(nrmse, nonzeroCount(network), problem.data) ?? Infinity);
 }
 
 export const MOVES = ["start", "restart", "grow", "remove units", "drop layer", "remove weights"] as const;

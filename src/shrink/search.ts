@@ -1,4 +1,6 @@
 import type { Bound } from "../bound/prove.ts";
+import type { Confirmation } from "../fit/confirm.ts";
+import { estimate } from "../fit/criterion.ts";
 import { judgedSamples, labelled, largestError, nrmseOf } from "../fit/error.ts";
 import { stepCost } from "../fit/train.ts";
 import type { Workload } from "../fit/workload.ts";
@@ -8,15 +10,7 @@ import type { Progress } from "../model/job.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
-import {
-  bySize,
-  type Candidate,
-  candidateOf,
-  classErrorOf,
-  type Goal,
-  type ShrinkStep,
-  withoutZeroBiases,
-} from "./goal.ts";
+import { bySize, type Candidate, candidateOf, type Goal, type ShrinkStep, withoutZeroBiases } from "./goal.ts";
 import { bestOfEachSize, type ShrinkPool } from "./tasks.ts";
 
 /** The smallest network found. The spectra are left out if it is too large for them. */
@@ -76,37 +70,25 @@ async function gather(
   const activations = [...new Set(hiddenKinds)];
   for (let round = 0, stale = 0; round < rounds && stale < 0.6 * rounds && activations.length > 0; round++) {
     onProgress?.({ stage: "shrink", done: round + 1, total: rounds + 1 });
-    const territory = {
+    const state = {
       leaders: found.slice(0, LEADERS),
       size: Math.min(found[0]?.size ?? given.size, 500),
       activations,
     };
     const tasks = Array.from({ length: TASKS_PER_ROUND }, (_, k) =>
-      pool.run("explore", { goal, budget, name: `${round} ${k}`, territory }),
+      pool.run("explore", { goal, budget, name: `${round} ${k}`, state }),
     );
     found = bestOfEachSize([...found, ...(await Promise.all(tasks)).flat()]);
-    stale = found[0]?.size < territory.size ? 0 : stale + 1;
+    stale = found[0]?.size < state.size ? 0 : stale + 1;
   }
   onProgress?.({ stage: "shrink", done: rounds + 1, total: rounds + 1 });
   return found;
 }
 
-interface Checked {
-  readonly candidate: Candidate;
-  readonly bound: Bound | null;
-  readonly crossValidated: number | null;
-}
+type Checked = Confirmation & { readonly candidate: Candidate };
 
-async function check({ pool, workload: { problem }, goal }: Search, candidate: Candidate): Promise<Checked> {
-  const { network } = candidate;
-  const crossValidated = problem.holdout ? null : await pool.run("crossValidateSparse", { network, noise: goal.noise });
-  return { candidate, bound: await pool.run("prove", network), crossValidated };
-}
-
-/** Samples can mislead: a largest error must be proven where it can be, and a table's fit must hold on other rows. */
-function holdsUp({ workload: { problem }, goal }: Search, { bound, crossValidated }: Checked): boolean {
-  if (goal.absolute) return !bound || (bound.upper ?? Infinity) <= goal.tolerance;
-  return problem.holdout !== null || (crossValidated ?? Infinity) <= Math.max(goal.tolerance, goal.heldOutLimit ?? 0);
+async function check({ pool, goal: { criterion, noise } }: Search, candidate: Candidate): Promise<Checked> {
+  return { candidate, ...(await pool.run("confirm", { network: candidate.network, criterion, noise })) };
 }
 
 async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[]): Promise<Checked | null> {
@@ -114,7 +96,7 @@ async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[])
     const settled = await search.pool.run("settle", { goal: search.goal, candidate: finalist });
     const network = balanced(withoutZeroBiases(settled.network));
     const checked = await check(search, { ...settled, network });
-    if (holdsUp(search, checked)) return checked;
+    if (checked.holds) return checked;
   }
   return null;
 }
@@ -123,16 +105,16 @@ async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[])
 export async function searchSmallest(search: Search, starts: readonly Network[]): Promise<Shrunk> {
   const { pool, workload, goal } = search;
   const { problem } = workload;
-  const error = classErrorOf(starts[0], problem, goal);
+  const error = estimate(starts[0], problem, goal.criterion.metric);
   const given = candidateOf(starts[0], goal, "start", Math.min(error, Number.MAX_VALUE));
   const found = await gather(search, starts, given);
   const finalists = found
-    .filter((candidate) => error > goal.tolerance || bySize(candidate, given) < 0)
+    .filter((candidate) => error > goal.criterion.tolerance || bySize(candidate, given) < 0)
     .filter((_, place) => FINALISTS.has(place));
   const smaller = await firstThatHoldsUp(search, finalists);
   const chosen = smaller ?? (await check(search, given));
   const { steps } = chosen.candidate;
-  const network = labelled(chosen.candidate.network, problem, goal.tolerance, goal.absolute);
+  const network = labelled(chosen.candidate.network, problem, goal.criterion);
   return {
     network,
     hidden: hiddenWidths(network),
@@ -142,7 +124,9 @@ export async function searchSmallest(search: Search, starts: readonly Network[])
     maxError: largestError(network, problem),
     bound: chosen.bound,
     crossValidated: chosen.crossValidated,
-    withinTolerance: smaller !== null || (error <= goal.tolerance && (!goal.absolute || holdsUp(search, chosen))),
+    withinTolerance:
+      smaller !== null ||
+      (error <= goal.criterion.tolerance && (goal.criterion.validation === "folds" || chosen.holds)),
     steps:
       steps[0].move === "start" && steps[0].nonzero === given.steps[0].nonzero
         ? [...steps]

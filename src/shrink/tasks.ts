@@ -1,18 +1,16 @@
 // The work that shrinking hands to the pool.
 
-import { type Bound, proveGap } from "../bound/prove.ts";
 import { Random } from "../engine/random.ts";
-import { finish } from "../engine/training.ts";
-import { crossValidateNetwork } from "../fit/cross-validate.ts";
+import { confirm } from "../fit/confirm.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
 import { descend } from "./descend.ts";
-import { explore, type Territory } from "./explore.ts";
+import { explore, type SearchState } from "./explore.ts";
 import { bySize, type Candidate, type Goal } from "./goal.ts";
 import { withoutIdleUnits } from "./structure.ts";
-import { Workshop } from "./workshop.ts";
+import { Refitter } from "./refitter.ts";
 
 export interface Assignment {
   readonly goal: Goal;
@@ -33,32 +31,26 @@ export function bestOfEachSize(candidates: readonly Candidate[]): Candidate[] {
 
 export const SHRINK_TASKS = {
   descend(workload: Workload, { goal, budget, name, start }: Assignment & { readonly start: Network }): Candidate[] {
-    const workshop = new Workshop(workload, goal, budget);
-    const first = workshop.refit(withoutIdleUnits(workshop.adopt(start)), "start");
-    return first ? descend(workshop, first, new Random("shrink", workload.seed, name)) : [];
+    const refitter = new Refitter(workload, goal, budget);
+    const first = refitter.refit(withoutIdleUnits(refitter.adopt(start)), "start");
+    return first ? descend(refitter, first, new Random("shrink", workload.seed, name)) : [];
   },
 
   explore: (
     workload: Workload,
-    { goal, budget, name, territory }: Assignment & { readonly territory: Territory },
+    { goal, budget, name, state }: Assignment & { readonly state: SearchState },
   ): Candidate[] =>
-    bestOfEachSize(explore(new Workshop(workload, goal, budget), territory, new Random("shrink", workload.seed, name))),
+    bestOfEachSize(explore(new Refitter(workload, goal, budget), state, new Random("shrink", workload.seed, name))),
 
   settle: (
     workload: Workload,
     { goal, candidate }: { readonly goal: Goal; readonly candidate: Candidate },
-  ): Candidate => new Workshop(workload, goal, Infinity).settle(candidate),
+  ): Candidate => new Refitter(workload, goal, Infinity).settle(candidate),
 
-  /** Null unless the target is a formula with one input. */
-  prove({ problem: { formula, fittedTo } }: Workload, network: Network): Bound | null {
-    return formula?.variables.length === 1 ? finish(proveGap(network, formula, fittedTo.domain[0])) : null;
-  },
+  confirm,
 
   geometry: (workload: Workload, { network, noise }: OneNetwork): Geometry =>
     geometryOf(network, trainingSet(workload, noise).data),
-
-  crossValidateSparse: (workload: Workload, { network, noise }: OneNetwork): number | null =>
-    crossValidateNetwork(network, trainingSet(workload, noise).data, workload.seed),
 };
 
 export type ShrinkPool = Pick<Pool<Workload, typeof SHRINK_TASKS>, "run" | "map">;

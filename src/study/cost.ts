@@ -33,8 +33,8 @@ const MOST_BATCH = 50 * LEAST_BATCH;
 const MOST_FITS = 200;
 
 /** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
-export function batches(plan: readonly FitIdentity[], places: readonly number[], workload: Workload): number[][] {
-  const costs = places.map((place) => costOf(plan[place], workload));
+export function batches(plan: readonly FitIdentity[], fitIndexes: readonly number[], workload: Workload): number[][] {
+  const costs = fitIndexes.map((fitIndex) => costOf(plan[fitIndex], workload));
   const result: number[][] = [];
   let room = 0;
   let left = sum(costs);
@@ -43,7 +43,7 @@ export function batches(plan: readonly FitIdentity[], places: readonly number[],
       result.push([]);
       room = Math.min(MOST_BATCH, Math.max(LEAST_BATCH, left / 50));
     }
-    result[result.length - 1].push(places[k]);
+    result[result.length - 1].push(fitIndexes[k]);
     room -= costs[k];
     left -= costs[k];
   }

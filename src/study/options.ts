@@ -1,11 +1,12 @@
 // What a caller can ask of a study, and the settings that come of it.
 
 import * as v from "valibot";
+import { TOLERANCE_OPTIONS, type ToleranceOptions } from "../fit/criterion.ts";
 import type { Measures } from "../fit/measure.ts";
 import { type Recipe, RECIPE_OPTIONS, type RecipeOptions } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Network } from "../model/network.ts";
-import { callback, positive, whole } from "../model/schema.ts";
+import { callback, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
 import { EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
@@ -26,9 +27,8 @@ export interface FinishedFit extends FitIdentity, Measures {
 
 export type StudyStart = Pick<Study, "target" | "settings" | "preview">;
 
-export interface StudyOptions extends TargetOptions, SweepOptions, RecipeOptions, EffortOptions, PoolOptions {
-  /** ε, the largest NRMSE of a member of the class. The default depends on the noise. */
-  readonly tolerance?: number;
+export interface StudyOptions
+  extends TargetOptions, SweepOptions, RecipeOptions, ToleranceOptions, EffortOptions, PoolOptions {
   /** How many members get their full geometry; 5 by default. */
   readonly top?: number;
   /** Replaces the model index: the member with the lowest value wins. */
@@ -56,7 +56,7 @@ export const STUDY_OPTIONS = v.strictObject({
   onStart: callback<(start: StudyStart, coreSeconds: number) => unknown>(),
   onFit: callback<(fit: FinishedFit) => unknown>(),
   onWinner: callback<(study: Study) => unknown>(),
-  tolerance: v.optional(positive),
+  ...TOLERANCE_OPTIONS,
   top: v.optional(v.pipe(whole(1), v.maxValue(1000, "must be at most 1000")), 5),
   modelIndex: callback<IndexFunction>(),
 });

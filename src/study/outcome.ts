@@ -3,7 +3,6 @@
 import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { finish } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
-import { largestError } from "../fit/error.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
 import { REVISION } from "../fit/revision.ts";
 import { train } from "../fit/train.ts";
@@ -37,13 +36,10 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
   const start = startOf(workload, identity);
   const trained = finish(train(start, data, { ...workload.recipe, seed: identity.seed }));
   const network = balanced(trained.network);
-  const measures = measure({ ...trained, network }, data, workload.problem, () => hessianSpectrum(network, data));
+  const measures = measure({ ...trained, network }, data, workload, () => hessianSpectrum(network, data));
   return {
     identity,
-    measures:
-      workload.absolute && !measures.failed
-        ? { ...measures, classError: largestError(network, workload.problem) }
-        : measures,
+    measures,
     untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
     weights: measures.failed ? new Float64Array() : flatten(network),
     gaussNewton: measures.failed ? new Float64Array() : curvatureEigenvalues("gaussNewton", network, data),

@@ -1,11 +1,11 @@
 // From a target and options to a study that is ready to run. Nothing is fitted here.
 
+import { metricOf } from "../fit/criterion.ts";
 import { checkFittable } from "../fit/error.ts";
 import { toRecipe } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { conform } from "../model/schema.ts";
-import { checkOneTolerance } from "../shrink/goal.ts";
 import { previewOf } from "../target/preview.ts";
 import type { Target } from "../target/problem.ts";
 import { toProblem } from "../target/to-problem.ts";
@@ -31,12 +31,12 @@ export function preparedFrom(workload: Workload, settings: StudySettings): Prepa
 
 export async function prepare(target: Target, options: StudyOptions): Promise<Prepared> {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
-  checkOneTolerance(given);
+  const metric = metricOf(given);
   const problem = await toProblem(target, given);
   checkFittable(problem);
   const recipe = toRecipe(given, problem, "sweep");
   const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
-  return preparedFrom({ problem, recipe, seed: given.seed, absolute: given.maxError !== undefined }, settings);
+  return preparedFrom({ problem, recipe, seed: given.seed, metric }, settings);
 }
 
 /** Tells the caller that the input is accepted. Only then is the journal touched. */

@@ -3,43 +3,43 @@
 import type { Fit } from "../fit/verdict.ts";
 
 export function atNoise(fits: readonly Fit[], noise: number): number[] {
-  return [...fits.keys()].filter((place) => fits[place].noise === noise);
+  return [...fits.keys()].filter((fitIndex) => fits[fitIndex].noise === noise);
 }
 
 /** Lowest class error first. Fits without one are left out. */
-export function byError(fits: readonly Fit[], places: readonly number[]): number[] {
-  return places
-    .filter((place) => fits[place].classError !== null)
+export function byError(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
+  return fitIndexes
+    .filter((fitIndex) => fits[fitIndex].classError !== null)
     .sort((a, b) => fits[a].classError! - fits[b].classError!);
 }
 
 /** Lowest model index first. */
-export function byIndex(fits: readonly Fit[], places: readonly number[]): number[] {
-  return places.toSorted((a, b) => fits[a].modelIndex! - fits[b].modelIndex!);
+export function byIndex(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
+  return fitIndexes.toSorted((a, b) => fits[a].modelIndex! - fits[b].modelIndex!);
 }
 
 /** The members of the class at a noise level, lowest error first. */
 export function membersAt(fits: readonly Fit[], noise: number): number[] {
   return byError(
     fits,
-    atNoise(fits, noise).filter((place) => fits[place].inClass),
+    atNoise(fits, noise).filter((fitIndex) => fits[fitIndex].inClass),
   );
 }
 
 /** The first of each shape and activation. */
-export function distinct(fits: readonly Fit[], places: readonly number[]): number[] {
+export function distinct(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
   const seen = new Set<string>();
-  return places.filter((place) => {
-    const key = `${fits[place].hidden.join()} ${fits[place].activation}`;
+  return fitIndexes.filter((fitIndex) => {
+    const key = `${fits[fitIndex].hidden.join()} ${fits[fitIndex].activation}`;
     return !seen.has(key) && seen.add(key);
   });
 }
 
 /** The fits that beat every fit with no more parameters, smallest first. */
-export function paretoFront(fits: readonly Fit[], places: readonly number[]): number[] {
+export function paretoFront(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
   const front: number[] = [];
-  for (const place of byError(fits, places)) {
-    if (front.length === 0 || fits[place].parameters < fits[front[0]].parameters) front.unshift(place);
+  for (const fitIndex of byError(fits, fitIndexes)) {
+    if (front.length === 0 || fits[fitIndex].parameters < fits[front[0]].parameters) front.unshift(fitIndex);
   }
   return front;
 }

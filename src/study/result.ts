@@ -1,5 +1,6 @@
 // What a study finds: plain data, and the content of study.json.
 
+import type { ToleranceOptions } from "../fit/criterion.ts";
 import type { History } from "../fit/measure.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import type { Fit } from "../fit/verdict.ts";
@@ -46,10 +47,8 @@ export interface Solutions {
   readonly largestGroup: number;
 }
 
-export interface StudySettings extends Sweep, Recipe, EffortOptions {
+export interface StudySettings extends Sweep, Recipe, ToleranceOptions, EffortOptions {
   readonly top: number;
-  /** Only if one was given. */
-  readonly tolerance?: number;
   readonly shrink?: boolean;
 }
 

@@ -18,16 +18,20 @@ export interface SweepRun {
   readonly journal?: Journal;
 }
 
-type Take = (outcome: Outcome, place: number) => void;
+type Take = (outcome: Outcome, fitIndex: number) => void;
 
 /** Returns the places that no journal has. */
-async function replay({ plan, sources }: SweepRun, places: readonly number[], take: Take): Promise<readonly number[]> {
+async function replay(
+  { plan, sources }: SweepRun,
+  fitIndexes: readonly number[],
+  take: Take,
+): Promise<readonly number[]> {
   let missing: Map<string, number> | undefined;
   for (const source of sources) {
     for await (const line of source.lines()) {
       const key = keyOfLine(line);
       if (key === undefined) continue;
-      missing ??= new Map(places.map((place) => [fitKey(plan[place]), place]));
+      missing ??= new Map(fitIndexes.map((fitIndex) => [fitKey(plan[fitIndex]), fitIndex]));
       const outcome = missing.has(key) && outcomeOfLine(line);
       if (!outcome) continue;
       take(outcome, missing.get(key)!);
@@ -35,15 +39,18 @@ async function replay({ plan, sources }: SweepRun, places: readonly number[], ta
       if (missing.size === 0) return [];
     }
   }
-  return missing ? [...missing.values()] : places;
+  return missing ? [...missing.values()] : fitIndexes;
 }
 
-/** Hands over the outcome at each of the plan's `places` as it arrives, and keeps none. */
-export async function runSweep(run: SweepRun, places: readonly number[], take: Take): Promise<void> {
-  if (places.length === 0) return;
+/** Hands over the outcome at each of the plan's `fitIndexes` as it arrives, and keeps none. */
+export async function runSweep(run: SweepRun, fitIndexes: readonly number[], take: Take): Promise<void> {
+  if (fitIndexes.length === 0) return;
   const { pool, plan, workload, journal } = run;
-  const groups = batches(plan, await replay(run, places, take), workload);
-  const inputs = groups.map((group) => ({ identities: group.map((place) => plan[place]), journalled: !!journal }));
+  const groups = batches(plan, await replay(run, fitIndexes, take), workload);
+  const inputs = groups.map((group) => ({
+    identities: group.map((fitIndex) => plan[fitIndex]),
+    journalled: !!journal,
+  }));
   await pool.each("fit", inputs, ({ outcomes, lines }, group) => {
     journal?.append(lines);
     outcomes.forEach((outcome, k) => take(outcome, groups[group][k]));

@@ -14,7 +14,7 @@ import type { Study } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { checkShardable, type NamedJournals, studyOfShards } from "./shard-set.ts";
 import { lineOfManifest, type Shard } from "./stored/manifest.ts";
-import { conduct } from "./study.ts";
+import { runStudy } from "./study.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 
 const SHARD = v.object({
@@ -64,7 +64,7 @@ export async function merge(
   const { workload, settings } = await studyOfShards(journals);
   const prepared = preparedFrom(workload, settings);
   await begin(prepared, given);
-  return conduct(
+  return runStudy(
     prepared,
     journals.map(([, journal]) => journal),
     given,

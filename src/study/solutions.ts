@@ -4,7 +4,7 @@ import { converted } from "../fibre/moves.ts";
 import { reduceNetwork } from "../fibre/reduce.ts";
 import type { Network } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
-import type { Ledger } from "./ledger.ts";
+import type { FitStore } from "./fit-store.ts";
 import { byIndex, membersAt } from "./ranking.ts";
 import type { Solutions } from "./result.ts";
 
@@ -22,9 +22,9 @@ function signature(network: Network): { shape: string; values: number[] } {
   };
 }
 
-export async function countSolutions(ledger: Ledger, noise: number): Promise<Solutions> {
-  const { fits } = ledger;
-  const members = await ledger.recall(byIndex(fits, membersAt(fits, noise)).slice(0, MOST_EXAMINED));
+export async function countSolutions(store: FitStore, noise: number): Promise<Solutions> {
+  const { fits } = store;
+  const members = await store.loadNetworks(byIndex(fits, membersAt(fits, noise)).slice(0, MOST_EXAMINED));
   const groups: { shape: string; values: number[]; count: number }[] = [];
   for (const { shape, values } of members.map(({ network }) => signature(network))) {
     const reach = SAME * norm(values);

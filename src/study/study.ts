@@ -5,7 +5,7 @@ import { withPool } from "../pool/pool.ts";
 import type { Target } from "../target/problem.ts";
 import { formClass } from "./classes.ts";
 import type { Journal } from "./journal.ts";
-import { Ledger } from "./ledger.ts";
+import { FitStore } from "./fit-store.ts";
 import type { IndexFunction, StudyOptions } from "./options.ts";
 import { networkOfOutcome } from "./outcome.ts";
 import { begin, prepare, type Prepared } from "./prepare.ts";
@@ -13,22 +13,22 @@ import type { EquivalenceClass, Study } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import { shrinkClass } from "./smallest.ts";
 import { countSolutions } from "./solutions.ts";
-import { setStandard, toleranceInAdvance } from "./standard.ts";
+import { setCriterion, toleranceInAdvance } from "./tolerance.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 import { chooseWinner } from "./winner.ts";
 
-async function fitAll(ledger: Ledger, { onProgress, onFit }: StudyOptions): Promise<void> {
-  const { plan, workload } = ledger.run;
+async function fitAll(store: FitStore, { onProgress, onFit }: StudyOptions): Promise<void> {
+  const { plan, workload } = store.run;
   let done = 0;
   let delivered: Promise<unknown> = Promise.resolve();
   onProgress?.({ stage: "fit", done, total: plan.length });
-  await runSweep(ledger.run, [...plan.keys()], (outcome, index) => {
-    ledger.add(outcome, index);
+  await runSweep(store.run, [...plan.keys()], (outcome, index) => {
+    store.add(outcome, index);
     onProgress?.({ stage: "fit", done: ++done, total: plan.length });
     if (!onFit) return;
     const { identity, measures } = outcome;
     const network = measures.failed ? null : networkOfOutcome(workload, outcome);
-    const delivery = onFit({ ...identity, ...measures, index, modelIndex: ledger.fits[index].modelIndex, network });
+    const delivery = onFit({ ...identity, ...measures, index, modelIndex: store.fits[index].modelIndex, network });
     delivered = Promise.all([delivered, delivery]).then(() => undefined);
     // A rejection is thrown below, and must not count as unhandled until then.
     delivered.catch(() => undefined);
@@ -36,7 +36,7 @@ async function fitAll(ledger: Ledger, { onProgress, onFit }: StudyOptions): Prom
   await delivered;
 }
 
-async function reindex({ fits }: Ledger, index: IndexFunction): Promise<void> {
+async function reindex({ fits }: FitStore, index: IndexFunction): Promise<void> {
   for (const fit of fits) {
     if (fit.failed) continue;
     const { inClass: _inClass, determinedDirections: _determined, modelIndex: _default, ...measured } = fit;
@@ -46,7 +46,7 @@ async function reindex({ fits }: Ledger, index: IndexFunction): Promise<void> {
   }
 }
 
-function revisionNote({ otherRevision, fits }: Ledger): string {
+function revisionNote({ otherRevision, fits }: FitStore): string {
   return (
     `${grouped(otherRevision)} of ${counted(fits.length, "fit")} came from a journal that another revision of the ` +
     "fitting algorithm wrote, so a fresh run gives other figures. To fit them again, use a new folder."
@@ -54,7 +54,7 @@ function revisionNote({ otherRevision, fits }: Ledger): string {
 }
 
 /** The main job, once the target is sampled: fit, class, geometry, choose and shrink. `sources` may hold finished fits. */
-export function conduct(
+export function runStudy(
   { workload, start, plan }: Prepared,
   sources: readonly Journal[],
   options: StudyOptions,
@@ -62,33 +62,34 @@ export function conduct(
   const { settings } = start;
   return withPool(STUDY_TASKS, workload, options, async (pool: StudyPool) => {
     const run = { pool, workload, plan, sources, journal: options.journal };
-    const ledger = new Ledger(run, toleranceInAdvance(workload, settings));
-    await fitAll(ledger, options);
-    if (options.modelIndex) await reindex(ledger, options.modelIndex);
-    const standard = await setStandard(ledger, settings);
-    ledger.judge(standard.tolerance, standard.crossValidated);
+    const store = new FitStore(run, toleranceInAdvance(workload, settings));
+    await fitAll(store, options);
+    if (options.modelIndex) await reindex(store, options.modelIndex);
+    const setting = await setCriterion(store, settings);
+    const { criterion } = setting;
+    store.judge(criterion.tolerance);
     const classes: EquivalenceClass[] = [];
-    for (const level of settings.noise) classes.push(await formClass(ledger, level, settings.top));
+    for (const level of settings.noise) classes.push(await formClass(store, level, settings.top));
     const result: Study = {
       format: "sloppynet/study",
       version: 1,
       ...start,
-      tolerance: standard.tolerance,
-      scaledTolerance: scaledTolerance(workload, standard.tolerance),
-      toleranceRule: standard.toleranceRule,
+      tolerance: criterion.tolerance,
+      scaledTolerance: scaledTolerance(workload, criterion.tolerance),
+      toleranceRule: setting.toleranceRule,
       indexRule: options.modelIndex
         ? "the caller's own function"
         : "parameters × (parameters − effective rank) × FLOPs",
-      ...(ledger.otherRevision > 0 && { notes: [revisionNote(ledger)] }),
-      fits: ledger.fits,
+      ...(store.otherRevision > 0 && { notes: [revisionNote(store)] }),
+      fits: store.fits,
       classes,
-      solutions: await countSolutions(ledger, settings.noise[0]),
-      best: await chooseWinner(ledger, standard, settings),
+      solutions: await countSolutions(store, settings.noise[0]),
+      best: await chooseWinner(store, setting, settings.noise[0]),
       smallest: null,
-      straightLine: standard.straightLine,
+      straightLine: setting.straightLine,
     };
     await options.onWinner?.(result);
-    return { ...result, smallest: await shrinkClass(ledger, result, options) };
+    return { ...result, smallest: await shrinkClass(store, result, criterion, options) };
   });
 }
 
@@ -99,5 +100,5 @@ export function conduct(
 export async function study(target: Target, options: StudyOptions = {}): Promise<Study> {
   const prepared = await prepare(target, options);
   await begin(prepared, options);
-  return conduct(prepared, options.journal ? [options.journal] : [], options);
+  return runStudy(prepared, options.journal ? [options.journal] : [], options);
 }

@@ -3,7 +3,7 @@
 /** A cell as it is shown. Sorting reads its number back, if it has one. */
 type Row = readonly string[];
 
-export function enliven(pageSize: number): void {
+export function attachHandlers(pageSize: number): void {
   for (const figure of document.querySelectorAll("figure")) {
     figure.querySelector("button")!.onclick = () => {
       const svg = new XMLSerializer().serializeToString(figure.querySelector("svg")!);

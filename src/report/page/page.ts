@@ -10,7 +10,7 @@ import { type NetworkResult, networkSections, type Section, studySections } from
 import { figureToSvg } from "../svg.ts";
 import { targetDetails } from "../labels.ts";
 import { classSentences, networkSentences, smallestSentences, winnerSentences } from "../wording.ts";
-import { enliven } from "./behaviour.ts";
+import { attachHandlers } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, inertText, markup } from "./html.ts";
 import { sealed } from "./seal.ts";
@@ -41,7 +41,7 @@ function page(kind: string, target: TargetSummary, answer: readonly string[], bo
 <body><main><p class="kind">sloppynet ${kind}</p><h1>${title}</h1><p class="target">${targetDetails(target)}</p>
 <div class="answer">${paragraphs(answer)}</div>${paragraphs(target.notes.map((note) => `Note: ${note}`))}
 ${body}</main>
-<script>(${new Html(enliven.toString())})(${PAGE_SIZE})</script>
+<script>(${new Html(attachHandlers.toString())})(${PAGE_SIZE})</script>
 ${inertText("third-party-notices", notices)}</body></html>
 `.text,
   );

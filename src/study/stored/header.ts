@@ -28,11 +28,11 @@ function hashOfNumbers(values: Float64Array): number {
 }
 
 /** Everything that a fit depends on besides its identity. */
-export function headerOf({ problem: { data, holdout }, recipe, seed, absolute }: Workload): Header {
+export function headerOf({ problem: { data, holdout }, recipe, seed, metric }: Workload): Header {
   const hashes = [data.x, data.y, holdout?.y].map((matrix) =>
     matrix ? `${matrix.columns} ${hashOfNumbers(matrix.data)}` : "",
   );
-  const settings: Header["settings"] = { ...recipe, seed, maxError: absolute ?? false };
+  const settings: Header["settings"] = { ...recipe, seed, maxError: metric === "largest" };
   return {
     format: "sloppynet/journal",
     version: 2,

@@ -1,6 +1,7 @@
 // The line with which a finished shard ends its journal. It holds the data, so that a merge needs nothing else.
 
 import * as v from "valibot";
+import { metricOf } from "../../fit/criterion.ts";
 import type { Workload } from "../../fit/workload.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import type { Matrix } from "../../model/matrix.ts";
@@ -96,11 +97,13 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
       },
       recipe: workload.recipe,
       seed: workload.seed,
-      absolute: workload.absolute ?? false,
+      absolute: workload.metric === "largest",
     },
   });
 }
 
 export function parseManifest(json: string, subject: string): ShardManifest {
-  return conform(MANIFEST, JSON.parse(json), subject);
+  const { shard, settings, workload } = conform(MANIFEST, JSON.parse(json), subject);
+  const { problem, recipe, seed } = workload;
+  return { shard, settings, workload: { problem, recipe, seed, metric: metricOf(settings) } };
 }

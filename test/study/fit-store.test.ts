@@ -1,4 +1,4 @@
-// Studies with more fits than the ledger keeps weights for.
+// Studies with more fits than the store keeps weights for.
 
 import { expect, test } from "vitest";
 import { study } from "../../src/index.ts";

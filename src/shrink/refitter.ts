@@ -3,6 +3,7 @@
 import { outputsOf } from "../engine/passes.ts";
 import { finish, type Schedule, type Trained, training } from "../engine/training.ts";
 import type { Summary } from "../fit/architecture.ts";
+import { estimate } from "../fit/criterion.ts";
 import { deviationsOf, judgedSamples } from "../fit/error.ts";
 import { stepCost, subsample } from "../fit/train.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
@@ -11,7 +12,7 @@ import { flatten, type Network, parameterCount, type Scaling } from "../model/ne
 import { noScaling, withScaling } from "../model/scaling.ts";
 import { largestMagnitude, norm, sum } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
-import { type Candidate, candidateOf, classErrorOf, type Goal, type ShrinkStep } from "./goal.ts";
+import { type Candidate, candidateOf, type Goal, type ShrinkStep } from "./goal.ts";
 
 const MOST_SAMPLES = 2048;
 /** Data further from 0 than this many deviations stays centred, or it could not be fitted. */
@@ -22,7 +23,7 @@ const MOST_STEPS = 400;
 /** What copying, checking and choosing cost around each refit, in the units of `stepCost`. */
 const OVERHEAD = 1.2e6;
 
-export class Workshop {
+export class Refitter {
   readonly goal: Goal;
   readonly problem: Problem;
   readonly data: Dataset;
@@ -48,7 +49,7 @@ export class Workshop {
       outputMean: summary.outputs.map(centre),
       outputScale: deviationsOf(judgedSamples(workload.problem).y),
     };
-    this.limit = goal.tolerance * (!this.problem.holdout ? 1 : data.x.columns === 1 ? 0.985 : 0.95);
+    this.limit = goal.criterion.tolerance * (!this.problem.holdout ? 1 : data.x.columns === 1 ? 0.985 : 0.95);
     this.exact = this.problem.holdout !== null && goal.noise === 0;
     this.budget = budget;
   }
@@ -84,11 +85,12 @@ export class Workshop {
       const trained = this.train(network, this.data, { ...target, damping: fresh && round === 0 ? 0.3 : 1e-6 });
       network = trained.network;
       // Dense points cannot redeem a fit that is far off on its own samples.
-      const hopeless = this.exact && !this.goal.absolute && round === 0 && trained.loss > 4 * aim * aim;
+      const hopeless =
+        this.exact && this.goal.criterion.metric === "nrmse" && round === 0 && trained.loss > 4 * aim * aim;
       error = this.errorOf(network, hopeless);
       if (error <= this.limit || trained.stopReason !== "target") break;
     }
-    if (this.goal.absolute && error > this.limit && error < 2.5 * this.limit)
+    if (this.goal.criterion.metric !== "nrmse" && error > this.limit && error < 2.5 * this.limit)
       [network, error] = this.levelErrors(network);
     return error <= this.limit ? candidateOf(network, this.goal, move, error, earlier) : null;
   }
@@ -118,7 +120,7 @@ export class Workshop {
   /** The training NRMSE at which the class error should be within the limit. */
   private aimFor(network: Network): number {
     const scales = network.scaling!.outputScale;
-    if (this.goal.absolute) return this.limit / (2 * largestMagnitude(scales));
+    if (this.goal.criterion.metric !== "nrmse") return this.limit / (2 * largestMagnitude(scales));
     const spare = this.problem.holdout ? 1 : 1 - freeCount(network) / this.data.y.data.length;
     return (
       this.limit *
@@ -129,7 +131,7 @@ export class Workshop {
 
   private errorOf(network: Network, hopeless = false): number {
     this.spend(4 * judgedSamples(this.problem).x.rows * (parameterCount(network) + 10));
-    const error = hopeless ? Infinity : classErrorOf(network, this.problem, this.goal);
+    const error = hopeless ? Infinity : estimate(network, this.problem, this.goal.criterion.metric);
     return Number.isNaN(error) ? Infinity : error;
   }
 

@@ -24,7 +24,7 @@ interface Recalled {
   readonly history: History;
 }
 
-export class Ledger {
+export class FitStore {
   readonly run: SweepRun;
   /** In the plan's order. They are complete once `judge` has been called. */
   readonly fits: Row[];
@@ -43,13 +43,13 @@ export class Ledger {
     this.tolerance = tolerance;
   }
 
-  add(outcome: Outcome, place: number): void {
+  add(outcome: Outcome, fitIndex: number): void {
     const { measures, weights, history } = outcome;
-    const identity = this.run.plan[place];
+    const identity = this.run.plan[fitIndex];
     const stiff = measures.failed ? null : this.stiffValues(outcome);
-    if (stiff && this.tolerance === undefined) this.stiff.set(place, stiff);
+    if (stiff && this.tolerance === undefined) this.stiff.set(fitIndex, stiff);
     // Spreading two objects into one is many times slower than this, which shows in a long sweep.
-    this.fits[place] = Object.assign({}, identity, measures, {
+    this.fits[fitIndex] = Object.assign({}, identity, measures, {
       inClass: false,
       determinedDirections: stiff && stiff.length,
       modelIndex: measures.failed ? null : modelIndex(measures),
@@ -57,24 +57,23 @@ export class Ledger {
     });
     if (outcome.revision !== REVISION) this.otherRevision++;
     this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
-    if (this.room > 0) this.kept.set(place, { identity, weights, history });
+    if (this.room > 0) this.kept.set(fitIndex, { identity, weights, history });
   }
 
   /** Fills in what depends on the tolerance. */
-  judge(tolerance: number, crossValidated: ReadonlyMap<number, number | null>): void {
+  judge(tolerance: number): void {
     for (const fit of this.fits) fit.inClass = isWithin(fit, tolerance);
-    for (const [place, values] of this.stiff)
-      this.fits[place].determinedDirections = determinedDirections(values, tolerance);
-    for (const [place, error] of crossValidated) this.fits[place].crossValidated = error;
+    for (const [fitIndex, values] of this.stiff)
+      this.fits[fitIndex].determinedDirections = determinedDirections(values, tolerance);
     this.stiff.clear();
   }
 
   /** The trained networks at some places, with their training histories. */
-  async recall(places: readonly number[]): Promise<Recalled[]> {
-    const forgotten = [...new Set(places)].filter((place) => !this.kept.has(place));
-    await runSweep(this.run, forgotten, (outcome, place) => this.kept.set(place, outcome));
-    return places
-      .map((place) => this.kept.get(place)!)
+  async loadNetworks(fitIndexes: readonly number[]): Promise<Recalled[]> {
+    const forgotten = [...new Set(fitIndexes)].filter((fitIndex) => !this.kept.has(fitIndex));
+    await runSweep(this.run, forgotten, (outcome, fitIndex) => this.kept.set(fitIndex, outcome));
+    return fitIndexes
+      .map((fitIndex) => this.kept.get(fitIndex)!)
       .map((kept) => ({ network: networkOfOutcome(this.run.workload, kept), history: historyOfOutcome(kept) }));
   }
 
