@@ -8,6 +8,7 @@ import { jacobianQR } from "./net/jacobian";
 import { Network } from "./net/network";
 import { Samples } from "./net/samples";
 import { Adam } from "./optim/adam";
+import { Lawson } from "./optim/lawson";
 import { Lbfgs } from "./optim/lbfgs";
 import { LevenbergMarquardt } from "./optim/levenberg-marquardt";
 import { Objective } from "./optim/objective";
@@ -39,8 +40,8 @@ export function closeUpRows(matrix: Matrix): void {
   for (let i = 1; i < matrix.rows; i++) copy(matrix.values.from(i * matrix.columns), matrix.row(i), matrix.columns);
 }
 
-export function newSamples(count: i32, inputs: i32, outputs: i32): Samples {
-  return new Samples(count, inputs, outputs);
+export function newSamples(count: i32, inputs: i32, outputs: i32, weighted: bool): Samples {
+  return new Samples(count, inputs, outputs, weighted);
 }
 
 export function sampleRows(samples: Samples): Rows {
@@ -60,7 +61,7 @@ export function predict(network: Network, samples: Samples, out: Vector): void {
 }
 
 export function loss(network: Network, samples: Samples): f64 {
-  return network.loss(samples);
+  return network.meanLoss(samples);
 }
 
 export function lossAndGradient(network: Network, samples: Samples, gradient: Vector): f64 {
@@ -86,6 +87,7 @@ export function newSettings(
   learningRate: f64,
   batchSize: i32,
   seed: f64,
+  relativeSteps: bool,
 ): Settings {
   return new Settings(
     steps,
@@ -99,10 +101,11 @@ export function newSettings(
     learningRate,
     batchSize,
     seed,
+    relativeSteps,
   );
 }
 
-/** `kind` is a place in `OPTIMIZERS` in src/engine/training.ts. */
+/** `kind` is a place in `METHODS` in src/engine/training.ts. */
 export function newOptimizer(
   kind: i32,
   network: Network,
@@ -113,7 +116,8 @@ export function newOptimizer(
   const objective = new Objective(network, samples, keepZeros);
   if (kind == 0) return new LevenbergMarquardt(objective, settings);
   if (kind == 1) return new Adam(objective, settings);
-  return new Lbfgs(objective, settings);
+  if (kind == 2) return new Lbfgs(objective, settings);
+  return new Lawson(objective, settings);
 }
 
 export function advance(optimizer: Optimizer, rounds: i32): Stop {

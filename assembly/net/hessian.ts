@@ -1,9 +1,9 @@
-// The exact Hessian of the mean squared error, as matrix products over the samples.
+// The exact Hessian of the mean loss, as matrix products over the samples.
 //
 // With zˡ = Wˡaˡ (aˡ ends in 1), δ = ∂loss/∂z and e = ∂loss/∂σ(z), nudge one pre-activation zˡᵢ and follow it:
 //
 //   forward    daᵐ = σ′ᵐ⁻¹ ⊙ dzᵐ⁻¹;   dzᵐ = Wᵐ daᵐ
-//   backward   Qᵐ = σ′ᵐ ⊙ (Wᵐ⁺¹)ᵀQᵐ⁺¹ + bendᵐ ⊙ dzᵐ,   bend = σ″ ⊙ e, plus (2/Nm)·σ′² in the last layer
+//   backward   Qᵐ = σ′ᵐ ⊙ (Wᵐ⁺¹)ᵀQᵐ⁺¹ + bendᵐ ⊙ dzᵐ,   bend = σ″ ⊙ e, plus (2/Nm)·(Sσ′)² in the last layer
 //   H[(l,i,a),(m,j,b)] = Σₙ Qᵐⱼ aˡₐ aᵐ_b + [m > l] Σₙ δᵐⱼ aˡₐ daᵐ_b
 //
 // Dropping the σ″ and δ terms leaves the Gauss–Newton matrix. A layer's own block is symmetric in (i,j) and
@@ -115,9 +115,12 @@ const GATHERED = 192;
     const scratch = this.panel.row(0);
     for (let k = 0; k < last.units; k++) {
       const bend = this.last.bend.row(k);
-      multiply(scratch, last.slope.row(k), network.live, width);
+      multiply(scratch, last.slope.row(k), network.loss.root(k), width);
       multiply(bend, scratch, scratch, width);
-      if (this.exact) addProducts(bend, last.curvature.row(k), network.residual.row(k), width);
+      if (this.exact) {
+        network.loss.slope(scratch, k, 1);
+        addProducts(bend, last.curvature.row(k), scratch, width);
+      }
       scale(bend, factor, bend, width);
     }
     if (!this.exact) return;
@@ -279,8 +282,8 @@ export function curvatureMatrix(network: Network, samples: Samples, exact: bool)
   for (let chunk = 0; chunk < samples.chunks; chunk++) {
     network.forward(samples, chunk, exact ? 2 : 1);
     if (exact) {
-      network.compare(samples, chunk);
-      network.backward(network.residual, factor);
+      network.loss.value();
+      network.backward(factor);
     }
     curvature.addChunk(factor);
   }

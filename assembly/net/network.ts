@@ -1,9 +1,10 @@
 // Forward and backward passes, a chunk of samples at a time. Parameters are in PyTorch's flat order.
 
 import { IDENTITY } from "../math/activations";
-import { Integers, roundUpToStrip, Rows, Vector } from "../math/storage";
-import { axpy, dot, fill, multiply, scale } from "../math/vector";
+import { Integers, roundUpToStrip, Vector } from "../math/storage";
+import { fill, multiply } from "../math/vector";
 import { Layer } from "./layer";
+import { Loss } from "./loss";
 import { Samples } from "./samples";
 
 
@@ -12,8 +13,7 @@ import { Samples } from "./samples";
   last: Layer;
   parameterCount: i32;
   parameters: Vector;
-  /** Output − target for the current chunk, 0 in the padding. */
-  residual: Rows;
+  loss: Loss;
   /** The current chunk's length, in whole strips. */
   width: i32 = 0;
 
@@ -39,53 +39,35 @@ import { Samples } from "./samples";
     this.last = last;
     this.parameterCount = parameterCount;
     this.parameters = Vector.zeros(parameterCount);
-    this.residual = Rows.zeros(last.units);
-  }
-
-  /** 1 for each sample of the current chunk, 0 for its padding. */
-  @inline get live(): Vector {
-    return this.first.input.row(this.first.inputs);
+    this.loss = new Loss(last.output, last.units);
   }
 
   /** Makes `chunk` current, with the activations' derivatives up to `order`. */
   forward(samples: Samples, chunk: i32, order: i32): void {
     this.width = roundUpToStrip(samples.length(chunk));
     this.first.input = samples.chunk(chunk);
+    this.loss.select(samples, chunk, this.width);
     for (let layer: Layer | null = this.first; layer; layer = layer.next) {
       layer.forward(this.parameters, this.width, order);
     }
   }
 
-  /** Fills `residual` and returns its sum of squares. */
-  compare(samples: Samples, chunk: i32): f64 {
-    const targets = samples.chunk(chunk).from(samples.inputs + 1);
-    const length = samples.length(chunk);
-    let sum: f64 = 0;
-    for (let k = 0; k < this.last.units; k++) {
-      const row = this.residual.row(k);
-      axpy(row, this.last.output.row(k), -1, targets.row(k), length);
-      fill(row.from(length), 0, this.width - length);
-      sum += dot(row, row, this.width);
-    }
-    return sum;
-  }
-
-  /** Fills each layer's `delta` with the derivative of factor·Σ seedsₖ·outputₖ. */
-  backward(seeds: Rows, factor: f64): void {
+  /** Fills each layer's `delta` with `factor`/2 times the derivative of the loss, from the residual that it holds. */
+  backward(factor: f64): void {
     const last = this.last;
     for (let k = 0; k < last.units; k++) {
       const delta = last.delta.row(k);
-      scale(delta, factor, seeds.row(k), this.width);
+      this.loss.slope(delta, k, factor);
       if (last.activation != IDENTITY) multiply(delta, delta, last.slope.row(k), this.width);
     }
     this.propagate();
   }
 
-  /** Fills each layer's `delta` with the derivative of one output. */
+  /** Fills each layer's `delta` with the derivative of one output's residual. */
   backwardFromOutput(output: i32): void {
     const last = this.last;
     for (let k = 0; k < last.units; k++) {
-      if (k == output) multiply(last.delta.row(k), last.slope.row(k), this.live, this.width);
+      if (k == output) multiply(last.delta.row(k), last.slope.row(k), this.loss.root(k), this.width);
       else fill(last.delta.row(k), 0, this.width);
     }
     this.propagate();
@@ -96,24 +78,23 @@ import { Samples } from "./samples";
     for (let layer: Layer | null = this.first; layer; layer = layer.next) layer.addGradient(gradient, this.width);
   }
 
-  /** The mean squared error. */
-  loss(samples: Samples): f64 {
+  meanLoss(samples: Samples): f64 {
     let sum: f64 = 0;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       this.forward(samples, chunk, 0);
-      sum += this.compare(samples, chunk);
+      sum += this.loss.value();
     }
     return sum / samples.values;
   }
 
-  /** Writes the mean squared error's gradient, and returns the error. */
+  /** Writes the mean loss's gradient, and returns that loss. */
   lossAndGradient(samples: Samples, gradient: Vector): f64 {
     fill(gradient, 0, this.parameterCount);
     let sum: f64 = 0;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       this.forward(samples, chunk, 1);
-      sum += this.compare(samples, chunk);
-      this.backward(this.residual, 2 / samples.values);
+      sum += this.loss.value();
+      this.backward(2 / samples.values);
       this.addGradient(gradient);
     }
     return sum / samples.values;

@@ -1,8 +1,9 @@
-import { CHUNK, Integers, roundUpToStrip, Rows } from "../math/storage";
+import { CHUNK, Integers, roundUpToStrip, Rows, Vector } from "../math/storage";
 import { fill } from "../math/vector";
 
 /**
- * A data set in chunks. Each chunk has a row per input, then the `live` row, then a row per output.
+ * A data set in chunks. Each chunk has a row per input, then the `live` row, then a row per output and, if it is
+ * `weighted`, another per output with the square roots of the weights.
  * `live` is 1 for a sample and 0 for padding, and doubles as the input that the first biases multiply.
  */
 @final @unmanaged export class Samples {
@@ -12,8 +13,9 @@ import { fill } from "../math/vector";
     public count: i32,
     public inputs: i32,
     public outputs: i32,
+    public weighted: bool,
   ) {
-    this.rows = Rows.zeros(((count + CHUNK - 1) / CHUNK) * (inputs + 1 + outputs));
+    this.rows = Rows.zeros(((count + CHUNK - 1) / CHUNK) * (inputs + 1 + (weighted ? 2 : 1) * outputs));
     this.resize(count);
   }
 
@@ -28,8 +30,18 @@ import { fill } from "../math/vector";
   }
 
 
+  @inline get rowsPerChunk(): i32 {
+    return this.inputs + 1 + (this.weighted ? 2 : 1) * this.outputs;
+  }
+
+
   @inline chunk(index: i32): Rows {
-    return this.rows.from(index * (this.inputs + 1 + this.outputs));
+    return this.rows.from(index * this.rowsPerChunk);
+  }
+
+  /** Without weights, that is the `live` row. */
+  @inline rootWeights(index: i32, output: i32): Vector {
+    return this.chunk(index).row(this.inputs + (this.weighted ? 1 + this.outputs + output : 0));
   }
 
   /** Samples in a chunk. */
@@ -41,7 +53,7 @@ import { fill } from "../math/vector";
   gather(source: Samples, order: Integers, start: i32, count: i32): void {
     if (count != this.count) this.resize(count);
     const inputs = this.inputs;
-    const features = inputs + 1 + this.outputs;
+    const features = this.rowsPerChunk;
     for (let n: u32 = 0; n < u32(count); n++) {
       const picked = u32(order[start + n]);
       const from = source.chunk(picked / CHUNK);

@@ -28,7 +28,7 @@ const TINY: f64 = 1e-200;
     this.mean = Vector.zeros(objective.size + 1);
     this.square = Vector.zeros(objective.size + 1);
     if (settings.batchSize < samples.count) {
-      this.batch = new Samples(settings.batchSize, samples.inputs, samples.outputs);
+      this.batch = new Samples(settings.batchSize, samples.inputs, samples.outputs, samples.weighted);
       this.order = Integers.range(samples.count);
     }
   }

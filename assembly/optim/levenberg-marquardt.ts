@@ -1,4 +1,4 @@
-// Levenberg–Marquardt with identity damping. A step that the linear model predicted badly is corrected with the
+// Levenberg–Marquardt with identity damping in the metric of step-metric.ts. A step that the linear model predicted badly is corrected with the
 // same factorisation, from the residuals where it landed. That is geodesic acceleration (Transtrum and Sethna)
 // with the step itself as the finite difference, and it follows the curved valleys of a sloppy fit.
 
@@ -9,6 +9,7 @@ import { Objective } from "./objective";
 import { Optimizer, Settings, Stop } from "./optimizer";
 import { ParameterSpace } from "./parameter-space";
 import { ResidualSpace } from "./residual-space";
+import { StepMetric } from "./step-metric";
 
 const LEAST_DAMPING: f64 = 1e-18;
 /** A step that gains this share of what was predicted needs no correction. */
@@ -25,13 +26,18 @@ const EXACT: f64 = 1e-30;
   residuals: Vector;
   loss: f64 = Infinity;
 
-  constructor(private objective: Objective) {
+  constructor(
+    private objective: Objective,
+    private metric: StepMetric,
+  ) {
     this.position = Vector.zeros(objective.size);
     this.residuals = Vector.zeros(objective.residualCount);
   }
 
   moveTo(from: Vector, step: Vector): void {
-    axpy(this.position, from, 1, step, this.objective.size);
+    copy(this.position, step, this.objective.size);
+    this.metric.stretch(this.position);
+    axpy(this.position, from, 1, this.position, this.objective.size);
     this.loss = this.objective.residuals(this.position, this.residuals) / this.objective.samples.values;
   }
 }
@@ -39,10 +45,12 @@ const EXACT: f64 = 1e-30;
 /** A round is one trial step, accepted or not. */
 @final export class LevenbergMarquardt extends Optimizer {
   private model: LinearModel;
+  private metric: StepMetric;
   private damping: f64;
   private growth: f64 = 2;
   private moved: bool = true;
-  private residuals: Vector;
+  /** As `Objective.residuals` lays them out. */
+  residuals: Vector;
   private step: Vector;
   private correction: Vector;
   private pull: Vector;
@@ -52,15 +60,27 @@ const EXACT: f64 = 1e-30;
   constructor(objective: Objective, settings: Settings) {
     super(objective, settings, settings.steps);
     this.damping = settings.damping;
-    const fewResiduals = objective.allFree && ResidualSpace.cost(objective) < ParameterSpace.cost(objective);
-    this.model = fewResiduals ? <LinearModel>new ResidualSpace(objective) : <LinearModel>new ParameterSpace(objective);
+    const metric = new StepMetric(objective, settings.relativeSteps);
+    this.metric = metric;
+    const isPlain = objective.allFree && !settings.relativeSteps;
+    this.model =
+      isPlain && ResidualSpace.cost(objective) < ParameterSpace.cost(objective)
+        ? <LinearModel>new ResidualSpace(objective)
+        : <LinearModel>new ParameterSpace(objective, metric);
     this.residuals = Vector.zeros(objective.residualCount);
     this.step = Vector.zeros(objective.size);
     this.correction = Vector.zeros(objective.size);
     this.pull = Vector.zeros(objective.size);
-    this.trial = new Point(objective);
-    this.corrected = new Point(objective);
-    this.loss = objective.residuals(this.position, this.residuals) / objective.samples.values;
+    this.trial = new Point(objective, metric);
+    this.corrected = new Point(objective, metric);
+    this.restart();
+  }
+
+  /** Takes the residuals afresh, as it must after the samples' weights have changed. */
+  restart(): void {
+    this.loss = this.objective.residuals(this.position, this.residuals) / this.objective.samples.values;
+    this.moved = true;
+    this.stop = Stop.Running;
   }
 
   protected round(): f64 {
@@ -69,16 +89,20 @@ const EXACT: f64 = 1e-30;
     const decay = this.decay,
       position = this.position;
     this.steps++;
-    if (this.moved) this.model.linearise(position);
+    if (this.moved) {
+      this.metric.moveTo(position);
+      this.model.linearise(position);
+    }
     this.moved = false;
     if (!this.model.damp((this.damping + decay) * values)) return this.reject();
 
     scale(this.pull, decay / (this.damping + decay), position, size);
+    this.metric.unstretch(this.pull);
     const predictedFall = this.model.firstStep(this.step, this.residuals, this.pull) / values;
     this.trial.moveTo(position, this.step);
-    const penalty = decay * this.squaredNorm(position);
+    const penalty = decay * this.metric.penalty(position);
     const value = this.loss + penalty;
-    const expected = predictedFall + penalty - decay * this.squaredNorm(this.trial.position);
+    const expected = predictedFall + penalty - decay * this.metric.penalty(this.trial.position);
     for (let i = 0; i < CORRECTIONS && value - this.valueAt(this.trial) < GOOD_GAIN * expected; i++)
       if (!this.correct()) break;
 
@@ -97,7 +121,7 @@ const EXACT: f64 = 1e-30;
   }
 
   private valueAt(point: Point): f64 {
-    return point.loss + this.decay * this.squaredNorm(point.position);
+    return point.loss + this.decay * this.metric.penalty(point.position);
   }
 
   /** Replaces the trial point if its correction is better. */

@@ -60,9 +60,9 @@ import { Samples } from "../net/samples";
     let sum: f64 = 0;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       network.forward(samples, chunk, 0);
-      sum += network.compare(samples, chunk);
+      sum += network.loss.value();
       for (let k = 0; k < samples.outputs; k++) {
-        copy(out, network.residual.row(k), network.width);
+        copy(out, network.loss.residual.row(k), network.width);
         out = out.from(network.width);
       }
     }
@@ -83,10 +83,10 @@ import { Samples } from "../net/samples";
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       network.forward(samples, chunk, 1);
       for (let k = 0; k < samples.outputs; k++) {
-        copy(network.residual.row(k), residuals, network.width);
+        copy(network.loss.residual.row(k), residuals, network.width);
         residuals = residuals.from(network.width);
       }
-      network.backward(network.residual, 1);
+      network.backward(1);
       network.addGradient(this.wholeGradient);
     }
     this.restrict(out, this.wholeGradient);

@@ -39,6 +39,8 @@ const NARROWEST_PRIOR: f64 = 0.5;
     public learningRate: f64,
     public batchSize: i32,
     public seed: f64,
+    /** For Levenberg–Marquardt: see step-metric.ts. */
+    public relativeSteps: bool,
   ) {}
 }
 

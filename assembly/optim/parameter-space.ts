@@ -5,6 +5,7 @@ import { axpy, copy, dot, fill, scale } from "../math/vector";
 import { jacobianRows } from "../net/jacobian";
 import { LinearModel } from "./linear-model";
 import { Objective } from "./objective";
+import { StepMetric } from "./step-metric";
 
 /** A Jacobian of up to this many numbers is kept whole, which spares each correction a forward and backward pass. */
 const KEPT: f64 = 250_000;
@@ -25,7 +26,10 @@ const KEPT: f64 = 250_000;
     return (size * size * (objective.residualCount + size / 3)) / 2;
   }
 
-  constructor(private objective: Objective) {
+  constructor(
+    private objective: Objective,
+    private metric: StepMetric,
+  ) {
     super();
     const size = objective.size;
     const blocks = objective.samples.chunks * objective.samples.outputs;
@@ -48,10 +52,11 @@ const KEPT: f64 = 250_000;
     let block = this.blocks;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
       network.forward(samples, chunk, 1);
-      network.compare(samples, chunk);
+      network.loss.value();
       for (let k = 0; k < samples.outputs; k++) {
         jacobianRows(block, network, k, objective.slots);
-        copy(block.row(size), network.residual.row(k), network.width);
+        this.metric.stretchRows(block, network.width);
+        copy(block.row(size), network.loss.residual.row(k), network.width);
         addGram(normal.values, normal.stride, block, size + 1, network.width);
         if (this.keepsAll) block = block.from(size + 1);
       }
@@ -72,7 +77,10 @@ const KEPT: f64 = 250_000;
 
   laterStep(step: Vector, residuals: Vector, pull: Vector, position: Vector): void {
     if (this.keepsAll) this.pullBack(step, residuals);
-    else this.objective.pullBack(step, position, residuals);
+    else {
+      this.objective.pullBack(step, position, residuals);
+      this.metric.stretch(step);
+    }
     this.solve(step, step, pull);
   }
 

@@ -29,7 +29,7 @@ export type Core = CoreMath & {
   matrixValues(matrix: Address): Address;
   closeUpRows(matrix: Address): void;
   matrixStride(matrix: Address): number;
-  newSamples(count: number, inputs: number, outputs: number): Address;
+  newSamples(count: number, inputs: number, outputs: number, weighted: boolean): Address;
   sampleRows(samples: Address): Address;
   newNetwork(inputs: number, depth: number, shape: Address): Address;
   networkParameters(network: Address): Address;

@@ -8,17 +8,15 @@ import { checkLimit } from "../model/limits.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { type Network, networkOf, outputCount, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
-import { readMatrix, readVector, writeNetwork, writeSamples } from "./transfer.ts";
+import { readMatrix, readVector, type Samples, writeNetwork, writeSamples } from "./transfer.ts";
 
 /** Runs `job` on a core that holds the network and the data. */
 export function withLoaded<Result>(
   network: Network,
-  data: { readonly x: Matrix; readonly y: Matrix | null },
+  data: Samples,
   job: (core: Core, network: Address, samples: Address) => Result,
 ): Result {
-  return withCore((core) =>
-    job(core, writeNetwork(core, network), writeSamples(core, data.x, data.y, network.scaling)),
-  );
+  return withCore((core) => job(core, writeNetwork(core, network), writeSamples(core, data, network.scaling)));
 }
 
 export function checkMatrixOrder(parameters: number): void {

@@ -1,12 +1,15 @@
-import type { Dataset } from "../model/dataset.ts";
+import { type Dataset, withWeights } from "../model/dataset.ts";
 import { checkLimit } from "../model/limits.ts";
 import { type Network, parameterCount, withParameters } from "../model/network.ts";
 import { borrowCore, returnCore } from "./core.ts";
 import { readVector, view, writeNetwork, writeSamples } from "./transfer.ts";
 
-/** Levenberg–Marquardt, Adam and L-BFGS, in the order of `newOptimizer` in assembly/host.ts. */
+/** Levenberg–Marquardt, Adam and L-BFGS. */
 export const OPTIMIZERS = ["lm", "adam", "lbfgs"] as const;
 export type Optimizer = (typeof OPTIMIZERS)[number];
+
+/** In the order of `newOptimizer` in assembly/host.ts. Lawson's iteration lowers the largest weighted residual. */
+const METHODS = [...OPTIMIZERS, "lawson"] as const;
 
 /** In the order of `Stop` in assembly/optim/optimizer.ts, after `Running`. */
 export const STOP_REASONS = ["steps", "converged", "stalled", "target", "diverged"] as const;
@@ -15,12 +18,13 @@ export type StopReason = (typeof STOP_REASONS)[number];
 
 /** The objective is loss + (fixedDecay + relativeDecay·loss)·|parameters|². */
 export interface Schedule {
-  readonly optimizer: Optimizer;
+  readonly optimizer: (typeof METHODS)[number];
   readonly steps: number;
   readonly fixedDecay?: number;
   readonly relativeDecay?: number;
   /** Divides `relativeDecay` by the parameters' mean square. */
   readonly learnsPrior?: boolean;
+  /** For `lawson`, the square of the largest weighted residual. */
   readonly targetLoss?: number;
   /** Stop when ten steps lower the objective by less than this fraction. */
   readonly stallFraction?: number;
@@ -28,6 +32,8 @@ export interface Schedule {
   readonly patience?: number;
   /** Levenberg–Marquardt's first damping. */
   readonly damping?: number;
+  /** Damps and decays a hidden unit's parameters relative to its steepness, so that steep units can move. */
+  readonly relativeSteps?: boolean;
   /** For Adam, as are `batchSize` and `shuffleSeed`. */
   readonly learningRate?: number;
   readonly batchSize?: number;
@@ -54,8 +60,9 @@ export type Training = Generator<number, Trained, number>;
 /** The whole fit runs inside a core of its own, which is given back when the generator ends. */
 export function* training(start: Network, data: Dataset, schedule: Schedule): Training {
   const count = parameterCount(start);
-  if (schedule.optimizer === "lm") {
-    const order = Math.min(count, schedule.keepZeros ? count : data.y.data.length);
+  const levels = schedule.optimizer === "lawson";
+  if (schedule.optimizer === "lm" || levels) {
+    const order = Math.min(count, schedule.keepZeros || schedule.relativeSteps ? count : data.y.data.length);
     checkLimit(
       "matrixOrder",
       order,
@@ -66,7 +73,7 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
   const core = borrowCore();
   try {
     const network = writeNetwork(core, start);
-    const samples = writeSamples(core, data.x, data.y, start.scaling);
+    const samples = writeSamples(core, levels ? withWeights(data) : data, start.scaling);
     const settings = core.newSettings(
       schedule.steps,
       schedule.fixedDecay ?? 0,
@@ -79,13 +86,15 @@ export function* training(start: Network, data: Dataset, schedule: Schedule): Tr
       schedule.learningRate ?? 0,
       Math.min(schedule.batchSize ?? Infinity, data.x.rows),
       schedule.shuffleSeed ?? 0,
+      Number(schedule.relativeSteps ?? false),
     );
-    const kind = OPTIMIZERS.indexOf(schedule.optimizer);
+    const kind = METHODS.indexOf(schedule.optimizer);
     const optimizer = core.newOptimizer(kind, network, samples, schedule.keepZeros ?? false, settings);
     const initialLoss = schedule.optimizer === "adam" ? core.loss(network, samples) : Infinity;
     let stop = 0;
     while (stop === 0) stop = core.advance(optimizer, yield core.stepsTaken(optimizer));
-    const loss = core.loss(network, samples);
+    // Lawson's iteration leaves its own weights on the samples.
+    const loss = core.loss(network, levels ? writeSamples(core, data, start.scaling) : samples);
     return {
       network: withParameters(start, view(core, core.networkParameters(network), count)),
       loss,

@@ -1,6 +1,7 @@
 // Copies between plain data and the core's memory.
 
 import { ACTIVATIONS } from "../model/activation.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { flatten, inputCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
 import type { Address, Core } from "./core.ts";
@@ -43,14 +44,19 @@ export function writeNetwork(core: Core, network: Network): Address {
   return address;
 }
 
+/** A data set, or inputs alone. */
+export type Samples = Omit<Dataset, "y"> & { readonly y: Matrix | null };
+
 /** Writes samples in scaled units, in the chunks that assembly/net/samples.ts describes. */
-export function writeSamples(core: Core, x: Matrix, y: Matrix | null, scaling: Scaling | undefined): Address {
+export function writeSamples(core: Core, { x, y, weights }: Samples, scaling: Scaling | undefined): Address {
   const outputs = y?.columns ?? 0;
-  const samples = core.newSamples(x.rows, x.columns, outputs);
+  const roots = weights && { ...weights, data: weights.data.map(Math.sqrt) };
+  const samples = core.newSamples(x.rows, x.columns, outputs, roots !== undefined);
   const target = view(core, core.sampleRows(samples));
   const chunk = core.CHUNK.value as number;
   const stride = core.STRIDE.value as number;
-  for (let start = 0, at = 0; start < x.rows; start += chunk, at += (x.columns + 1 + outputs) * stride) {
+  const rowsPerChunk = x.columns + 1 + (roots ? 2 : 1) * outputs;
+  for (let start = 0, at = 0; start < x.rows; start += chunk, at += rowsPerChunk * stride) {
     const count = Math.min(chunk, x.rows - start);
     for (let k = 0; k < x.columns; k++) {
       writeRow(target, at + k * stride, x, k, start, count, scaling?.inputMean[k] ?? 0, scaling?.inputScale[k] ?? 1);
@@ -58,6 +64,7 @@ export function writeSamples(core: Core, x: Matrix, y: Matrix | null, scaling: S
     for (let k = 0; y && k < outputs; k++) {
       const row = at + (x.columns + 1 + k) * stride;
       writeRow(target, row, y, k, start, count, scaling?.outputMean[k] ?? 0, scaling?.outputScale[k] ?? 1);
+      if (roots) writeRow(target, row + outputs * stride, roots, k % roots.columns, start, count, 0, 1);
     }
   }
   return samples;

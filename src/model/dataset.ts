@@ -1,12 +1,15 @@
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
-import { type Matrix, type MatrixLike, pickRows, toMatrix } from "./matrix.ts";
+import { type Matrix, type MatrixLike, pickRows, stacked, toMatrix } from "./matrix.ts";
+import { sum } from "./statistics.ts";
 import { counted } from "./text.ts";
 
 /** Inputs and the outputs wanted for them, a sample per row. */
 export interface Dataset {
   readonly x: Matrix;
   readonly y: Matrix;
+  /** Multiply each sample's loss, and are 1 if absent. One column, or one for each output. */
+  readonly weights?: Matrix;
 }
 
 /** What `dataset` takes, as one object. */
@@ -35,6 +38,20 @@ export function toDataset(data: DatasetLike): Dataset {
 }
 
 /** The listed samples, in that order. */
-export function pickSamples(data: Dataset, picked: ArrayLike<number>): Dataset {
-  return { x: pickRows(data.x, picked), y: pickRows(data.y, picked) };
+export function pickSamples({ x, y, weights }: Dataset, picked: ArrayLike<number>): Dataset {
+  return { x: pickRows(x, picked), y: pickRows(y, picked), ...(weights && { weights: pickRows(weights, picked) }) };
+}
+
+/** The samples of them all, without their weights. */
+export function joinSamples(...parts: readonly Dataset[]): Dataset {
+  return { x: stacked(parts.map(({ x }) => x)), y: stacked(parts.map(({ y }) => y)) };
+}
+
+/** With these row weights, brought to a mean of 1. By default with its own, or equal ones. */
+export function withWeights(data: Dataset, weights?: Float64Array): Dataset {
+  if (!weights && data.weights) return data;
+  const { rows } = data.x;
+  const mean = weights ? sum(weights) / rows : 1;
+  const shares = weights?.map((weight) => weight / mean) ?? new Float64Array(rows).fill(1);
+  return { ...data, weights: { rows, columns: 1, data: shares } };
 }

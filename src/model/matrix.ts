@@ -111,3 +111,20 @@ export function pickRows(matrix: Matrix, picked: ArrayLike<number>): Matrix {
   }
   return { rows: picked.length, columns, data };
 }
+
+/** The rows of them all. */
+export function stacked(parts: readonly Matrix[]): Matrix {
+  const { columns } = parts[0];
+  const data = new Float64Array(parts.reduce((length, part) => length + part.data.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    data.set(part.data, at);
+    at += part.data.length;
+  }
+  return { rows: at / columns, columns, data };
+}
+
+/** A view of one row. */
+export function rowOf(matrix: Matrix, row: number): Float64Array {
+  return matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns);
+}

@@ -80,3 +80,18 @@ export function columnMoments(matrix: Matrix): Moments[] {
     return { mean: middle + radius * mean, deviation: radius * Math.sqrt(squares / rows - mean * mean) };
   });
 }
+
+/** As `columnMoments`, with a weight for each row whose mean is 1. */
+export function weightedMoments(matrix: Matrix, weights: Matrix | undefined): Moments[] {
+  const { rows, columns, data } = matrix;
+  const plain = columnMoments(matrix);
+  if (!weights) return plain;
+  return plain.map(({ mean: middle, deviation: scale }, column) => {
+    if (scale === 0) return plain[column];
+    const average = (term: (value: number) => number): number =>
+      sum(weights.data.map((weight, i) => weight * term((data[i * columns + column] - middle) / scale))) / rows;
+    const shift = average((value) => value);
+    const variance = average((value) => (value - shift) * (value - shift));
+    return { mean: middle + scale * shift, deviation: scale * Math.sqrt(variance) };
+  });
+}

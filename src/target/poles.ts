@@ -1,14 +1,10 @@
 import type { Dataset } from "../model/dataset.ts";
-import { type Matrix, toMatrix } from "../model/matrix.ts";
+import { type Matrix, rowOf, toMatrix } from "../model/matrix.ts";
 import { largestMagnitude, lowest, type Range } from "../model/statistics.ts";
 
 const ROUNDS = 44;
 /** How far above every sample a value must climb to be taken for a pole. */
 const GROWTH = 1e6;
-
-function rowOf(matrix: Matrix, row: number): Float64Array {
-  return matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns);
-}
 
 /**
  * Climbs from the sample of largest magnitude with ever shorter steps along each input. A bounded function
