@@ -22,6 +22,8 @@ export type { Comparison } from "./fibre/compare.ts";
 export type { Reduction, RedundantUnit } from "./fibre/reduce.ts";
 export type { Bound } from "./bound/prove.ts";
 export type { ShrinkStep } from "./shrink/goal.ts";
+export type { Growth } from "./shrink/growth.ts";
+export type { ColumnEncoding, Encoding } from "./model/encoding.ts";
 export type { Shrunk } from "./shrink/search.ts";
 export type { FitOptions, FitResult } from "./api/fit.ts";
 export type { Path } from "./api/path.ts";

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { checkLoss, checkMatrixOrder, gradientOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
-import { judgedSamples, nrmseOf, ROUNDING } from "../fit/error.ts";
+import { judgedNrmse, ROUNDING } from "../fit/error.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { determinedEigenvalues, type Geometry, geometryOf } from "../geometry/geometry.ts";
@@ -89,7 +89,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
   const problem = await toProblem(target, reading, checked);
   const { loss, gradient } = gradientOf(checked, problem.data);
   checkLoss(loss);
-  const nrmse = nrmseOf(checked, judgedSamples(problem));
+  const nrmse = judgedNrmse(checked, problem);
   const geometry = geometryOf(checked, problem.data, eigenvectors);
   return {
     target: summariseTarget(problem),

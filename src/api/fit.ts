@@ -1,12 +1,15 @@
 import * as v from "valibot";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
 import { criterionOf } from "../fit/criterion.ts";
-import { checkFittable, labelled } from "../fit/error.ts";
+import { checkFittable } from "../fit/error.ts";
+import { Evidence } from "../fit/evidence.ts";
+import { labelled } from "../fit/label.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
-import { type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
+import { isSpelledOut, type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { trainAndPolish } from "../fit/train.ts";
 import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
-import { trainingSet } from "../fit/workload.ts";
+import { weightedFor } from "../fit/weighting.ts";
+import { domainSamples, trainingSet } from "../fit/workload.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
 import { type Activation, activationName } from "../model/activation.ts";
@@ -16,15 +19,18 @@ import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
+import { noScaling } from "../model/scaling.ts";
 import { conform, positive, unchecked, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
+import { samplerOf } from "../target/sampled.ts";
+import { SCALE_OPTIONS, type ScaleOptions } from "../target/scales.ts";
 import { toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
-export interface FitOptions extends TargetOptions, RecipeOptions, Partial<Architecture>, JobOptions {
+export interface FitOptions extends TargetOptions, ScaleOptions, RecipeOptions, Partial<Architecture>, JobOptions {
   /** Carry on from this network, with its own shape and scaling, instead of from random weights. */
   readonly start?: Network;
   /** Draws the weights, the noise and the minibatches; 0 by default. */
@@ -66,6 +72,7 @@ const SHAPE_OPTIONS = {
 
 const FIT_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
+  ...SCALE_OPTIONS,
   ...RECIPE_OPTIONS,
   ...SHAPE_OPTIONS,
   ...JOB_OPTIONS,
@@ -80,7 +87,9 @@ const HISTORY_POINTS = 2000;
 
 function architectureOf(options: v.InferOutput<typeof FIT_OPTIONS>): Architecture {
   const { hidden = [8], activation = ["tanh"] as Activation[], outputActivation, hiddenBias, outputBias } = options;
-  const shaped = Object.keys(SHAPE_OPTIONS).find((name) => options[name as keyof typeof SHAPE_OPTIONS] !== undefined);
+  const shaped = [...Object.keys(SHAPE_OPTIONS), "log"].find(
+    (name) => options[name as keyof typeof SHAPE_OPTIONS] !== undefined,
+  );
   if (options.start && shaped)
     throw new InputError(`A fit from a given network keeps its shape, so ${shaped} cannot be set.`);
   if (activation.length !== 1 && activation.length !== hidden.length) {
@@ -103,20 +112,36 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const { seed, noise, tolerance = formulaTolerance([noise]) } = given;
   const architecture = architectureOf(given);
   const from = given.start === undefined ? undefined : checkNetwork(given.start);
-  const problem = await toProblem(target, given, from);
+  const problem = await toProblem(
+    target,
+    given,
+    from,
+    from ? { encoding: from.encoding } : { log: given.log, automatic: !isSpelledOut(options) },
+  );
   checkFittable(problem);
   const recipe = toRecipe(given, problem, "single");
   const workload = { problem, recipe, seed, metric: "nrmse" } as const;
-  const { data, summary } = trainingSet(workload, noise);
+  const { data: samples, summary } = trainingSet(workload, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
-  const trained = await pace(trainAndPolish(start, data, { ...recipe, seed }), given, "fit", recipe.steps);
+  const weighted = weightedFor(
+    "nrmse",
+    samples,
+    problem.encoding,
+    (start.scaling ?? noScaling(start)).outputScale,
+  ).data;
+  const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
+  const criterion = criterionOf(problem, "nrmse", tolerance);
+  const evidence = new Evidence(workload, samplerOf(problem.formula, target));
+  const confirmation =
+    trained.stopReason === "diverged" ? null : await evidence.examine({ network, criterion, noise, brief: true });
+  const data = domainSamples(evidence.workload, noise);
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
-  const measures = measure({ ...trained, network }, data, workload, () =>
+  const measures = measure({ ...trained, network }, samples, evidence.workload, () =>
     withGeometry ? (geometry = geometryOf(network, data)).hessian : undefined,
   );
-  if (measures.failed) {
+  if (measures.failed || !confirmation) {
     throw new DivergenceError(
       `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
     );
@@ -134,8 +159,8 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     tolerance,
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
-    network: labelled(network, problem, criterionOf(problem, "nrmse", tolerance)),
+    network: labelled(network, evidence.problem, criterion, confirmation),
     settings: recipe,
-    ...(geometry && { ...geometry, preview: previewOf(problem, data) }),
+    ...(geometry && { ...geometry, preview: previewOf(problem, samples) }),
   };
 }

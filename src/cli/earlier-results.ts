@@ -15,6 +15,8 @@ import { csvPieces, csvRows, type CsvRow } from "../target/table/write.ts";
 export interface EarlierResults {
   /** As study.json has them, unchecked. */
   readonly settings: unknown;
+  /** Whether it went on beyond its sweep. */
+  readonly grew: boolean;
   /** The names of its files that nobody has changed. */
   readonly own: readonly string[];
 }
@@ -44,7 +46,7 @@ async function scan(path: string, columns: readonly string[]): Promise<Map<strin
   const found = new Map<string, unknown>();
   const table = createHash("sha256").update([...csvPieces(columns, [])].join(""));
   const rows: CsvRow[] = [];
-  const paths = ["$.format", "$.settings", "$.fits.*", "$.best.network", "$.smallest.network"];
+  const paths = ["$.format", "$.settings", "$.growth", "$.fits.*", "$.best.network", "$.smallest.network"];
   const parser = new JSONParser({ paths, keepStack: false });
   parser.onValue = ({ value, key, stack }) => {
     const part = String(stack[1]?.key ?? key);
@@ -78,6 +80,7 @@ export async function earlierResults(folder: string): Promise<EarlierResults | n
   };
   return {
     settings: study.get("settings"),
+    grew: study.has("growth"),
     own: Object.entries(checks).flatMap(([name, isOwn]) => (isOwn ? name : [])),
   };
 }

@@ -8,6 +8,11 @@ export const TARGET_HELP = 'a formula, such as "sin(x)" or "x1*exp(-x2)", or a t
 export const NETWORK_HELP = "a network: a .json, .onnx or .safetensors file";
 export const REPORT_FLAG = ["--report <file>", "where to save a report with the network's figures"] as const;
 
+export const LOG_FLAG = [
+  "--log <columns>",
+  "inputs and outputs to put on a log scale, or none (default: inputs that span three decades)",
+] as const;
+
 export function tableFlags(command: Command): Command {
   return command
     .option("--inputs <columns>", "a table's input columns, by name or number (default: all but the outputs)")
@@ -54,6 +59,7 @@ export function shrinkFlags(command: Command): Command {
   return command
     .optionsGroup("Shrinking:")
     .option("--max-error <e>", "make the largest absolute error, in the target's units, the tolerance", number)
+    .option("--relative-error <e>", "make the largest |error|/|target| the tolerance", number)
     .option("--dense", "seek the fewest parameters in dense layers, not the fewest nonzero ones")
     .option("--effort <factor>", "multiplies the work of the search (default: 1)", number)
     .addOption(workersFlag());

@@ -6,6 +6,7 @@ import { InputError, report, type Study, type StudyStart } from "../index.ts";
 import { readableJson } from "../model/text.ts";
 import { fitsTable } from "../report/fits-table.ts";
 import { narrowedSetting } from "../study/widening.ts";
+import type { EarlierResults } from "./earlier-results.ts";
 import { journalPath } from "./journal-file.ts";
 import { jsonPieces } from "./json.ts";
 import { lockFolder } from "./lock.ts";
@@ -29,9 +30,9 @@ export interface StudyFolder {
 }
 
 /** Without --force, finished results give way only to the same study, or to one with more fits. */
-function checkWidens(folder: string, settings: unknown, start: StudyStart): void {
+function checkWidens(folder: string, earlier: EarlierResults, start: StudyStart): void {
   const path = join(folder, "study.json");
-  const changed = narrowedSetting(settings, start, path);
+  const changed = narrowedSetting(earlier, start, path);
   if (!changed) return;
   throw new InputError(
     `${path} already exists, with another setting of ${changed}. Choose another --out, or add --force to replace it.`,
@@ -50,7 +51,7 @@ export async function takeFolder(path: string, flags: FolderFlags, start?: Study
   const earlier = existsSync(at("study.json"))
     ? await (await import("./earlier-results.ts")).earlierResults(path)
     : null;
-  if (start && earlier && !flags.force) checkWidens(path, earlier.settings, start);
+  if (start && earlier && !flags.force) checkWidens(path, earlier, start);
   const own = earlier?.own ?? [];
   const foreign = names.find((name) => stampOf(at(name)) && !own.includes(name));
   if (foreign && !flags.force) {

@@ -1,5 +1,6 @@
 // Running a job that ends in a study, and showing its result.
 
+import { metricOf } from "../fit/criterion.ts";
 import type { Progress, Study, StudyFit } from "../index.ts";
 import { errorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
 import { classSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
@@ -21,7 +22,7 @@ function resultTable({ best, classes: [{ top, size }], target, settings }: Study
     showNumber(fit.modelIndex),
   ];
   const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
-  const error = target.kind === "table" && !settings.maxError ? "est. NRMSE" : errorName(settings);
+  const error = target.kind === "table" && metricOf(settings) === "nrmse" ? "est. NRMSE" : errorName(settings);
   return textTable(
     ["", "network", "parameters", error, "eff. rank", "determined", "index"],
     best ? [row("winner", best), ...rows] : rows,

@@ -3,7 +3,15 @@ import type { Activation } from "../model/activation.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { checkLimit } from "../model/limits.ts";
 import { type Network, networkOf, type Scaling, withParameters } from "../model/network.ts";
-import { columnMoments, columnRanges, type Moments, norm, type Range, sum } from "../model/statistics.ts";
+import {
+  columnMoments,
+  columnRanges,
+  type Moments,
+  norm,
+  type Range,
+  sum,
+  weightedMoments,
+} from "../model/statistics.ts";
 import { varies } from "./error.ts";
 import { initialLayers, type LayerShape } from "./initialize.ts";
 import type { Recipe } from "./recipe.ts";
@@ -26,7 +34,11 @@ export interface Summary {
 }
 
 export function summarise(data: Dataset): Summary {
-  return { inputs: columnMoments(data.x), outputs: columnMoments(data.y), ranges: columnRanges(data.x) };
+  return {
+    inputs: columnMoments(data.x),
+    outputs: weightedMoments(data.y, data.weights),
+    ranges: columnRanges(data.x),
+  };
 }
 
 function layerShapes(architecture: Architecture, inputs: number, outputs: number): LayerShape[] {

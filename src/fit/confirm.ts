@@ -1,37 +1,139 @@
-// The dear check of a criterion. Samples can mislead, so a largest error is proven where it can be, and a table's fit
-// must hold on other rows.
+// The dear check of a criterion. Samples can mislead, so the worst points are searched for, a largest error is proven
+// where it can be, and a table's fit must hold on other rows.
 
 import { type Bound, proveGap } from "../bound/prove.ts";
+import { type Peak, searchPeaks } from "../bound/search.ts";
+import { predictions } from "../engine/encode.ts";
 import { finish } from "../engine/training.ts";
 import type { Network } from "../model/network.ts";
+import type { Problem, Sampler } from "../target/problem.ts";
 import type { Criterion } from "./criterion.ts";
 import { crossValidateNetwork } from "./cross-validate.ts";
+import { judgedNrmse, judgedSamples, largestError, type Metric, rowGaps, truthOf } from "./error.ts";
+import { usable } from "./label.ts";
 import { trainingSet, type Workload } from "./workload.ts";
-
-export interface Confirmation {
-  readonly holds: boolean;
-  readonly bound: Bound | null;
-  readonly crossValidated: number | null;
-}
 
 export interface Claim {
   readonly network: Network;
   readonly criterion: Criterion;
   /** The noise level of its training data. */
   readonly noise: number;
+  /** Skips what only describes the network: a close bound where the criterion needs none, and cross-validation. */
+  readonly brief?: boolean;
 }
 
-export function confirm(workload: Workload, { network, criterion, noise }: Claim): Confirmation {
-  const { formula, fittedTo } = workload.problem;
-  const { metric, tolerance, validation, heldOutLimit } = criterion;
-  if (validation !== "dense points") {
-    const crossValidated = crossValidateNetwork(network, trainingSet(workload, noise).data, workload.seed);
-    return {
-      holds: validation === "rows" || (crossValidated ?? Infinity) <= heldOutLimit,
-      bound: null,
-      crossValidated,
+export interface Confirmation {
+  readonly holds: boolean;
+  /** On the error of the criterion's metric; for an NRMSE, on the absolute error. */
+  readonly bound: Bound | null;
+  readonly crossValidated: number | null;
+  /** The largest that were found. */
+  readonly maxError: number;
+  readonly relativeError?: number;
+  /** Points beyond the tolerance, which should become samples. */
+  readonly counterexamples: readonly (readonly number[])[];
+  /** The place of a feature that the samples miss, and that is large enough to count. */
+  readonly feature: readonly number[] | null;
+}
+
+const MOST_PROVEN_INPUTS = 3;
+/** A peak this many times the largest sampled error is a feature that the samples miss. */
+const MISSED_FACTOR = 1.5;
+/** It counts towards an NRMSE if one sample of it would make up this share of the squared error. */
+const TELLING_SHARE = 0.02;
+/** The share of the prover's budget for a bound that the criterion does not need, with several inputs. */
+const DESCRIPTIVE_EFFORT = 0.05;
+
+export function peaksOf(network: Network, problem: Problem, sampler: Sampler, metric: Metric): Promise<Peak[]> {
+  const whole = usable(network, problem);
+  return searchPeaks(
+    async (x) => rowGaps(predictions(whole, x), await sampler(x), metric === "relative"),
+    problem.fittedTo.domain,
+  );
+}
+
+/** The absolute error at which one sample begins to tell in the NRMSE. */
+function tellingError(network: Network, problem: Problem, tolerance: number): number {
+  const samples = judgedSamples(problem);
+  const deviation = Math.min(...truthOf(samples, problem.encoding).deviations);
+  return (
+    Math.max(tolerance, judgedNrmse(network, problem)) * deviation * Math.sqrt(TELLING_SHARE * samples.y.data.length)
+  );
+}
+
+function searchedBound({ at, error }: Peak): Bound {
+  return {
+    lower: error,
+    upper: null,
+    witness: at,
+    problem: "it was searched for, from corners, edges and many local ascents",
+  };
+}
+
+async function confirmOnDomain(
+  problem: Problem,
+  sampler: Sampler | null,
+  claim: Claim,
+): Promise<Omit<Confirmation, "crossValidated">> {
+  const { network, criterion, brief } = claim;
+  const { metric, tolerance } = criterion;
+  const { formula, fittedTo } = problem;
+  const inputs = fittedTo.domain.length;
+  const sampled = largestError(network, problem, metric);
+  const isPeak = metric !== "nrmse";
+  const limit = isPeak ? tolerance : Math.max(MISSED_FACTOR * sampled, tellingError(network, problem, tolerance));
+
+  const canProve = formula !== null && inputs <= MOST_PROVEN_INPUTS;
+  const isSearched = sampler !== null && (inputs > 1 || (isPeak && !canProve));
+  const peaks = isSearched ? await peaksOf(network, problem, sampler, metric) : [];
+  let bound = peaks.length > 0 && peaks[0].error < Infinity ? searchedBound(peaks[0]) : null;
+  if (canProve && !(peaks[0]?.error > limit)) {
+    const options = {
+      relative: metric === "relative",
+      limit,
+      decideOnly: brief,
+      effort: isPeak || inputs === 1 ? 1 : DESCRIPTIVE_EFFORT,
     };
+    const proven = finish(proveGap(usable(network, problem), formula, fittedTo.domain, options));
+    bound = bound && bound.lower > proven.lower ? { ...proven, lower: bound.lower, witness: bound.witness } : proven;
+    if (proven.lower > (peaks[0]?.error ?? 0)) peaks.unshift({ at: proven.witness, error: proven.lower });
   }
-  const bound = formula?.variables.length === 1 ? finish(proveGap(network, formula, fittedTo.domain[0])) : null;
-  return { holds: metric === "nrmse" || !bound || (bound.upper ?? Infinity) <= tolerance, bound, crossValidated: null };
+
+  const found = Math.max(sampled, bound?.lower ?? 0);
+  const beyond = peaks.filter(({ error }) => error > limit);
+  const isMissed = inputs <= MOST_PROVEN_INPUTS && beyond[0]?.error > MISSED_FACTOR * sampled;
+  // With one input a largest error must be proven. With more, the search stands in where the proof's budget ends.
+  const isSettled = !canProve || inputs > 1 || (bound?.upper ?? Infinity) <= tolerance;
+  const absolute = async (): Promise<number> =>
+    Math.max(
+      largestError(network, problem, "largest"),
+      isSearched && !brief ? (await peaksOf(network, problem, sampler, "largest"))[0].error : 0,
+    );
+  return {
+    holds: isPeak ? found <= tolerance && beyond.length === 0 && isSettled : judgedNrmse(network, problem) <= tolerance,
+    bound,
+    ...(metric === "relative" ? { maxError: await absolute(), relativeError: found } : { maxError: found }),
+    counterexamples: isPeak ? beyond.map(({ at }) => at) : [],
+    feature: isMissed ? beyond[0].at : null,
+  };
+}
+
+/** `sampler` is null if the target cannot be evaluated, and the samples must then do. */
+export async function confirm(workload: Workload, sampler: Sampler | null, claim: Claim): Promise<Confirmation> {
+  const { problem, seed } = workload;
+  const { network, criterion, noise, brief } = claim;
+  if (criterion.validation === "dense points")
+    return { ...(await confirmOnDomain(problem, sampler, claim)), crossValidated: null };
+  const crossValidated = brief
+    ? null
+    : crossValidateNetwork(network, trainingSet(workload, noise).data, seed, problem.encoding);
+  return {
+    holds: brief || criterion.validation === "rows" || (crossValidated ?? Infinity) <= criterion.heldOutLimit,
+    bound: null,
+    crossValidated,
+    maxError: largestError(network, problem, "largest"),
+    ...(criterion.metric === "relative" && { relativeError: largestError(network, problem, "relative") }),
+    counterexamples: [],
+    feature: null,
+  };
 }

@@ -1,16 +1,15 @@
 // Is this network good enough? A criterion is a metric, a tolerance and a way to validate. `estimate` answers cheaply,
 // for every fit and move. `confirm`, in confirm.ts, is dear, and is for the few networks that may be handed back.
 
+import * as v from "valibot";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import type { Network } from "../model/network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
 import { positive } from "../model/schema.ts";
+import { flagOf } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
-import { judgedSamples, largestError, nrmseOf } from "./error.ts";
-import * as v from "valibot";
-
-export type Metric = "nrmse" | "largest";
+import { judgedNrmse, largestError, type Metric } from "./error.ts";
 
 /** On points that were not trained on; by refits on folds of a table; or on a table's rows as they are. */
 export type Validation = "dense points" | "folds" | "rows";
@@ -28,17 +27,28 @@ export interface ToleranceOptions {
   readonly tolerance?: number;
   /** The largest absolute error, in the target's units, as the tolerance in place of an NRMSE. */
   readonly maxError?: number;
+  /** The largest |error|/|target|, as the tolerance. */
+  readonly relativeError?: number;
 }
 
-export const TOLERANCE_OPTIONS = { tolerance: v.optional(positive), maxError: v.optional(positive) };
+export const TOLERANCE_OPTIONS = {
+  tolerance: v.optional(positive),
+  maxError: v.optional(positive),
+  relativeError: v.optional(v.pipe(positive, v.ltValue(1, "must be a fraction under 1, such as 0.001 for 0.1%"))),
+};
 
-export function metricOf({ tolerance, maxError }: ToleranceOptions): Metric {
-  if (tolerance && maxError) throw new InputError("Give --tolerance or --max-error, not both.");
-  return maxError ? "largest" : "nrmse";
+/** The option that sets each metric's tolerance. */
+export const TOLERANCE_NAMES = { nrmse: "tolerance", largest: "maxError", relative: "relativeError" } as const;
+
+export function metricOf(options: ToleranceOptions): Metric {
+  const given = (Object.keys(TOLERANCE_NAMES) as Metric[]).filter((metric) => options[TOLERANCE_NAMES[metric]]);
+  const flags = given.map((metric) => flagOf(TOLERANCE_NAMES[metric]));
+  if (given.length > 1) throw new InputError(`Give ${flags[0]} or ${flags[1]}, not both.`);
+  return given[0] ?? "nrmse";
 }
 
-export function givenTolerance({ tolerance, maxError }: ToleranceOptions): number | undefined {
-  return tolerance ?? maxError;
+export function givenTolerance(options: ToleranceOptions): number | undefined {
+  return options[TOLERANCE_NAMES[metricOf(options)]];
 }
 
 /** Cross-validation does not estimate a largest error. */
@@ -57,8 +67,13 @@ export function tableEstimate(nrmse: number, parameters: number, data: Dataset):
 }
 
 /** The class error. Against a table, `parameters` are counted: by default those that are not 0. */
-export function estimate(network: Network, problem: Problem, metric: Metric, parameters?: number): number {
-  if (metric !== "nrmse") return largestError(network, problem);
-  const nrmse = nrmseOf(network, judgedSamples(problem));
-  return problem.holdout ? nrmse : tableEstimate(nrmse, parameters ?? nonzeroCount(network), problem.data);
+export function estimate(
+  network: Network,
+  problem: Problem,
+  metric: Metric,
+  known: { readonly parameters?: number; readonly nrmse?: number } = {},
+): number {
+  if (metric !== "nrmse") return largestError(network, problem, metric);
+  const nrmse = known.nrmse ?? judgedNrmse(network, problem);
+  return problem.holdout ? nrmse : tableEstimate(nrmse, known.parameters ?? nonzeroCount(network), problem.data);
 }

@@ -1,57 +1,95 @@
+// A network's errors on encoded samples. Each is in the user's units, whatever scale the fit was made on.
+
+import { decoded } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
-import { withAccuracy } from "../model/accuracy.ts";
 import type { Dataset } from "../model/dataset.ts";
+import type { Encoding } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { type Network, withoutClaims } from "../model/network.ts";
-import { columnMoments, largestMagnitude } from "../model/statistics.ts";
+import type { Network } from "../model/network.ts";
+import { columnMoments, largestMagnitude, weightedMoments } from "../model/statistics.ts";
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
-import type { Criterion } from "./criterion.ts";
 
 /** An NRMSE under this is the rounding of float64, not a property of the fit. */
 export const ROUNDING = 1e-13;
 
-const measured = new WeakMap<Matrix, number[]>();
+export type Metric = "nrmse" | "largest" | "relative";
 
-/** Each column's standard deviation. A sweep asks for the same ones at every fit, so they are kept. */
-export function deviationsOf(y: Matrix): number[] {
-  const deviations = measured.get(y) ?? columnMoments(y).map(({ deviation }) => deviation);
-  measured.set(y, deviations);
-  return deviations;
+interface Truth {
+  readonly y: Matrix;
+  /** Each output's standard deviation. */
+  readonly deviations: number[];
+}
+
+const truths = { encoded: new WeakMap<Dataset, Truth>(), decoded: new WeakMap<Dataset, Truth>() };
+
+/** The samples' outputs, decoded if there is an `encoding`. A sweep asks for the same ones at every fit, so they are kept. */
+export function truthOf(samples: Dataset, encoding?: Encoding): Truth {
+  const known = truths[encoding ? "decoded" : "encoded"];
+  if (!known.has(samples)) {
+    const y = decoded(encoding?.outputs, samples.y);
+    known.set(samples, { y, deviations: weightedMoments(y, samples.weights).map(({ deviation }) => deviation) });
+  }
+  return known.get(samples)!;
 }
 
 /** The root mean square of a − b, each output measured in its own deviation so that no output's units count. */
-export function normalisedDistance(a: Matrix, b: Matrix, deviations: readonly number[]): number {
+export function normalisedDistance(a: Matrix, b: Matrix, deviations: readonly number[], weights?: Matrix): number {
   let total = 0;
   deviations.forEach((deviation, column) => {
     let squares = 0;
-    for (let i = column; i < a.data.length; i += a.columns) {
+    for (let i = column, row = 0; i < a.data.length; i += a.columns, row++) {
       const gap = (a.data[i] - b.data[i]) / deviation;
-      squares += gap * gap;
+      squares += weights ? weights.data[row] * gap * gap : gap * gap;
     }
     total += squares;
   });
   return Math.sqrt(total / a.data.length);
 }
 
-export function nrmseOf(network: Network, data: Dataset): number {
-  return normalisedDistance(outputsOf(network, data.x), data.y, deviationsOf(data.y));
+export function nrmseOf(network: Network, samples: Dataset, encoding: Encoding | undefined): number {
+  const { y, deviations } = truthOf(samples, encoding);
+  return normalisedDistance(decoded(encoding?.outputs, outputsOf(network, samples.x)), y, deviations, samples.weights);
 }
 
-/** The largest absolute error on every clean sample of the target, in its own units. */
-export function largestError(network: Network, { data, holdout }: Problem): number {
-  const on = ({ x, y }: Dataset): number => {
-    const gaps = outputsOf(network, x).data;
-    for (let i = 0; i < gaps.length; i++) gaps[i] -= y.data[i];
-    return largestMagnitude(gaps);
-  };
-  return Math.max(on(data), holdout ? on(holdout) : 0);
+/** Each row's largest gap over the outputs: absolute, or as a share of the wanted value. */
+export function rowGaps(got: Matrix, wanted: Matrix, relative: boolean): Float64Array {
+  const { rows, columns } = got;
+  const gaps = new Float64Array(rows);
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let k = 0; k < columns; k++, i++) {
+      const gap = got.data[i] - wanted.data[i];
+      gaps[row] = Math.max(gaps[row], Math.abs(relative ? gap / wanted.data[i] : gap));
+    }
+  }
+  return gaps;
+}
+
+/** For an NRMSE, the absolute errors. */
+export function rowErrors(
+  network: Network,
+  samples: Dataset,
+  encoding: Encoding | undefined,
+  metric: Metric,
+): Float64Array {
+  const got = decoded(encoding?.outputs, outputsOf(network, samples.x));
+  return rowGaps(got, truthOf(samples, encoding).y, metric === "relative");
+}
+
+/** On every clean sample of the target. */
+export function largestError(network: Network, { data, holdout, reserve, encoding }: Problem, metric: Metric): number {
+  const sets = [data, holdout, reserve].filter((samples) => samples !== null);
+  return Math.max(...sets.map((samples) => largestMagnitude(rowErrors(network, samples, encoding, metric))));
 }
 
 /** The samples that a network is judged on: dense ones it never saw, if the target can give them. */
 export function judgedSamples(problem: Problem): Dataset {
   return problem.holdout ?? problem.data;
+}
+
+export function judgedNrmse(network: Network, problem: Problem): number {
+  return nrmseOf(network, judgedSamples(problem), problem.encoding);
 }
 
 /** Whether a column varies by more than the rounding in its values. */
@@ -61,26 +99,11 @@ export function varies({ mean, deviation }: { mean: number; deviation: number })
 
 /** NRMSE means nothing for an output that does not vary. */
 export function checkFittable(problem: Problem): void {
-  const moments = columnMoments(problem.data.y);
+  const moments = columnMoments(decoded(problem.encoding?.outputs, problem.data.y));
   const constant = moments.findIndex((column) => !varies(column));
   if (constant < 0) return;
   const output = problem.formula && moments.length === 1 ? problem.name : problem.fittedTo.outputs[constant];
   throw new InputError(
     `The output ${quoted(output)} is constant (${brief(moments[constant].mean, 6)}), so there is nothing to fit.`,
   );
-}
-
-/** The network as it is handed back: with what it was fitted to, its errors, and the tolerance if it meets it. */
-export function labelled(network: Network, problem: Problem, { metric, tolerance }: Criterion): Network {
-  const samples = judgedSamples(problem);
-  const errors = { nrmse: nrmseOf(network, samples), maxError: largestError(network, problem) };
-  const judged = metric === "largest" ? "maxError" : "nrmse";
-  const plain = { ...withoutClaims(network), fittedTo: problem.fittedTo };
-  if (!Number.isFinite(errors.nrmse)) return plain;
-  return withAccuracy(plain, {
-    ...errors,
-    deviations: deviationsOf(samples.y),
-    ...(errors[judged] <= tolerance && { tolerance: { [judged]: tolerance } }),
-    measuredOn: problem.holdout ? "unseen points" : "training rows",
-  });
 }

@@ -4,7 +4,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
 import { estimate } from "./criterion.ts";
-import { nrmseOf } from "./error.ts";
+import { judgedNrmse, nrmseOf } from "./error.ts";
 import type { Workload } from "./workload.ts";
 
 /** What is known of a trained network whatever the tolerance. The nullable figures are null if it diverged. */
@@ -16,7 +16,7 @@ export interface Measures {
   readonly r2: number | null;
   /** On the samples that it was trained on, noise included. */
   readonly trainingNrmse: number | null;
-  /** What the class is judged on: `nrmse` for a formula, and its generalised cross-validation estimate for a table. */
+  /** What the class is judged on: `nrmse`, or for a table its estimate on new rows; or else the largest error. */
   readonly classError: number | null;
   /** The Hessian's, as are the next two. */
   readonly effectiveRank: number | null;
@@ -37,29 +37,26 @@ const BLOWN_UP = 10;
 
 /** `data` is what the network was trained on. `hessianOf` is not called for a fit that failed. */
 export function measure(
-  trained: Trained,
+  trained: Pick<Trained, "network" | "steps" | "stopReason" | "worsened">,
   data: Dataset,
   { problem, metric }: Workload,
   hessianOf: () => Spectrum | undefined,
 ): Measures {
   const { network, steps } = trained;
   const parameters = parameterCount(network);
-  const trainingNrmse = nrmseOf(network, data);
-  const nrmse = problem.holdout ? nrmseOf(network, problem.holdout) : trainingNrmse;
+  const trainingNrmse = nrmseOf(network, data, problem.encoding);
+  const nrmse = problem.holdout ? judgedNrmse(network, problem) : trainingNrmse;
   const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
   const hessian = failed ? undefined : hessianOf();
-  const classError =
-    problem.holdout && metric === "nrmse"
-      ? nrmse
-      : estimate(network, { ...problem, ...(!problem.holdout && metric === "nrmse" && { data }) }, metric, parameters);
+  const classError = estimate(network, problem, metric, { parameters, nrmse });
   return {
     parameters,
     flops: flops(network),
     nrmse: failed ? null : nrmse,
     r2: failed ? null : 1 - nrmse * nrmse,
     trainingNrmse: failed ? null : trainingNrmse,
-    classError: failed || classError === Infinity ? null : classError,
+    classError: failed || !Number.isFinite(classError) ? null : classError,
     effectiveRank: hessian?.effectiveRank ?? null,
     singularValueRatio: hessian?.singularValueRatio ?? null,
     ratioIsLowerBound: Boolean(hessian?.unresolved),

@@ -4,7 +4,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { nonNegative, positive, whole } from "../model/schema.ts";
 import { flagOf } from "../model/text.ts";
-import type { Problem } from "../target/problem.ts";
+import type { Problem, TargetOptions } from "../target/problem.ts";
 import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
 
 const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
@@ -72,6 +72,13 @@ export const STANDARD_RECIPE: Recipe = {
   initialization: "spread",
   standardize: "both",
 };
+
+/** Whether the user gave samples or a recipe. Such a fit is an experiment, and gets nothing that was not asked for. */
+export function isSpelledOut(options: RecipeOptions & Pick<TargetOptions, "samples">): boolean {
+  return [...Object.keys(RECIPE_OPTIONS), "samples"].some(
+    (name) => options[name as keyof typeof options] !== undefined,
+  );
+}
 
 const ADAM_OPTIONS = ["epochs", "learningRate", "batchSize"] as const;
 

@@ -5,7 +5,7 @@ import { type Dataset, pickSamples } from "../model/dataset.ts";
 import { hashOf } from "../model/hash.ts";
 import { flatten, type Network, parameterCount } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
-import { deviationsOf } from "./error.ts";
+import { truthOf } from "./error.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Automatic decay is a Gaussian prior of this deviation on each weight, with the noise taken from the error. */
@@ -22,6 +22,7 @@ const COARSE_SHARE = 0.75;
 /** A fit that is already near its minimum would waste its steps on bringing the usual damping down. */
 const SETTLED_DAMPING = 1e-6;
 const POLISHING_STEPS = 30;
+const LEVELLING_SHARE = 0.3;
 
 export interface TrainingPlan extends Recipe {
   readonly seed: number;
@@ -37,7 +38,7 @@ export function stepCost(optimizer: Optimizer, parameters: number, values: numbe
 }
 
 function targetLoss(network: Network, data: Dataset, stopAt: number): number {
-  const deviations = deviationsOf(data.y).map((deviation, k) =>
+  const deviations = truthOf(data).deviations.map((deviation, k) =>
     Math.abs(deviation / (network.scaling?.outputScale[k] ?? 1)),
   );
   const error = stopAt * Math.min(...deviations);
@@ -127,6 +128,19 @@ export function* train(start: Network, data: Dataset, plan: TrainingPlan): Train
   return done
     ? joined(done, yield* training(done.network, data, schedule))
     : yield* coarseThenFine(start, data, plan, schedule);
+}
+
+/** Spends the last share of a default recipe's steps on lowering the largest error. Any other recipe is followed as it is. */
+export function* trainAndLevel(start: Network, data: Dataset, plan: TrainingPlan): Training {
+  if (plan.optimizer !== "lm" || typeof plan.weightDecay === "number" || plan.stopAt)
+    return yield* train(start, data, plan);
+  const steps = Math.floor(LEVELLING_SHARE * plan.steps);
+  const trained = yield* train(start, data, { ...plan, steps: plan.steps - steps });
+  if (trained.stopReason === "diverged") return trained;
+  const decay = decayOf(plan.weightDecay, data.y.data.length);
+  const damping = Math.min(SETTLED_DAMPING, trained.loss);
+  const levelled = yield* training(trained.network, data, { optimizer: "lawson", steps, damping, ...decay });
+  return { ...levelled, steps: trained.steps + levelled.steps, history: trained.history };
 }
 
 /** Trains, then takes the automatic decay off if the data pins every parameter: the result is then least squares. */

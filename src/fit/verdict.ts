@@ -22,8 +22,6 @@ export interface Fit extends FitIdentity, Measures {
 }
 
 export const DEFAULT_TOLERANCE = 0.01;
-/** A table's default tolerance is this many times the best error estimate, if that is more than the usual. */
-export const TABLE_MARGIN = 1.05;
 
 export const noiseLevel = v.pipe(
   nonNegative,

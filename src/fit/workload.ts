@@ -2,9 +2,9 @@ import type { Dataset } from "../model/dataset.ts";
 import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
 import { summarise, type Summary } from "./architecture.ts";
-import type { Metric } from "./criterion.ts";
-import { deviationsOf } from "./error.ts";
+import type { Metric } from "./error.ts";
 import type { Recipe } from "./recipe.ts";
+import { errorPerUnit } from "./weighting.ts";
 
 /** What every task of a job shares. Each worker gets it once. */
 export interface Workload {
@@ -21,6 +21,7 @@ interface TrainingSet {
 }
 
 const prepared = new WeakMap<Workload, Map<number, TrainingSet>>();
+const perUnit = new WeakMap<Dataset, number>();
 
 /** The training data at a noise level, made once per thread. */
 export function trainingSet(workload: Workload, noise: number): TrainingSet {
@@ -33,7 +34,17 @@ export function trainingSet(workload: Workload, noise: number): TrainingSet {
   return levels.get(noise)!;
 }
 
+/** The samples that stand for the whole domain, as the geometry needs: the training data, with any patches. */
+export function domainSamples(workload: Workload, noise: number): Dataset {
+  return (noise === 0 && workload.problem.patched?.data) || trainingSet(workload, noise).data;
+}
+
 /** The tolerance in standardised units, which is what directions are measured against. */
-export function scaledTolerance({ metric, problem }: Workload, tolerance: number): number {
-  return metric === "largest" ? tolerance / Math.max(...deviationsOf(problem.data.y)) : tolerance;
+export function scaledTolerance(workload: Workload, tolerance: number): number {
+  const { metric, problem } = workload;
+  if (metric === "nrmse" && !problem.encoding) return tolerance;
+  const { data, summary } = trainingSet(workload, 0);
+  const scales = summary.outputs.map(({ deviation }) => deviation);
+  if (!perUnit.has(data)) perUnit.set(data, errorPerUnit(data, problem.encoding, metric, scales));
+  return tolerance / perUnit.get(data)!;
 }

@@ -36,12 +36,14 @@ export type SampleKind = (typeof SAMPLE_KINDS)[number];
 /** How well a network matched its target, so that a copy can be judged without the target at hand. */
 export interface Accuracy {
   readonly nrmse: number;
-  /** The largest absolute error on the samples. */
+  /** The largest absolute error that was found, on the samples or by a search. */
   readonly maxError: number;
+  /** Likewise the largest |error|/|target|, if the network was fitted for it. */
+  readonly relativeError?: number;
   /** Each output's standard deviation in the target. */
   readonly deviations: readonly number[];
-  /** The limit that it was chosen to meet, on one of the two errors. */
-  readonly tolerance?: { readonly nrmse?: number; readonly maxError?: number };
+  /** The limit that it was chosen to meet, on one of these errors. */
+  readonly tolerance?: { readonly nrmse?: number; readonly maxError?: number; readonly relativeError?: number };
   /** Files from 0.2.0 lack this and the fingerprint. */
   readonly measuredOn?: SampleKind;
   /** Of the network that was measured. The figures count for no other. */

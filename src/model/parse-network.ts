@@ -53,8 +53,11 @@ const NETWORK = v.strictObject({
     v.object({
       nrmse: nonNegative,
       maxError: nonNegative,
+      relativeError: v.optional(nonNegative),
       deviations: v.array(positive),
-      tolerance: v.optional(v.object({ nrmse: v.optional(positive), maxError: v.optional(positive) })),
+      tolerance: v.optional(
+        v.object({ nrmse: v.optional(positive), maxError: v.optional(positive), relativeError: v.optional(positive) }),
+      ),
       measuredOn: v.optional(v.picklist(SAMPLE_KINDS)),
       fingerprint: v.optional(v.string()),
     }),

@@ -36,12 +36,12 @@ interface Lane {
 }
 
 type Input<Task> = Task extends (context: never, input: infer Given) => unknown ? Given : never;
-type Output<Task> = Task extends (...args: never[]) => infer Result ? Result : never;
+type Output<Task> = Task extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
 /** Runs tasks on workers that it starts as they are needed. A task whose worker dies is run again on a new one. */
 export class Pool<Context, Table extends Tasks<Context>> {
   private readonly program: Program<Table>;
-  private readonly context: Context;
+  private context: Context;
   private readonly options: PoolOptions;
   private readonly lanes: Lane[];
   private readonly queue: (() => void)[] = [];
@@ -108,6 +108,12 @@ export class Pool<Context, Table extends Tasks<Context>> {
     return results;
   }
 
+  /** For the tasks that start from now on. */
+  setContext(context: Context): void {
+    this.context = context;
+    for (const { connection } of this.lanes) if (connection?.open) this.sendContext(connection);
+  }
+
   /** Stops every worker at once. */
   close(reason: unknown = new WorkerError("The pool is closed.")): void {
     this.ending ??= { reason };
@@ -133,9 +139,13 @@ export class Pool<Context, Table extends Tasks<Context>> {
     const connection = new Connection<TaskHost>(
       workerFactory ? platform.adopt(workerFactory()) : platform.spawn(this.program.script),
     );
-    // Messages keep their order, so tasks need not wait for the answer.
-    connection.call((host) => host.setContext(this.context)).catch((error: unknown) => connection.close(error));
+    this.sendContext(connection);
     return (lane.connection = connection);
+  }
+
+  /** Messages keep their order, so tasks need not wait for the answer. */
+  private sendContext(connection: Connection<TaskHost>): void {
+    connection.call((host) => host.setContext(this.context)).catch((error: unknown) => connection.close(error));
   }
 }
 

@@ -23,6 +23,8 @@ const COLUMNS = [
   "largestWeight",
   "steps",
   "stopReason",
+  "round",
+  "parent",
 ] as const;
 
 /** Widths are joined by "x", since a spreadsheet takes 2,3 or 2-3 for a number or a date. */

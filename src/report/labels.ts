@@ -1,7 +1,9 @@
 // Single figures, shapes and targets as they are shown.
 
+import { metricOf } from "../fit/criterion.ts";
 import { ROUNDING } from "../fit/error.ts";
 import type { Fit } from "../fit/verdict.ts";
+import { logColumns } from "../model/encoding.ts";
 import { brief, counted, listed, quoted } from "../model/text.ts";
 import type { Study } from "../study/result.ts";
 import type { TargetSummary } from "../target/summary.ts";
@@ -45,8 +47,8 @@ export function whereMeasured({ kind }: Pick<TargetSummary, "kind">): string {
 }
 
 /** What a study's class error is. */
-export function errorName({ maxError }: Study["settings"]): string {
-  return maxError ? "largest error" : "NRMSE";
+export function errorName(settings: Study["settings"]): string {
+  return { nrmse: "NRMSE", largest: "largest error", relative: "relative error" }[metricOf(settings)];
 }
 
 export const ENDINGS = {
@@ -63,9 +65,12 @@ export function reading(typed: string, understood = typed): string[] {
 }
 
 /** What follows a target's name: how it was read and its domain, or the rows and columns that were used. */
-export function targetDetails({ kind, name, understood, inputs, outputs, domain, samples }: TargetSummary): string {
+export function targetDetails(target: TargetSummary): string {
+  const { kind, name, understood, inputs, outputs, domain, samples, encoding } = target;
   const list = (names: readonly string[]): string => listed(names.map(quoted), 20);
-  if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}`;
+  const logs = logColumns(encoding, target);
+  const scales = logs.length > 0 ? `; on a log scale: ${kind === "table" ? list(logs) : logs.join(", ")}` : "";
+  if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}${scales}`;
   const ranges = domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`);
-  return [...reading(name, understood), ...ranges].join(", ");
+  return [...reading(name, understood), ...ranges].join(", ") + scales;
 }

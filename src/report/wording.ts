@@ -2,21 +2,35 @@
 
 import type { Bound } from "../bound/prove.ts";
 import type { FlatDirections } from "../fibre/flat.ts";
+import { metricOf } from "../fit/criterion.ts";
 import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { hasReluLikeUnits } from "../model/balance.ts";
+import { isLinear } from "../model/encoding.ts";
+import type { Network } from "../model/network.ts";
 import { brief, counted, grouped } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
+import { whyNoWinner } from "./advice.ts";
 import { errorName, roundedUp, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
 import type { NetworkResult } from "./sections.ts";
 
-function boundSentences(bound: Bound | null): string[] {
-  if (!bound) return [];
-  return [
-    bound.upper === null
-      ? `Its largest error is not proven: ${bound.problem}.`
-      : `Its absolute error is proven to be at most ${roundedUp(bound.upper)} everywhere on the domain.`,
-  ];
+/** What is known of a network's largest error. */
+function boundSentences(bound: Bound | null, { accuracy }: Network): string[] {
+  const kind = accuracy?.relativeError === undefined ? "absolute" : "relative";
+  const found = accuracy?.relativeError ?? accuracy?.maxError ?? bound?.lower ?? 0;
+  const limit = accuracy?.tolerance?.maxError ?? accuracy?.tolerance?.relativeError;
+  if (bound && bound.upper !== null && (bound.problem === null || bound.upper <= (limit ?? 2 * found)))
+    return [`Its ${kind} error is proven to be at most ${roundedUp(bound.upper)} everywhere on the domain.`];
+  if (!bound)
+    return found < ROUNDING
+      ? []
+      : [`Its largest ${kind} error on the samples is ${roundedUp(found)}; that is sampled, not proven.`];
+  const proof = bound.upper === null ? "" : `, and a proof reached only ${roundedUp(bound.upper)}`;
+  const searched =
+    found < ROUNDING
+      ? "A search found no error above rounding"
+      : `The largest ${kind} error that a search found is ${roundedUp(found)}`;
+  return [`${searched}${proof}. That is not proven: ${bound.problem}.`];
 }
 
 export function smallestSentences({
@@ -26,59 +40,36 @@ export function smallestSentences({
   parameters,
   nrmse,
   bound,
-  maxError,
   crossValidated,
 }: Shrunk): string[] {
   const size = `${counted(nonzero, "nonzero parameter")}${parameters > nonzero ? ` of ${grouped(parameters)}` : ""}`;
-  const sampled =
-    maxError < ROUNDING
-      ? []
-      : [`Its largest absolute error on the samples is ${brief(maxError)}; that is sampled, not proven.`];
   const onRows = network.accuracy?.measuredOn === "training rows" || crossValidated !== null;
   return [
     `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size} and NRMSE ${showError(nrmse)} ${whereMeasured({ kind: onRows ? "table" : "formula" })}.`,
     ...(crossValidated === null ? [] : [`Its cross-validated NRMSE is ${showError(crossValidated)}.`]),
-    ...(bound ? boundSentences(bound) : sampled),
+    ...boundSentences(bound, network),
   ];
 }
 
-export function classSentences({ classes, fits, tolerance, settings }: Study): string[] {
-  const tried = counted(fits.length / classes.length, "fit");
+function growthSentences({ growth, fits }: Study): string[] {
+  const grown = fits.filter(({ round }) => round !== undefined);
+  if (!growth || grown.length === 0) return [];
+  const largest = Math.max(...grown.map(({ parameters }) => parameters));
+  return [
+    `The sweep had no winner, so the study grew ${counted(grown.length, "network")} in ${counted(growth.rounds, "round")}, ` +
+      `of up to ${counted(largest, "parameter")}, by adding units where the error was worst.`,
+  ];
+}
+
+export function classSentences(study: Study): string[] {
+  const { classes, fits, tolerance, settings } = study;
   const failed = fits.filter((fit) => fit.failed).length;
   const sizes = classes.map(({ noise, size }) => {
+    const tried = counted(fits.filter((fit) => fit.noise === noise).length, "fit");
     const level = classes.length > 1 || noise > 0 ? ` at noise ${noise}` : "";
     return `${grouped(size)} of ${tried}${level} ${size === 1 ? "is" : "are"} within the tolerance, ${errorName(settings)} ${brief(tolerance)}.`;
   });
-  return failed > 0 ? [...sizes, `${counted(failed, "fit")} diverged.`] : sizes;
-}
-
-function whyNoWinner({ classes: [{ size, top }], settings, target, fits }: Study): string {
-  if (fits.every((fit) => fit.failed))
-    return "Every fit diverged. Lower --learning-rate, or use the default optimizer.";
-  if (top.length === 0) {
-    const needed = Math.ceil(
-      (2 * fits.reduce((least, fit) => Math.min(least, fit.parameters), Infinity)) / target.outputs.length,
-    );
-    return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${needed}. Add rows, or fit one network with \`sloppynet fit\`.`;
-  }
-  if (size > 0 && settings.maxError)
-    return "No member's error could be proven to be within --max-error. Raise it, or try more --samples.";
-  if (size > 0)
-    return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
-  const closest = top[0].classError!;
-  if (!settings.maxError && target.kind !== "table" && top[0].noise === 0 && top[0].trainingNrmse! < closest / 3) {
-    return `No network is within the tolerance; the closest reaches ${showError(closest)}, far more than on its own samples. Try more of them (--samples ${4 * target.samples}).`;
-  }
-  const lastResort =
-    closest < 0.3 || target.kind === "table" || settings.maxError
-      ? `--${settings.maxError ? "max-error" : "tolerance"} ${brief(1.06 * closest, 2)}`
-      : "a narrower --domain";
-  const widest = fits.reduce((most, fit) => Math.max(most, ...fit.hidden), 2);
-  return (
-    `No network is within the tolerance; the closest reaches ${showError(top[0].classError)}. ` +
-    `Try wider layers (--widths ${widest},${2 * widest}), longer fits (--steps ${5 * settings.steps || 100}), ` +
-    `more starts (--seeds ${3 * settings.seeds}), other --activations, or ${lastResort}.`
-  );
+  return [...growthSentences(study), ...sizes, ...(failed > 0 ? [`${counted(failed, "fit")} diverged.`] : [])];
 }
 
 export function winnerSentences(study: Study): string[] {
@@ -87,7 +78,13 @@ export function winnerSentences(study: Study): string[] {
   const winner =
     `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${whereMeasured(study.target)}; ` +
     `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance, to first order.`;
-  if (typeof best.crossValidated !== "number" || straightLine === null) return [winner, ...boundSentences(best.bound)];
+  if (typeof best.crossValidated !== "number" || straightLine === null)
+    return [
+      winner,
+      ...(study.target.kind === "table" && metricOf(study.settings) === "nrmse"
+        ? []
+        : boundSentences(best.bound, best.network)),
+    ];
   const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
   return [
     winner,
@@ -108,7 +105,7 @@ type NetworkFindings = NetworkResult & Partial<LossFindings>;
 
 function lossSentences(result: NetworkFindings & LossFindings): string[] {
   const { loss, gradientNorm, atMinimum, removableLoss, worseThanMean, nrmse, network } = result;
-  const name = `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}`;
+  const name = `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}${isLinear(network.encoding?.outputs) ? "" : " of the logarithm"}`;
   const floor = 10 * Number.EPSILON * Math.sqrt(result.gaussNewton.eigenvalues[0] * Math.max(1, loss));
   const share = removableLoss > 0.99 ? "over 99" : brief(100 * removableLoss, 2);
   const evidence =

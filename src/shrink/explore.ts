@@ -6,7 +6,7 @@ import type { Activation } from "../model/activation.ts";
 import { flatten, hiddenWidths, withParameters } from "../model/network.ts";
 import { descend } from "./descend.ts";
 import type { Candidate } from "./goal.ts";
-import { withExtraUnit } from "./structure.ts";
+import { withUnitsAtWorst } from "./grow.ts";
 import type { Refitter } from "./refitter.ts";
 
 /** Widths for a dense network of at most `size` parameters, as wide as that allows. */
@@ -46,9 +46,10 @@ function restart(refitter: Refitter, { size, activations, leaders }: SearchState
 
 /** Gives a leader a new unit, or some of its removed weights back, and takes it down again. */
 function regrow(refitter: Refitter, { leaders }: SearchState, random: Random): Candidate[] {
-  const { network, steps } = leaders[random.integer(leaders.length)];
-  const depth = hiddenWidths(network).length;
-  const wider = depth > 0 && random.uniform() < 0.6 ? withExtraUnit(network, random.integer(depth), random) : network;
+  const leader = leaders[random.integer(leaders.length)];
+  const [network, { steps }] = [refitter.resume(leader.network), leader];
+  const widens = hiddenWidths(network).length > 0 && random.uniform() < 0.6;
+  const [wider] = widens ? withUnitsAtWorst(refitter, network, 1, 1, random) : [network];
   const revived = flatten(wider).map((value) =>
     value === 0 && (refitter.goal.dense || random.uniform() < 0.5)
       ? 0.1 * random.normal()

@@ -1,61 +1,95 @@
-// Refitting within a budget of work. The budget counts operations, never time, so that a seed repeats.
+// The one way in which growing and shrinking train: least squares, then levelling if the tolerance is on a largest error,
+// then again with the worst points as samples. The budget counts operations, never time, so that a seed repeats.
 
-import { outputsOf } from "../engine/passes.ts";
-import { finish, type Schedule, type Trained, training } from "../engine/training.ts";
+import { finish, type Schedule, type StopReason, type Trained, training } from "../engine/training.ts";
 import type { Summary } from "../fit/architecture.ts";
+import { peaksOf } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
-import { deviationsOf, judgedSamples } from "../fit/error.ts";
-import { stepCost, subsample } from "../fit/train.ts";
+import { judgedSamples, truthOf } from "../fit/error.ts";
+import { stepCost } from "../fit/train.ts";
+import { REFIT } from "../fit/tuning.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
-import { type Dataset, pickSamples } from "../model/dataset.ts";
+import { type Dataset, joinSamples } from "../model/dataset.ts";
 import { flatten, type Network, parameterCount, type Scaling } from "../model/network.ts";
 import { noScaling, withScaling } from "../model/scaling.ts";
-import { largestMagnitude, norm, sum } from "../model/statistics.ts";
+import { norm } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
+import { samplesAt, withReserve } from "../target/refine.ts";
+import { samplerOf } from "../target/sampled.ts";
 import { type Candidate, candidateOf, type Goal, type ShrinkStep } from "./goal.ts";
+import { Nodes } from "./nodes.ts";
 
-const MOST_SAMPLES = 2048;
-/** Data further from 0 than this many deviations stays centred, or it could not be fitted. */
-const FAR = 30;
-/** Larger problems are refitted by L-BFGS. */
-const LARGEST_FOR_LM = 600;
-const MOST_STEPS = 400;
-/** What copying, checking and choosing cost around each refit, in the units of `stepCost`. */
-const OVERHEAD = 1.2e6;
+export interface Refit {
+  readonly network: Network;
+  /** The class error; infinite if it was plainly too large to be worth measuring. */
+  readonly error: number;
+  readonly stopReason: StopReason;
+}
+
+export interface RefitOptions {
+  /** Starts from random weights. */
+  readonly fresh?: boolean;
+  /** Goes on for this many steps even if the tolerance is out of reach, as a network that will grow further should. */
+  readonly steps?: number;
+  /** Trains to the end, under a Gaussian prior of this deviation on every weight. */
+  readonly priorDeviation?: number;
+}
 
 export class Refitter {
   readonly goal: Goal;
-  readonly problem: Problem;
-  readonly data: Dataset;
+  readonly nodes: Nodes;
   readonly summary: Summary;
   /** Without centring where that is possible, since folding a centre in would bring removed biases back. */
   readonly scaling: Scaling;
-  /** The class error to reach: a little under the tolerance, since other dense points would give a little more. */
-  private readonly limit: number;
-  private readonly exact: boolean;
+  /** The class error to reach. */
+  readonly limit: number;
+  /** Whether the samples are free of noise. */
+  readonly exact: boolean;
+  /** The worst points that its searches found, for the job to keep. */
+  found: Dataset | null = null;
+  steps = 0;
+  private problem: Problem;
+  private readonly levels: boolean;
   private budget: number;
 
   constructor(workload: Workload, goal: Goal, budget: number) {
-    const { data, summary } = trainingSet(workload, goal.noise);
+    const { problem } = workload;
+    const { summary } = trainingSet(workload, goal.noise);
+    const { metric, tolerance, validation } = goal.criterion;
     const centre = ({ mean, deviation }: Summary["inputs"][number]): number =>
-      Math.abs(mean) > FAR * deviation ? mean : 0;
+      Math.abs(mean) > REFIT.centredOffset * deviation ? mean : 0;
     this.goal = goal;
-    this.problem = workload.problem;
-    this.data = data.x.rows > 2 * MOST_SAMPLES ? subsample(data, MOST_SAMPLES) : data;
+    this.problem = problem;
+    this.nodes = new Nodes(workload, goal);
     this.summary = summary;
     this.scaling = {
       inputMean: summary.inputs.map(centre),
       inputScale: summary.inputs.map(({ deviation }) => deviation || 1),
       outputMean: summary.outputs.map(centre),
-      outputScale: deviationsOf(judgedSamples(workload.problem).y),
+      outputScale: truthOf(judgedSamples(problem)).deviations,
     };
-    this.limit = goal.criterion.tolerance * (!this.problem.holdout ? 1 : data.x.columns === 1 ? 0.985 : 0.95);
-    this.exact = this.problem.holdout !== null && goal.noise === 0;
+    const margin = REFIT.margins[summary.inputs.length - 1] ?? REFIT.margins.at(-1);
+    this.limit = tolerance * (validation === "dense points" ? margin : 1);
+    this.exact = validation === "dense points" && goal.noise === 0;
+    this.levels = metric !== "nrmse" && goal.noise === 0;
     this.budget = budget;
   }
 
   get exhausted(): boolean {
     return this.budget <= 0;
+  }
+
+  /** Noisy samples cannot pin down more. */
+  get mostParameters(): number {
+    return this.exact ? Infinity : this.data.y.data.length / 2;
+  }
+
+  get data(): Dataset {
+    return this.nodes.samples;
+  }
+
+  spend(work: number): void {
+    this.budget -= work;
   }
 
   /** The same function in the form that the search works on. */
@@ -73,120 +107,154 @@ export class Refitter {
     };
   }
 
-  /** Trains the nonzero parameters until the network is within the tolerance, or clearly will not get there. */
-  refit(start: Network, move: ShrinkStep["move"], earlier: readonly ShrinkStep[] = []): Candidate | null {
-    const fresh = move === "restart";
-    let network = start;
-    let aim = this.aimFor(start);
-    let error = Infinity;
-    for (let round = 0; round < 3; round++, aim *= Math.min(0.95, this.limit / error)) {
-      const target =
-        this.exact || this.data === this.problem.data ? { targetLoss: aim * aim, patience: fresh ? 60 : 30 } : {};
-      const trained = this.train(network, this.data, { ...target, damping: fresh && round === 0 ? 0.3 : 1e-6 });
-      network = trained.network;
+  /** Takes up a network that was fitted elsewhere, along with the points that hold it in place. */
+  resume(network: Network): Network {
+    const adopted = this.adopt(network);
+    this.nodes.provideFor(freeCount(adopted));
+    if (this.levels) this.nodes.addWorst(adopted, 0.7);
+    return adopted;
+  }
+
+  /** Trains the nonzero parameters until the network is within the limit, or clearly will not get there. */
+  fit(start: Network, options: RefitOptions = {}): Refit {
+    const { fresh, steps, priorDeviation } = options;
+    const { nodes, limit } = this;
+    nodes.provideFor(freeCount(start));
+    let result: Refit = { network: start, error: Infinity, stopReason: "steps" };
+    for (let round = 0, share = this.aimShare(start); round < REFIT.rounds; round++) {
+      const { data, unit } = nodes.weightedFor(start);
+      const aim = (share * limit) / unit;
+      const schedule = { damping: fresh && round === 0 ? 0.3 : Math.min(1e-6, 0.01 * aim * aim), priorDeviation };
+      const stopping = priorDeviation
+        ? { stallFraction: 1e-4 }
+        : nodes.areTelling && {
+            targetLoss: aim * aim * (this.levels ? 0.5 : 1),
+            patience: steps ? 0 : fresh ? 60 : 30,
+          };
+      let trained = this.train(result.network, data, { ...schedule, ...stopping, ...(steps && { steps }) });
+      // No weighting brings the largest error under the root mean square.
+      const isLevelled = this.levels && trained.loss < aim * aim;
+      if (isLevelled) {
+        const levelling = {
+          optimizer: "lawson",
+          steps: REFIT.levellingSteps,
+          targetLoss: aim * aim,
+          patience: 1,
+        } as const;
+        trained = this.train(trained.network, data, {
+          ...schedule,
+          ...levelling,
+          damping: Math.min(1e-6, 0.01 * aim * aim),
+        });
+      }
+      const isMet = this.levels ? isLevelled && trained.stopReason === "target" : trained.loss <= aim * aim;
       // Dense points cannot redeem a fit that is far off on its own samples.
-      const hopeless =
-        this.exact && this.goal.criterion.metric === "nrmse" && round === 0 && trained.loss > 4 * aim * aim;
-      error = this.errorOf(network, hopeless);
-      if (error <= this.limit || trained.stopReason !== "target") break;
+      const isHopeless = !steps && (this.levels ? !isMet : this.exact && trained.loss > 4 * aim * aim);
+      const error = isHopeless ? Infinity : this.errorOf(trained.network);
+      result = { network: trained.network, error, stopReason: trained.stopReason };
+      if (error <= limit || !isMet) break;
+      const isUndersampled = this.levels || error > 1.1 * limit;
+      const added = isUndersampled && this.addWorst(trained.network);
+      share *= added ? (this.levels ? 0.99 : 1) : Math.min(this.levels ? 0.98 : 0.95, limit / error);
     }
-    if (this.goal.criterion.metric !== "nrmse" && error > this.limit && error < 2.5 * this.limit)
-      [network, error] = this.levelErrors(network);
+    return result;
+  }
+
+  refit(start: Network, move: ShrinkStep["move"], earlier: readonly ShrinkStep[] = []): Candidate | null {
+    const { network, error } = this.fit(start, { fresh: move === "restart" });
     return error <= this.limit ? candidateOf(network, this.goal, move, error, earlier) : null;
   }
 
-  /** Trains to the end, under the strongest weight decay that keeps the network within the tolerance. */
-  settle(candidate: Candidate): Candidate {
-    const largest = Math.max(70, 1.5 * norm(flatten(candidate.network)));
-    for (const priorDeviation of [5, 10, 20, 40, 80, 160, 320]) {
-      const { network } = this.train(
-        candidate.network,
-        this.data,
-        { damping: 1e-6, stallFraction: 1e-4 },
-        priorDeviation,
-      );
-      const error = this.errorOf(network);
-      if (norm(flatten(network)) > largest) break;
-      if (error <= this.limit)
-        return candidateOf(network, this.goal, candidate.steps.at(-1)!.move, error, candidate.steps.slice(0, -1));
+  /** A few steps of least squares, to compare trials by. */
+  tryOut(start: Network, steps: number): Trained {
+    const { data, unit } = this.nodes.weightedFor(start);
+    const aim = this.limit / unit;
+    return this.train(start, data, { steps, damping: Math.min(1e-3, aim * aim) });
+  }
+
+  addWorst(network: Network): boolean {
+    this.spend(this.evaluationWork(network));
+    return this.nodes.addWorst(network);
+  }
+
+  /** With several inputs the samples miss the peaks, so they are searched for and fitted until none is beyond the tolerance. */
+  async secure(start: Refit): Promise<Refit> {
+    const sampler = samplerOf(this.problem.formula);
+    const { metric, tolerance } = this.goal.criterion;
+    if (!sampler || !this.levels || this.summary.inputs.length === 1) return start;
+    let current = start;
+    for (let search = 0; search < REFIT.searches && current.error <= this.limit; search++) {
+      const peaks = await peaksOf(current.network, this.problem, sampler, metric);
+      this.spend(REFIT.searchWork * this.summary.inputs.length);
+      if (!(peaks[0]?.error > (this.limit + tolerance) / 2)) return current;
+      const worst = peaks.filter(({ error }) => error > 0.9 * this.limit).map(({ at }) => at);
+      const samples = await samplesAt(this.problem, sampler, worst);
+      this.found = this.found ? joinSamples(this.found, samples) : samples;
+      this.problem = withReserve(this.problem, samples);
+      this.nodes.add(samples);
+      current = this.fit(current.network, { steps: REFIT.levellingSteps });
     }
-    return candidate;
+    return { ...current, error: Math.max(current.error, tolerance * (1 + Number.EPSILON)) };
   }
 
-  spend(work: number): void {
-    this.budget -= work;
+  /** Trains to the end, under the strongest weight decay that keeps the network within the limit. */
+  settle(start: Network): Refit {
+    const largest = Math.max(70, 1.5 * norm(flatten(start)));
+    for (const priorDeviation of this.levels ? [] : [5, 10, 20, 40, 80, 160, 320]) {
+      const settled = this.fit(start, { priorDeviation });
+      if (norm(flatten(settled.network)) > largest) break;
+      if (settled.error <= this.limit) return settled;
+    }
+    const error = this.errorOf(start);
+    return error <= this.limit ? { network: start, error, stopReason: "target" } : this.fit(start);
   }
 
-  /** The training NRMSE at which the class error should be within the limit. */
-  private aimFor(network: Network): number {
-    const scales = network.scaling!.outputScale;
-    if (this.goal.criterion.metric !== "nrmse") return this.limit / (2 * largestMagnitude(scales));
-    const spare = this.problem.holdout ? 1 : 1 - freeCount(network) / this.data.y.data.length;
-    return (
-      this.limit *
-      Math.max(0.1, spare) *
-      Math.min(...scales.map((scale, k) => Math.abs(this.scaling.outputScale[k] / scale)))
-    );
+  /** The share of the limit that the training error should reach. */
+  private aimShare(network: Network): number {
+    const { metric, validation } = this.goal.criterion;
+    if (validation === "folds") return Math.max(0.1, 1 - freeCount(network) / this.data.y.data.length);
+    return metric === "nrmse" ? 1 : this.levels ? 0.99 : 0.5;
   }
 
-  private errorOf(network: Network, hopeless = false): number {
-    this.spend(4 * judgedSamples(this.problem).x.rows * (parameterCount(network) + 10));
-    const error = hopeless ? Infinity : estimate(network, this.problem, this.goal.criterion.metric);
+  private evaluationWork(network: Network): number {
+    return 4 * judgedSamples(this.problem).x.rows * (parameterCount(network) + 10);
+  }
+
+  private errorOf(network: Network): number {
+    this.spend(this.evaluationWork(network) * (this.levels ? 2 : 1));
+    const error = estimate(network, this.problem, this.goal.criterion.metric);
     return Number.isNaN(error) ? Infinity : error;
   }
 
   private train(
     start: Network,
     data: Dataset,
-    settings: Partial<Schedule>,
-    priorDeviation = this.exact ? 300 : 10,
+    settings: Partial<Schedule> & Pick<RefitOptions, "priorDeviation">,
   ): Trained {
     const values = data.y.data.length;
     const free = freeCount(start);
     const keepZeros = free < parameterCount(start);
-    const optimizer = Math.min(free, keepZeros ? free : values) > LARGEST_FOR_LM ? "lbfgs" : "lm";
-    const relativeDecay = 1 / (values * priorDeviation * priorDeviation);
+    const isLarge = Math.min(free, keepZeros ? free : values) > REFIT.mostForLevenbergMarquardt;
+    const optimizer = isLarge ? "lbfgs" : "lm";
+    const priorDeviation = settings.priorDeviation ?? (this.exact ? 300 : 10);
     const trained = finish(
       training(start, data, {
         optimizer,
-        steps: MOST_STEPS,
+        steps: REFIT.mostSteps,
         stallFraction: 2e-3,
-        relativeDecay,
+        relativeDecay: 1 / (values * priorDeviation * priorDeviation),
+        relativeSteps:
+          this.exact && !settings.priorDeviation && free <= values && free <= REFIT.mostForLevenbergMarquardt,
         keepZeros,
         ...settings,
       }),
     );
-    this.spend(OVERHEAD + trained.steps * stepCost(optimizer, free, values));
+    this.steps += trained.steps;
+    this.spend(REFIT.overhead + trained.steps * stepCost(optimizer, free, values));
     return trained;
-  }
-
-  /** Lawson's way to the least largest error: samples are repeated in proportion to their errors so far. */
-  private levelErrors(start: Network): [Network, number] {
-    const { x, y } = this.data;
-    let network = start;
-    let error = Infinity;
-    let weights = new Float64Array(x.rows).fill(1);
-    for (let round = 0; round < 8 && error > this.limit; round++) {
-      const gaps = outputsOf(network, x).data.map((value, i) => value - y.data[i]);
-      weights = weights.map(
-        (weight, n) =>
-          weight * (0.05 * this.limit + largestMagnitude(gaps.subarray(n * y.columns, (n + 1) * y.columns))),
-      );
-      const share = x.rows / sum(weights);
-      let owed = 0.5;
-      const picked = Array.from(weights).flatMap((weight, n) => {
-        const copies = Math.floor((owed += weight * share));
-        owed -= copies;
-        return Array.from({ length: copies }, () => n);
-      });
-      if (picked.length === 0) break;
-      network = this.train(network, pickSamples(this.data, picked), { damping: 1e-6, steps: 20 }).network;
-      error = this.errorOf(network);
-    }
-    return [network, error];
   }
 }
 
-function freeCount(network: Network): number {
+export function freeCount(network: Network): number {
   return flatten(network).filter((value) => value !== 0).length;
 }

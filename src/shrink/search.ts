@@ -1,17 +1,19 @@
 import type { Bound } from "../bound/prove.ts";
 import type { Confirmation } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
-import { judgedSamples, labelled, largestError, nrmseOf } from "../fit/error.ts";
+import { judgedNrmse } from "../fit/error.ts";
+import type { Evidence } from "../fit/evidence.ts";
+import { labelled, usable } from "../fit/label.ts";
 import { stepCost } from "../fit/train.ts";
-import type { Workload } from "../fit/workload.ts";
+import { SHRINK } from "../fit/tuning.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
 import type { Progress } from "../model/job.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
-import { bySize, type Candidate, candidateOf, type Goal, type ShrinkStep, withoutZeroBiases } from "./goal.ts";
-import { bestOfEachSize, type ShrinkPool } from "./tasks.ts";
+import { bySize, type Candidate, type Goal, type ShrinkStep, withoutZeroBiases } from "./goal.ts";
+import { bestOfEachSize, type Finds, type ShrinkPool } from "./tasks.ts";
 
 /** The smallest network found. The spectra are left out if it is too large for them. */
 export interface Shrunk extends Partial<Geometry> {
@@ -22,9 +24,9 @@ export interface Shrunk extends Partial<Geometry> {
   /** With the scaling folded in, as an exported network has them. */
   readonly nonzero: number;
   readonly nrmse: number;
-  /** The largest absolute error on the samples, in the target's units. */
+  /** The largest absolute error that was found, in the target's units. */
   readonly maxError: number;
-  /** The largest absolute error anywhere, proven; null unless the target is a formula with one input. */
+  /** The largest error anywhere, relative if the tolerance is: proven, or else searched for. Null for a table. */
   readonly bound: Bound | null;
   /** For a table: the NRMSE of five refits of the same nonzero parameters, on rows that each held out. */
   readonly crossValidated: number | null;
@@ -34,103 +36,117 @@ export interface Shrunk extends Partial<Geometry> {
   readonly steps: ShrinkStep[];
 }
 
-interface Search {
+export interface Search {
   readonly pool: ShrinkPool;
-  readonly workload: Workload;
+  readonly evidence: Evidence;
   readonly goal: Goal;
   readonly effort: number;
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** Each round builds on the last. The counts are fixed, so that the result does not depend on the workers. */
-const ROUNDS = 8;
-const TASKS_PER_ROUND = 12;
-/** In the units of `stepCost`; all rounds together take some four seconds on two cores. */
-const TASK_BUDGET = 5e8;
-const LEADERS = 3;
-/** The places, from the smallest up, of the networks that are put to the final check until one passes. */
-const FINALISTS = new Set([0, 1, 2, 4, 7, 11, 17, 26]);
+/** A network, and what its dear check found. */
+export type Examined = Confirmation & { readonly candidate: Candidate };
 
-async function gather(
-  { pool, workload, goal, effort, onProgress }: Search,
-  starts: readonly Network[],
-  given: Candidate,
-): Promise<Candidate[]> {
-  const rounds = Math.ceil(ROUNDS * effort);
-  const budget = (TASK_BUDGET * ROUNDS * effort) / rounds;
-  const values = Math.min(workload.problem.data.y.data.length, 4096);
+/** How often a finalist is refitted with the points that told against it. */
+const REFITS = 4;
+
+/** Each round builds on the last. The counts are fixed, so that the result does not depend on the workers. */
+async function gather(search: Search, starts: readonly Network[], given: Candidate): Promise<Candidate[]> {
+  const { pool, evidence, goal, effort, onProgress } = search;
+  const rounds = Math.ceil(SHRINK.rounds * effort);
+  const roundWork = (SHRINK.taskWork * SHRINK.tasksPerRound * SHRINK.rounds * effort) / rounds;
+  const values = Math.min(evidence.problem.data.y.data.length, 4096);
+  const stepWork = (parameters: number): number => stepCost("lm", Math.min(parameters, 600), values);
+  const collect = async (earlier: readonly Candidate[], tasks: readonly Promise<Finds>[]): Promise<Candidate[]> => {
+    const finds = await Promise.all(tasks);
+    evidence.add(finds.map(({ found }) => found));
+    return bestOfEachSize([...earlier, ...finds.flatMap(({ candidates }) => candidates)]);
+  };
+  onProgress?.({ stage: "shrink", done: 0, total: rounds + 1 });
   const descents = starts.map((start, k) => {
     // A large network needs some hundreds of its own steps just to get small.
-    const own = 300 * stepCost("lm", Math.min(parameterCount(start), 600), values);
-    return pool.run("descend", { goal, budget: Math.max(2 * budget, effort * own), name: `start ${k}`, start });
+    const budget = Math.max((2 * roundWork) / SHRINK.tasksPerRound, effort * 300 * stepWork(parameterCount(start)));
+    return pool.run("descend", { goal, budget, name: `start ${k}`, start });
   });
-  onProgress?.({ stage: "shrink", done: 0, total: rounds + 1 });
-  let found = bestOfEachSize((await Promise.all(descents)).flat());
+  let found = await collect([], descents);
   const hiddenKinds = starts.flatMap(({ layers }) => layers.slice(0, -1).map(({ activation }) => activation));
   const activations = [...new Set(hiddenKinds)];
   for (let round = 0, stale = 0; round < rounds && stale < 0.6 * rounds && activations.length > 0; round++) {
     onProgress?.({ stage: "shrink", done: round + 1, total: rounds + 1 });
     const state = {
-      leaders: found.slice(0, LEADERS),
+      leaders: found.slice(0, SHRINK.leaders),
       size: Math.min(found[0]?.size ?? given.size, 500),
       activations,
     };
-    const tasks = Array.from({ length: TASKS_PER_ROUND }, (_, k) =>
-      pool.run("explore", { goal, budget, name: `${round} ${k}`, state }),
+    const pairs = Math.floor(roundWork / (2 * SHRINK.leastTaskSteps * stepWork(state.size)));
+    const count = Math.min(SHRINK.tasksPerRound, 2 * Math.max(1, pairs));
+    const tasks = Array.from({ length: count }, (_, k) =>
+      pool.run("explore", { goal, budget: roundWork / count, name: `${round} ${k}`, state }),
     );
-    found = bestOfEachSize([...found, ...(await Promise.all(tasks)).flat()]);
+    found = await collect(found, tasks);
     stale = found[0]?.size < state.size ? 0 : stale + 1;
   }
   onProgress?.({ stage: "shrink", done: rounds + 1, total: rounds + 1 });
   return found;
 }
 
-type Checked = Confirmation & { readonly candidate: Candidate };
-
-async function check({ pool, goal: { criterion, noise } }: Search, candidate: Candidate): Promise<Checked> {
-  return { candidate, ...(await pool.run("confirm", { network: candidate.network, criterion, noise })) };
+export async function examine(
+  { evidence, goal: { criterion, noise } }: Search,
+  candidate: Candidate,
+): Promise<Examined> {
+  return { candidate, ...(await evidence.examine({ network: candidate.network, criterion, noise })) };
 }
 
-async function firstThatHoldsUp(search: Search, finalists: readonly Candidate[]): Promise<Checked | null> {
-  for (const finalist of finalists) {
-    const settled = await search.pool.run("settle", { goal: search.goal, candidate: finalist });
-    const network = balanced(withoutZeroBiases(settled.network));
-    const checked = await check(search, { ...settled, network });
-    if (checked.holds) return checked;
+async function firstThatHolds(search: Search, finalists: readonly Candidate[]): Promise<Examined | null> {
+  const { pool, evidence, goal } = search;
+  for (let candidate of finalists) {
+    for (let attempt = 0, known: unknown; attempt < REFITS && known !== evidence.problem; attempt++) {
+      const { candidates, found } = await pool.run("settle", { goal, candidate });
+      evidence.add([found]);
+      if (candidates.length === 0) break;
+      [[candidate], known] = [candidates, evidence.problem];
+      const examined = await examine(search, { ...candidate, network: balanced(withoutZeroBiases(candidate.network)) });
+      if (examined.holds) return examined;
+    }
   }
   return null;
 }
 
-/** Searches below `starts`. The result is never larger than the first of them, if that is within the tolerance. */
-export async function searchSmallest(search: Search, starts: readonly Network[]): Promise<Shrunk> {
-  const { pool, workload, goal } = search;
-  const { problem } = workload;
-  const error = estimate(starts[0], problem, goal.criterion.metric);
-  const given = candidateOf(starts[0], goal, "start", Math.min(error, Number.MAX_VALUE));
-  const found = await gather(search, starts, given);
-  const finalists = found
-    .filter((candidate) => error > goal.criterion.tolerance || bySize(candidate, given) < 0)
-    .filter((_, place) => FINALISTS.has(place));
-  const smaller = await firstThatHoldsUp(search, finalists);
-  const chosen = smaller ?? (await check(search, given));
-  const { steps } = chosen.candidate;
-  const network = labelled(chosen.candidate.network, problem, goal.criterion);
+/** Searches below `starts`, for a network that holds. Unless `given` does not hold, it must be smaller than that. */
+export async function searchSmaller(
+  search: Search,
+  starts: readonly Network[],
+  given: Examined,
+): Promise<Examined | null> {
+  const found = await gather(search, starts, given.candidate);
+  const smaller = found.filter((candidate) => !given.holds || bySize(candidate, given.candidate) < 0);
+  return firstThatHolds(
+    search,
+    smaller.filter((_, place) => SHRINK.finalists.includes(place)),
+  );
+}
+
+/** `first` is the step with which the way to `chosen` begins. */
+export async function describeShrunk(
+  { pool, evidence: { problem }, goal }: Search,
+  chosen: Examined,
+  first: ShrinkStep,
+): Promise<Shrunk> {
+  const { candidate, maxError, bound, crossValidated, holds } = chosen;
+  const network = labelled(candidate.network, problem, goal.criterion, chosen);
+  const isWhole = candidate.steps[0].move === "start" && candidate.steps[0].nonzero === first.nonzero;
+  const steps = isWhole ? candidate.steps : [first, ...candidate.steps];
   return {
     network,
     hidden: hiddenWidths(network),
     parameters: parameterCount(network),
     nonzero: nonzeroCount(network),
-    nrmse: nrmseOf(network, judgedSamples(problem)),
-    maxError: largestError(network, problem),
-    bound: chosen.bound,
-    crossValidated: chosen.crossValidated,
-    withinTolerance:
-      smaller !== null ||
-      (error <= goal.criterion.tolerance && (goal.criterion.validation === "folds" || chosen.holds)),
-    steps:
-      steps[0].move === "start" && steps[0].nonzero === given.steps[0].nonzero
-        ? [...steps]
-        : [...given.steps, ...steps],
+    nrmse: judgedNrmse(network, problem),
+    maxError,
+    bound,
+    crossValidated,
+    withinTolerance: holds && estimate(network, problem, goal.criterion.metric) <= goal.criterion.tolerance,
+    steps: steps.map((step) => (step.network ? { ...step, network: usable(step.network, problem) } : step)),
     ...(parameterCount(network) <= LIMITS.matrixOrder && (await pool.run("geometry", { network, noise: goal.noise }))),
   };
 }

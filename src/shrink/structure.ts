@@ -3,9 +3,9 @@
 import { activationOf, curvatureOf, outputsOf } from "../engine/passes.ts";
 import type { Random } from "../engine/random.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
-import { type Layer, type Network, networkOf } from "../model/network.ts";
+import { flatten, type Layer, type Network, networkOf, withParameters } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
-import { columnMoments, sum } from "../model/statistics.ts";
+import { columnMoments, norm, sum } from "../model/statistics.ts";
 import { Surgeon } from "./surgeon.ts";
 
 function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
@@ -100,18 +100,54 @@ export function withoutIdleUnits(network: Network): Network {
   return network;
 }
 
-/** Adds a random unit to hidden layer l that hardly changes the function yet. */
-export function withExtraUnit(network: Network, l: number, random: Random): Network {
+/** A unit to add: where it turns, in encoded inputs, and how sharply, in deviations of what it reads. */
+export interface NewUnit {
+  readonly centre: Float64Array;
+  readonly steepness: number;
+}
+
+/** Adds units to hidden layer l that do not change the function yet. `x` are samples of the inputs. */
+export function withExtraUnits(
+  network: Network,
+  l: number,
+  units: readonly NewUnit[],
+  x: Matrix,
+  random: Random,
+): Network {
   const [layer, next] = network.layers.slice(l);
+  const { inputMean, inputScale } = network.scaling!;
+  const reads = (points: Matrix): Matrix =>
+    l > 0
+      ? signalsOf(network, network.layers.slice(0, l), points)
+      : {
+          ...points,
+          data: points.data.map((value, i) => (value - inputMean[i % x.columns]) / inputScale[i % x.columns]),
+        };
+  const deviations = columnMoments(reads(x)).map(({ deviation }) => Math.max(deviation, 1e-3));
+  const added = units.map(({ centre, steepness }) => {
+    const direction = deviations.map(() => random.normal());
+    const weights = direction.map((value, k) => (steepness * value) / (norm(direction) * deviations[k]));
+    const at = reads({ rows: 1, columns: x.columns, data: centre }).data;
+    return { weights, bias: random.uniform(-0.5, 0.5) - sum(weights.map((weight, k) => weight * at[k])) };
+  });
   return withLayers(
     network,
     l,
     2,
     {
       ...layer,
-      weights: [...layer.weights, layer.weights[0].map(() => 1.5 * random.normal())],
-      biases: [...layer.biases!, 1.5 * random.normal()],
+      weights: [...layer.weights, ...added.map(({ weights }) => weights)],
+      biases: [...layer.biases!, ...added.map(({ bias }) => bias)],
     },
-    { ...next, weights: next.weights.map((row) => [...row, 1e-3 * random.normal()]) },
+    // Not 0, which would stay so.
+    { ...next, weights: next.weights.map((row) => [...row, ...added.map(() => 1e-12)]) },
+  );
+}
+
+/** Gives every parameter that is 0 back, without changing the function. */
+export function withAllParameters(network: Network): Network {
+  return withParameters(
+    network,
+    flatten(network).map((value) => value || 1e-12),
   );
 }

@@ -1,15 +1,20 @@
 // What a study remembers of its fits: a row of figures for each, and weights for only as many as a fixed budget holds.
 // A fit is a function of its identity, so the few others that are wanted later are read back or made again.
 
+import { estimate } from "../fit/criterion.ts";
+import { judgedNrmse, rowErrors } from "../fit/error.ts";
+import type { Evidence } from "../fit/evidence.ts";
 import type { History } from "../fit/measure.ts";
 import { REVISION } from "../fit/revision.ts";
 import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../fit/verdict.ts";
-import { scaledTolerance, trainingSet } from "../fit/workload.ts";
+import { domainSamples, scaledTolerance } from "../fit/workload.ts";
 import { determinedEigenvalues } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
+import { joinSamples } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
+import { largestMagnitude } from "../model/statistics.ts";
 import { historyOfOutcome, networkOfOutcome, type Outcome } from "./outcome.ts";
-import type { StudyFit } from "./result.ts";
+import type { Ancestry, StudyFit } from "./result.ts";
 import { runSweep, type SweepRun } from "./run-sweep.ts";
 
 const KEPT_BYTES = 16e6;
@@ -19,45 +24,55 @@ const OVERHEAD_BYTES = 1000;
 type Row = { -readonly [Field in keyof StudyFit]: StudyFit[Field] };
 type Kept = Pick<Outcome, "identity" | "weights" | "history">;
 
-interface Recalled {
+interface LoadedFit {
   readonly network: Network;
   readonly history: History;
 }
 
 export class FitStore {
   readonly run: SweepRun;
-  /** In the plan's order. They are complete once `judge` has been called. */
+  readonly evidence: Evidence;
+  /** The sweep in the plan's order, and then the grown fits. They are complete once `judge` has been called. */
   readonly fits: Row[];
   /** How many came from a journal of another revision of the fitting algorithm. */
   otherRevision = 0;
-  private readonly tolerance: number | undefined;
+  private tolerance: number | undefined;
   /** While the tolerance is open: each fit's Gauss–Newton eigenvalues that could count as determined. */
   private readonly stiff = new Map<number, number[]>();
   private readonly kept = new Map<number, Kept>();
   private room = KEPT_BYTES;
+  /** How much of the evidence the rows reflect. */
+  private reflected = { features: 0, batches: 0 };
 
   /** Without a `tolerance`, the one that `judge` gets must be at least the default. */
-  constructor(run: SweepRun, tolerance: number | undefined) {
+  constructor(run: SweepRun, evidence: Evidence, tolerance: number | undefined) {
     this.run = run;
+    this.evidence = evidence;
     this.fits = Array.from<Row>({ length: run.plan.length });
     this.tolerance = tolerance;
   }
 
-  add(outcome: Outcome, fitIndex: number): void {
+  add(outcome: Outcome, fitIndex: number, ancestry?: Ancestry): void {
     const { measures, weights, history } = outcome;
-    const identity = this.run.plan[fitIndex];
+    const identity = this.run.plan[fitIndex] ?? outcome.identity;
     const stiff = measures.failed ? null : this.stiffValues(outcome);
     if (stiff && this.tolerance === undefined) this.stiff.set(fitIndex, stiff);
     // Spreading two objects into one is many times slower than this, which shows in a long sweep.
-    this.fits[fitIndex] = Object.assign({}, identity, measures, {
-      inClass: false,
-      determinedDirections: stiff && stiff.length,
-      modelIndex: measures.failed ? null : modelIndex(measures),
-      untrainedEffectiveRank: outcome.untrainedEffectiveRank,
-    });
+    this.fits[fitIndex] = Object.assign(
+      {},
+      identity,
+      measures,
+      {
+        inClass: false,
+        determinedDirections: stiff && stiff.length,
+        modelIndex: measures.failed ? null : modelIndex(measures),
+        untrainedEffectiveRank: outcome.untrainedEffectiveRank,
+      },
+      ancestry,
+    );
     if (outcome.revision !== REVISION) this.otherRevision++;
     this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
-    if (this.room > 0) this.kept.set(fitIndex, { identity, weights, history });
+    if (this.room > 0 || ancestry) this.kept.set(fitIndex, { identity, weights, history });
   }
 
   /** Fills in what depends on the tolerance. */
@@ -66,10 +81,42 @@ export class FitStore {
     for (const [fitIndex, values] of this.stiff)
       this.fits[fitIndex].determinedDirections = determinedDirections(values, tolerance);
     this.stiff.clear();
+    this.tolerance = tolerance;
+  }
+
+  /** Brings the errors up to date with the evidence. Fits outside the class whose weights are gone keep their old ones. */
+  async remeasure(): Promise<void> {
+    const { fits, kept, evidence, reflected } = this;
+    const { problem, metric } = evidence.workload;
+    const batches = evidence.added.slice(reflected.batches);
+    const isReweighted = evidence.features > reflected.features;
+    if (!isReweighted && batches.length === 0) return;
+    this.reflected = { features: evidence.features, batches: evidence.added.length };
+    const added = isReweighted ? null : joinSamples(...batches);
+    const update = (outcome: Kept, fitIndex: number): void => {
+      const fit = fits[fitIndex];
+      if (fit.classError === null) return;
+      const network = networkOfOutcome(this.run.workload, outcome);
+      const nrmse = added ? fit.nrmse! : judgedNrmse(network, problem);
+      const error = added
+        ? Math.max(fit.classError, largestMagnitude(rowErrors(network, added, problem.encoding, metric)))
+        : estimate(network, problem, metric, { nrmse });
+      Object.assign(
+        fit,
+        Number.isFinite(error + nrmse) ? { nrmse, r2: 1 - nrmse * nrmse, classError: error } : { classError: null },
+      );
+      fit.inClass = isWithin(fit, this.tolerance!);
+    };
+    kept.forEach(update);
+    await runSweep(
+      this.run,
+      [...fits.keys()].filter((fitIndex) => fits[fitIndex].inClass && !kept.has(fitIndex)),
+      update,
+    );
   }
 
   /** The trained networks at some places, with their training histories. */
-  async loadNetworks(fitIndexes: readonly number[]): Promise<Recalled[]> {
+  async loadNetworks(fitIndexes: readonly number[]): Promise<LoadedFit[]> {
     const forgotten = [...new Set(fitIndexes)].filter((fitIndex) => !this.kept.has(fitIndex));
     await runSweep(this.run, forgotten, (outcome, fitIndex) => this.kept.set(fitIndex, outcome));
     return fitIndexes
@@ -78,11 +125,11 @@ export class FitStore {
   }
 
   private stiffValues(outcome: Outcome): number[] {
-    const { workload } = this.run;
+    const { workload } = this.evidence;
     const tolerance = scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE);
     return determinedEigenvalues(tolerance, outcome.gaussNewton, () => [
       networkOfOutcome(workload, outcome),
-      trainingSet(workload, outcome.identity.noise).data,
+      domainSamples(workload, outcome.identity.noise),
     ]);
   }
 }

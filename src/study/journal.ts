@@ -44,10 +44,10 @@ export async function storedHeader(journal: Journal, subject: string): Promise<H
 /** Why a journal with the `earlier` header cannot be carried on; null if it can. */
 function objection(earlier: Header | null, now: Header): string | null {
   if (!earlier) return "The journal here has lost its first line, which says what was fitted";
-  if (earlier.data !== now.data) return "An earlier study here was made with other data";
   const names = Object.keys({ ...earlier.settings, ...now.settings }) as (keyof Header["settings"])[];
   const changed = names.find((name) => earlier.settings[name] !== now.settings[name]);
-  return changed ? `An earlier study here was made with another setting of ${changed}` : null;
+  if (changed) return `An earlier study here was made with another setting of ${changed}`;
+  return earlier.data === now.data ? null : "An earlier study here was made with other data";
 }
 
 /**

@@ -10,6 +10,7 @@ import { callback, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
 import { EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
+import { SCALE_OPTIONS, type ScaleOptions } from "../target/scales.ts";
 import { type Journal, journalSchema } from "./journal.ts";
 import type { Study, StudySettings } from "./result.ts";
 import { SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
@@ -28,11 +29,13 @@ export interface FinishedFit extends FitIdentity, Measures {
 export type StudyStart = Pick<Study, "target" | "settings" | "preview">;
 
 export interface StudyOptions
-  extends TargetOptions, SweepOptions, RecipeOptions, ToleranceOptions, EffortOptions, PoolOptions {
+  extends TargetOptions, ScaleOptions, SweepOptions, RecipeOptions, ToleranceOptions, EffortOptions, PoolOptions {
   /** How many members get their full geometry; 5 by default. */
   readonly top?: number;
   /** Replaces the model index: the member with the lowest value wins. */
   readonly modelIndex?: IndexFunction;
+  /** Whether to grow networks if the sweep has no winner. By default, unless depths, widths, samples or a recipe are given. */
+  readonly grow?: boolean;
   /** False skips the search for a network smaller than the winner. */
   readonly shrink?: boolean;
   /** Keeps each finished fit, and supplies those of an earlier run. It cannot cross to a `createWorker` worker. */
@@ -47,10 +50,12 @@ export interface StudyOptions
 
 export const STUDY_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
+  ...SCALE_OPTIONS,
   ...SWEEP_OPTIONS,
   ...RECIPE_OPTIONS,
   ...EFFORT_OPTIONS,
   ...POOL_OPTIONS,
+  grow: v.optional(v.boolean()),
   shrink: v.optional(v.boolean(), true),
   journal: v.optional(journalSchema),
   onStart: callback<(start: StudyStart, coreSeconds: number) => unknown>(),
@@ -61,7 +66,11 @@ export const STUDY_OPTIONS = v.strictObject({
   modelIndex: callback<IndexFunction>(),
 });
 
-export function settingsOf(given: v.InferOutput<typeof STUDY_OPTIONS>, recipe: Recipe): StudySettings {
+export function settingsOf(
+  given: v.InferOutput<typeof STUDY_OPTIONS>,
+  recipe: Recipe,
+  log: readonly string[],
+): StudySettings {
   const { depths, widths, activations, seeds, seed, noise, top, tolerance, maxError, dense, effort, shrink } = given;
   const chosen = {
     depths,
@@ -74,9 +83,12 @@ export function settingsOf(given: v.InferOutput<typeof STUDY_OPTIONS>, recipe: R
     top,
     tolerance,
     maxError,
+    relativeError: given.relativeError,
     dense: dense || undefined,
     effort,
     shrink: shrink ? undefined : false,
+    grow: given.grow || undefined,
+    log: log.length > 0 ? log : undefined,
   };
   return Object.fromEntries(
     Object.entries(chosen).filter(([, value]) => value !== undefined),

@@ -1,16 +1,21 @@
-// One fit of a sweep, from its identity to everything about it that does not depend on the tolerance.
+// One fit of a study, from its identity to everything about it that does not depend on the tolerance.
 
 import { curvatureEigenvalues } from "../engine/eigen.ts";
-import { finish } from "../engine/training.ts";
+import { finish, type Trained } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
+import { usable } from "../fit/label.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
 import { REVISION } from "../fit/revision.ts";
-import { train } from "../fit/train.ts";
+import { train, trainAndLevel } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
-import { trainingSet, type Workload } from "../fit/workload.ts";
+import { weightedFor } from "../fit/weighting.ts";
+import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
 import { hessianSpectrum } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
-import { flatten, type Network } from "../model/network.ts";
+import type { Dataset } from "../model/dataset.ts";
+import { flatten, hiddenWidths, type Network } from "../model/network.ts";
+import { noScaling, withScaling } from "../model/scaling.ts";
+import { type Grown, growLineage, type GrowthAssignment } from "../shrink/tasks.ts";
 
 export interface Outcome {
   readonly identity: FitIdentity;
@@ -31,20 +36,60 @@ export function startOf(workload: Workload, identity: FitIdentity): Network {
   return initialNetwork(identity, trainingSet(workload, identity.noise).summary, workload.recipe, identity.seed);
 }
 
-export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
-  const { data } = trainingSet(workload, identity.noise);
-  const start = startOf(workload, identity);
-  const trained = finish(train(start, data, { ...workload.recipe, seed: identity.seed }));
+/** `data` are the samples that stand for the domain. */
+function outcomeOf(
+  workload: Workload,
+  identity: FitIdentity,
+  trained: Omit<Trained, "loss">,
+  data: Dataset,
+): Omit<Outcome, "untrainedEffectiveRank"> {
   const network = balanced(trained.network);
   const measures = measure({ ...trained, network }, data, workload, () => hessianSpectrum(network, data));
   return {
     identity,
     measures,
-    untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
     weights: measures.failed ? new Float64Array() : flatten(network),
     gaussNewton: measures.failed ? new Float64Array() : curvatureEigenvalues("gaussNewton", network, data),
     history: Float64Array.from(thinHistory(trained.history, HISTORY_POINTS).flat()),
     revision: REVISION,
+  };
+}
+
+export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
+  const { problem, recipe, metric } = workload;
+  const { data } = trainingSet(workload, identity.noise);
+  const start = startOf(workload, identity);
+  const weighted = weightedFor(metric, data, problem.encoding, (start.scaling ?? noScaling(start)).outputScale).data;
+  // Levelling would chase the noise.
+  const method = metric !== "nrmse" && identity.noise === 0 ? trainAndLevel : train;
+  const trained = finish(method(start, weighted, { ...recipe, seed: identity.seed }));
+  return {
+    ...outcomeOf(workload, identity, trained, data),
+    untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
+  };
+}
+
+/** Grows a lineage, and brings the result to the sweep's own scaling. */
+export async function growOne(
+  workload: Workload,
+  assignment: GrowthAssignment,
+): Promise<Pick<Grown, "found"> & { outcome: Outcome }> {
+  const { network, found, ...training } = await growLineage(workload, assignment);
+  const { noise } = assignment.goal;
+  const identity = {
+    hidden: hiddenWidths(network),
+    activation: assignment.lineage.activation,
+    seed: workload.seed,
+    noise,
+  };
+  const { scaling = noScaling(network) } = startOf(workload, identity);
+  const trained = { ...training, network: withScaling(network, scaling), worsened: false, history: new Float64Array() };
+  return {
+    found,
+    outcome: {
+      ...outcomeOf(workload, identity, trained, domainSamples(workload, noise)),
+      untrainedEffectiveRank: null,
+    },
   };
 }
 
@@ -54,7 +99,7 @@ export function networkOfOutcome(
   { identity, weights }: Pick<Outcome, "identity" | "weights">,
 ): Network {
   const { summary } = trainingSet(workload, identity.noise);
-  return { ...networkWith(identity, summary, workload.recipe, weights), fittedTo: workload.problem.fittedTo };
+  return usable(networkWith(identity, summary, workload.recipe, weights), workload.problem);
 }
 
 export function historyOfOutcome({ history }: Pick<Outcome, "history">): History {

@@ -2,12 +2,14 @@
 
 import { metricOf } from "../fit/criterion.ts";
 import { checkFittable } from "../fit/error.ts";
-import { toRecipe } from "../fit/recipe.ts";
+import { isSpelledOut, toRecipe } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
+import { logColumns } from "../model/encoding.ts";
 import { conform } from "../model/schema.ts";
 import { previewOf } from "../target/preview.ts";
-import type { Target } from "../target/problem.ts";
+import type { Sampler, Target } from "../target/problem.ts";
+import { samplerOf } from "../target/sampled.ts";
 import { toProblem } from "../target/to-problem.ts";
 import { summariseTarget } from "../target/summary.ts";
 import { expectedSeconds } from "./cost.ts";
@@ -18,25 +20,34 @@ import { defaultSeeds, planSweep } from "./sweep.ts";
 
 export interface Prepared {
   readonly workload: Workload;
+  readonly sampler: Sampler | null;
   readonly start: StudyStart;
   readonly plan: readonly FitIdentity[];
 }
 
-export function preparedFrom(workload: Workload, settings: StudySettings): Prepared {
+export function preparedFrom(workload: Workload, settings: StudySettings, target?: Target): Prepared {
   const { problem } = workload;
   const plan = planSweep(settings, problem);
   const preview = previewOf(problem, trainingSet(workload, settings.noise[0]).data);
-  return { workload, start: { target: summariseTarget(problem), settings, preview }, plan };
+  return {
+    workload,
+    sampler: samplerOf(problem.formula, target),
+    start: { target: summariseTarget(problem), settings, preview },
+    plan,
+  };
 }
 
 export async function prepare(target: Target, options: StudyOptions): Promise<Prepared> {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
   const metric = metricOf(given);
-  const problem = await toProblem(target, given);
+  const isExperiment = isSpelledOut(options) || options.depths !== undefined || options.widths !== undefined;
+  const scales = { log: given.log, automatic: !isExperiment, relative: metric === "relative" };
+  const problem = await toProblem(target, given, undefined, scales);
   checkFittable(problem);
   const recipe = toRecipe(given, problem, "sweep");
-  const settings = settingsOf({ ...given, seeds: given.seeds ?? defaultSeeds(problem) }, recipe);
-  return preparedFrom({ problem, recipe, seed: given.seed, metric }, settings);
+  const filled = { ...given, seeds: given.seeds ?? defaultSeeds(problem), grow: given.grow ?? !isExperiment };
+  const settings = settingsOf(filled, recipe, logColumns(problem.encoding, problem.fittedTo));
+  return preparedFrom({ problem, recipe, seed: given.seed, metric }, settings, target);
 }
 
 /** Tells the caller that the input is accepted. Only then is the journal touched. */

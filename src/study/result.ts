@@ -7,12 +7,22 @@ import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
 import type { EffortOptions } from "../shrink/goal.ts";
+import type { Growth } from "../shrink/growth.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import type { Sweep } from "./sweep.ts";
 
-export interface StudyFit extends Fit {
+/** Where a fit that is not of the sweep came from. */
+export interface Ancestry {
+  /** The round of growth, from 1. */
+  readonly round: number;
+  /** The place in `fits` of the network that it grew from; null if it began afresh. */
+  readonly parent: number | null;
+  readonly move: "grow" | "restart";
+}
+
+export interface StudyFit extends Fit, Partial<Ancestry> {
   /** The Hessian's effective rank before training, as a baseline. */
   readonly untrainedEffectiveRank: number | null;
   /** For tables, on the fits that could have won: the NRMSE of five refits on rows that each held out. */
@@ -50,16 +60,21 @@ export interface Solutions {
 export interface StudySettings extends Sweep, Recipe, ToleranceOptions, EffortOptions {
   readonly top: number;
   readonly shrink?: boolean;
+  /** Only if the study may grow networks beyond its sweep. */
+  readonly grow?: true;
+  /** The columns on a log scale, if there are any. */
+  readonly log?: readonly string[];
 }
 
 export interface Study {
   readonly format: "sloppynet/study";
-  readonly version: 1;
+  /** 2 if it holds anything that a reader of version 1 would misread. */
+  readonly version: 1 | 2;
   readonly target: TargetSummary;
   readonly settings: StudySettings;
   /** ε: the largest class error of a member. */
   readonly tolerance: number;
-  /** ε in standardised units; it differs only if ε is a largest absolute error. */
+  /** ε in standardised units; it differs only for a largest error or a log scale. */
   readonly scaledTolerance: number;
   /** How ε was chosen, in words. */
   readonly toleranceRule: string;
@@ -68,6 +83,8 @@ export interface Study {
   /** What the user should know about how the study was made, if anything. */
   readonly notes?: readonly string[];
   readonly fits: StudyFit[];
+  /** Only if the sweep gave no winner, and the study went on. */
+  readonly growth?: Growth;
   /** One for each noise level. */
   readonly classes: EquivalenceClass[];
   /** How many members at the first noise level are really different, up to symmetry. */

@@ -1,11 +1,12 @@
-import type { Criterion } from "../fit/criterion.ts";
-import { TABLE_MARGIN } from "../fit/verdict.ts";
+import { TABLES } from "../fit/tuning.ts";
 import type { JobOptions } from "../model/job.ts";
-import { withoutClaims } from "../model/network.ts";
-import { searchSmallest, type Shrunk } from "../shrink/search.ts";
+import type { Goal } from "../shrink/goal.ts";
+import { describeShrunk, searchSmaller, type Shrunk } from "../shrink/search.ts";
+import { candidateFor } from "../shrink/shrink-network.ts";
 import type { FitStore } from "./fit-store.ts";
 import { byIndex, distinct, membersAt } from "./ranking.ts";
-import type { Study } from "./result.ts";
+import type { StudySettings } from "./result.ts";
+import type { Winner } from "./winner.ts";
 
 const SIMPLEST_STARTS = 6;
 const CLOSEST_STARTS = 2;
@@ -13,26 +14,31 @@ const CLOSEST_STARTS = 2;
 /** Shrinks the winner, the next simplest members, and the closest ones, which are often deeper or wider. */
 export async function shrinkClass(
   store: FitStore,
-  { best, settings }: Study,
-  criterion: Criterion,
+  { fitIndex, confirmation }: Winner,
+  goal: Goal,
+  settings: StudySettings,
   { onProgress }: JobOptions,
-): Promise<Shrunk | null> {
-  if (!best || settings.shrink === false) return null;
-  const { fits } = store;
-  const { pool, workload } = store.run;
-  const shapes = distinct(fits, membersAt(fits, best.noise));
-  const others = new Set([...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS), ...shapes.slice(0, CLOSEST_STARTS)]);
-  others.delete(best.index);
-  const starts = [best, ...(await store.loadNetworks([...others]))].map(({ network }) => withoutClaims(network));
-  const heldOutLimit = Math.max(criterion.tolerance, settings.tolerance ?? TABLE_MARGIN * (best.crossValidated ?? 0));
-  const goal = {
-    criterion: { ...criterion, heldOutLimit },
-    dense: settings.dense ?? false,
-    noise: best.noise,
+): Promise<Shrunk> {
+  const { fits, evidence, run } = store;
+  const shapes = distinct(fits, membersAt(fits, goal.noise));
+  const chosen = new Set([
+    fitIndex,
+    ...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS),
+    ...shapes.slice(0, CLOSEST_STARTS),
+  ]);
+  const starts = (await store.loadNetworks([...chosen])).map(({ network }) => network);
+  const { crossValidated = null } = fits[fitIndex];
+  const heldOutLimit = Math.max(
+    goal.criterion.tolerance,
+    settings.tolerance ?? TABLES.classMargin * (crossValidated ?? 0),
+  );
+  const search = {
+    pool: run.pool,
+    evidence,
+    goal: { ...goal, criterion: { ...goal.criterion, heldOutLimit } },
+    effort: settings.effort ?? 1,
+    onProgress,
   };
-  const smallest = await searchSmallest({ pool, workload, goal, effort: settings.effort ?? 1, onProgress }, starts);
-  // If the winner itself came back, so does the figure that it was chosen by.
-  return smallest.network.layers === best.network.layers
-    ? { ...smallest, crossValidated: best.crossValidated ?? smallest.crossValidated }
-    : smallest;
+  const given = { ...confirmation, crossValidated, candidate: candidateFor(search, starts[0], "start") };
+  return describeShrunk(search, (await searchSmaller(search, starts, given)) ?? given, given.candidate.steps[0]);
 }

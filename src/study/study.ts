@@ -1,95 +1,48 @@
-import { scaledTolerance } from "../fit/workload.ts";
-import { InputError } from "../model/errors.ts";
-import { counted, grouped } from "../model/text.ts";
+import { Evidence } from "../fit/evidence.ts";
 import { withPool } from "../pool/pool.ts";
 import type { Target } from "../target/problem.ts";
-import { formClass } from "./classes.ts";
-import type { Journal } from "./journal.ts";
+import { describeStudy } from "./describe.ts";
 import { FitStore } from "./fit-store.ts";
-import type { IndexFunction, StudyOptions } from "./options.ts";
-import { networkOfOutcome } from "./outcome.ts";
+import type { Journal } from "./journal.ts";
+import type { StudyOptions } from "./options.ts";
 import { begin, prepare, type Prepared } from "./prepare.ts";
-import type { EquivalenceClass, Study } from "./result.ts";
-import { runSweep } from "./run-sweep.ts";
+import type { Study } from "./result.ts";
+import { findWinner, fitSweep } from "./rounds.ts";
 import { shrinkClass } from "./smallest.ts";
-import { countSolutions } from "./solutions.ts";
-import { setCriterion, toleranceInAdvance } from "./tolerance.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
-import { chooseWinner } from "./winner.ts";
+import { setCriterion, toleranceInAdvance } from "./tolerance.ts";
+import { Referee } from "./winner.ts";
 
-async function fitAll(store: FitStore, { onProgress, onFit }: StudyOptions): Promise<void> {
-  const { plan, workload } = store.run;
-  let done = 0;
-  let delivered: Promise<unknown> = Promise.resolve();
-  onProgress?.({ stage: "fit", done, total: plan.length });
-  await runSweep(store.run, [...plan.keys()], (outcome, index) => {
-    store.add(outcome, index);
-    onProgress?.({ stage: "fit", done: ++done, total: plan.length });
-    if (!onFit) return;
-    const { identity, measures } = outcome;
-    const network = measures.failed ? null : networkOfOutcome(workload, outcome);
-    const delivery = onFit({ ...identity, ...measures, index, modelIndex: store.fits[index].modelIndex, network });
-    delivered = Promise.all([delivered, delivery]).then(() => undefined);
-    // A rejection is thrown below, and must not count as unhandled until then.
-    delivered.catch(() => undefined);
-  });
-  await delivered;
-}
-
-async function reindex({ fits }: FitStore, index: IndexFunction): Promise<void> {
-  for (const fit of fits) {
-    if (fit.failed) continue;
-    const { inClass: _inClass, determinedDirections: _determined, modelIndex: _default, ...measured } = fit;
-    fit.modelIndex = await index(measured);
-    if (!Number.isFinite(fit.modelIndex))
-      throw new InputError(`modelIndex must return a finite number, not ${fit.modelIndex}.`);
-  }
-}
-
-function revisionNote({ otherRevision, fits }: FitStore): string {
-  return (
-    `${grouped(otherRevision)} of ${counted(fits.length, "fit")} came from a journal that another revision of the ` +
-    "fitting algorithm wrote, so a fresh run gives other figures. To fit them again, use a new folder."
-  );
-}
-
-/** The main job, once the target is sampled: fit, class, geometry, choose and shrink. `sources` may hold finished fits. */
+/** The main job, once the target is sampled. `sources` may hold finished fits. */
 export function runStudy(
-  { workload, start, plan }: Prepared,
+  { workload, sampler, start, plan }: Prepared,
   sources: readonly Journal[],
   options: StudyOptions,
 ): Promise<Study> {
   const { settings } = start;
   return withPool(STUDY_TASKS, workload, options, async (pool: StudyPool) => {
+    const evidence = new Evidence(workload, sampler, pool);
     const run = { pool, workload, plan, sources, journal: options.journal };
-    const store = new FitStore(run, toleranceInAdvance(workload, settings));
-    await fitAll(store, options);
-    if (options.modelIndex) await reindex(store, options.modelIndex);
+    const store = new FitStore(run, evidence, toleranceInAdvance(workload, settings));
+    await fitSweep(store, options);
+
     const setting = await setCriterion(store, settings);
-    const { criterion } = setting;
-    store.judge(criterion.tolerance);
-    const classes: EquivalenceClass[] = [];
-    for (const level of settings.noise) classes.push(await formClass(store, level, settings.top));
-    const result: Study = {
-      format: "sloppynet/study",
-      version: 1,
-      ...start,
-      tolerance: criterion.tolerance,
-      scaledTolerance: scaledTolerance(workload, criterion.tolerance),
-      toleranceRule: setting.toleranceRule,
-      indexRule: options.modelIndex
-        ? "the caller's own function"
-        : "parameters × (parameters − effective rank) × FLOPs",
-      ...(store.otherRevision > 0 && { notes: [revisionNote(store)] }),
-      fits: store.fits,
-      classes,
-      solutions: await countSolutions(store, settings.noise[0]),
-      best: await chooseWinner(store, setting, settings.noise[0]),
-      smallest: null,
-      straightLine: setting.straightLine,
-    };
+    store.judge(setting.criterion.tolerance);
+
+    const goal = { criterion: setting.criterion, dense: settings.dense ?? false, noise: settings.noise[0] };
+    const referee = new Referee(store, setting, goal.noise);
+    const decision = await findWinner(store, referee, goal, settings, options);
+
+    const result = await describeStudy(store, start, setting, decision, options);
     await options.onWinner?.(result);
-    return { ...result, smallest: await shrinkClass(store, result, criterion, options) };
+    if (!decision.winner || settings.shrink === false) return result;
+
+    const known = evidence.problem;
+    const smallest = await shrinkClass(store, decision.winner, goal, settings, options);
+    if (evidence.problem === known) return { ...result, smallest };
+    // The worst points that shrinking found count against the members too.
+    const revised = { ...decision, ...(await findWinner(store, referee, goal, settings, options)) };
+    return { ...(await describeStudy(store, start, setting, revised, options)), smallest: revised.winner && smallest };
   });
 }
 

@@ -8,7 +8,7 @@ import { trainingSet, type Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
-import { fitOne, type Outcome } from "./outcome.ts";
+import { fitOne, growOne, type Outcome } from "./outcome.ts";
 import { lineOfOutcome } from "./stored/fit-line.ts";
 
 const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
@@ -25,16 +25,23 @@ export const STUDY_TASKS = {
     return { outcomes, lines: journalled ? outcomes.map(lineOfOutcome).join("") : "" };
   },
 
+  growFit: growOne,
+
   crossValidate: (
     workload: Workload,
     { starts, noise }: { starts: readonly Network[]; noise: number },
   ): number | null =>
-    crossValidate(starts, trainingSet(workload, noise).data, { ...workload.recipe, seed: workload.seed }),
+    crossValidate(
+      starts,
+      trainingSet(workload, noise).data,
+      { ...workload.recipe, seed: workload.seed },
+      workload.problem.encoding,
+    ),
 
   straightLine: (workload: Workload, noise: number): number | null => {
     const { data, summary } = trainingSet(workload, noise);
     const line = initialNetwork({ hidden: [], activation: "identity" }, summary, LEAST_SQUARES, 0);
-    return crossValidate([line], data, { ...LEAST_SQUARES, seed: workload.seed });
+    return crossValidate([line], data, { ...LEAST_SQUARES, seed: workload.seed }, workload.problem.encoding);
   },
 };
 

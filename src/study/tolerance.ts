@@ -1,8 +1,8 @@
 // Sets a study's criterion: from the options and, for a table without a tolerance, from the fits and their refits.
 
 import { type Criterion, criterionOf, givenTolerance, validationOf } from "../fit/criterion.ts";
-import { AMPLE } from "../fit/cross-validate.ts";
-import { DEFAULT_TOLERANCE, formulaTolerance, isWithin, TABLE_MARGIN } from "../fit/verdict.ts";
+import { TABLES } from "../fit/tuning.ts";
+import { DEFAULT_TOLERANCE, formulaTolerance, isWithin } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
 import type { FitStore } from "./fit-store.ts";
@@ -19,13 +19,6 @@ export interface Setting {
 }
 
 const GIVEN = "the value that was given";
-/** Shapes refitted from each end of the class: the lowest indexes and the lowest errors. */
-const CANDIDATES = 6;
-/** A fit is wild if its cross-validated error is over this many times the best. Five folds cannot judge more finely. */
-const WILD = 1.3;
-/** Unless the user set the tolerance, a winner's estimate is within this factor of the best: size may not cost more. */
-const CLOSE_TO_BEST = 1.015;
-const FRESH_STARTS = 3;
 
 /** The tolerance, unless it is a table's default, which depends on the fits. */
 export function toleranceInAdvance({ problem }: Workload, settings: StudySettings): number | undefined {
@@ -36,21 +29,22 @@ export function toleranceInAdvance({ problem }: Workload, settings: StudySetting
 async function startsFor(store: FitStore, fitIndexes: readonly number[]): Promise<Network[][]> {
   const { workload, plan } = store.run;
   const ample = fitIndexes.filter(
-    (fitIndex) => workload.problem.data.y.data.length >= AMPLE * store.fits[fitIndex].parameters,
+    (fitIndex) =>
+      workload.problem.data.y.data.length >= TABLES.valuesPerParameterToReuse * store.fits[fitIndex].parameters,
   );
-  const recalled = await store.loadNetworks(ample);
+  const loaded = await store.loadNetworks(ample);
   return fitIndexes.map((fitIndex) =>
     ample.includes(fitIndex)
-      ? [recalled[ample.indexOf(fitIndex)].network]
-      : Array.from({ length: FRESH_STARTS }, (_, k) =>
+      ? [loaded[ample.indexOf(fitIndex)].network]
+      : Array.from({ length: TABLES.freshStarts }, (_, k) =>
           startOf(workload, { ...plan[fitIndex], seed: plan[fitIndex].seed + k }),
         ),
   );
 }
 
 /**
- * A table's error estimate can crown a wild fit, so a winner must also pass cross-validation: it must meet a given
- * tolerance there too, and otherwise not be wild. Wild fits do not set the default tolerance.
+ * A fit with a low estimate can still be far off between rows, so a winner must also pass cross-validation: it must meet a
+ * given tolerance there too, or else be near the best. Fits that do not pass do not set the default tolerance.
  */
 async function settingByFolds(store: FitStore, settings: StudySettings): Promise<Setting> {
   const { fits, run } = store;
@@ -66,20 +60,20 @@ async function settingByFolds(store: FitStore, settings: StudySettings): Promise
   };
   const simplestMembers = (tolerance: number): number[] => {
     const members = ranked.filter((fitIndex) => isWithin(fits[fitIndex], tolerance));
-    return byIndex(fits, distinct(fits, members)).slice(0, CANDIDATES);
+    return byIndex(fits, distinct(fits, members)).slice(0, TABLES.candidates);
   };
 
   const limitNear = (fitIndex: number | undefined, margin: number): number =>
     settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, fitIndex === undefined ? 0 : margin * fits[fitIndex].classError!);
-  await refit([...distinct(fits, ranked).slice(0, CANDIDATES), ...paretoFront(fits, ranked)]);
+  await refit([...distinct(fits, ranked).slice(0, TABLES.candidates), ...paretoFront(fits, ranked)]);
   const lowestRefit = Math.min(Number.MAX_VALUE / 2, ...[...crossValidated.values()].map((error) => error ?? Infinity));
-  const passMark = settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, WILD * lowestRefit);
+  const passMark = settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, TABLES.heldOutMargin * lowestRefit);
   const passes = (fitIndex: number): boolean => (crossValidated.get(fitIndex) ?? Infinity) <= passMark;
   const leader = ranked.find(passes) ?? ranked[0];
-  const [tolerance, winning] = [limitNear(leader, TABLE_MARGIN), limitNear(leader, CLOSE_TO_BEST)];
+  const [tolerance, winning] = [limitNear(leader, TABLES.classMargin), limitNear(leader, TABLES.winnerMargin)];
   await refit(simplestMembers(winning));
   for (const [fitIndex, error] of crossValidated) fits[fitIndex].crossValidated = error;
-  const rule = `${TABLE_MARGIN} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
+  const rule = `${TABLES.classMargin} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
   const straightLine = await run.pool.run("straightLine", noise);
   const criterion = { ...criterionOf(run.workload.problem, "nrmse", tolerance), heldOutLimit: passMark };
   return { criterion, toleranceRule: settings.tolerance ? GIVEN : rule, winningError: winning, straightLine };

@@ -5,7 +5,11 @@ import type { StudySettings } from "./result.ts";
 import { widthsAt } from "./sweep.ts";
 
 /** The first setting by which a study would drop or change the results of one with `stored` settings; if none, it is as wide or wider. */
-export function narrowedSetting(stored: unknown, { settings, target }: StudyStart, source: string): string | undefined {
+export function narrowedSetting(
+  { settings: stored, grew }: { readonly settings: unknown; readonly grew: boolean },
+  { settings, target }: StudyStart,
+  source: string,
+): string | undefined {
   const earlier = conform(SETTINGS, stored, `The settings in ${source} are damaged, so add --force to replace it`);
   const rows = target.kind === "table" ? target.samples : 0;
   const within = (some: readonly unknown[], all: readonly unknown[]): boolean => some.every((one) => all.includes(one));
@@ -15,6 +19,8 @@ export function narrowedSetting(stored: unknown, { settings, target }: StudyStar
     activations: within(earlier.activations, settings.activations),
     noise: within(earlier.noise, settings.noise),
     seeds: earlier.seeds <= settings.seeds,
+    grow: settings.grow || !grew,
+    log: String(earlier.log) === String(settings.log),
   };
   const names = Object.keys({ ...earlier, ...settings }) as (keyof typeof earlier & keyof StudySettings)[];
   return names.find((name) => !(keeps[name] ?? earlier[name] === settings[name]));

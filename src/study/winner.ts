@@ -1,33 +1,55 @@
+// Choosing a study's winner: the member with the lowest index that withstands its dear check.
+
 import type { Confirmation } from "../fit/confirm.ts";
-import { labelled } from "../fit/error.ts";
 import { isWithin } from "../fit/verdict.ts";
-import { detail } from "./classes.ts";
 import type { FitStore } from "./fit-store.ts";
 import { byIndex, membersAt } from "./ranking.ts";
-import type { Study, StudyFit } from "./result.ts";
+import type { StudyFit } from "./result.ts";
 import type { Setting } from "./tolerance.ts";
 
-const PROOFS = 20;
+export interface Winner {
+  readonly fitIndex: number;
+  readonly confirmation: Confirmation;
+}
 
-/** The members that may win, lowest index first. By folds, that takes a cross-validated error within its limit. */
+/** Members that are put to the check in one search for a winner. */
+const MOST_CHECKS = 20;
+
+/** The members that may win, lowest index first. By folds, a fit of the sweep must have passed them already. */
 export function contenders(fits: readonly StudyFit[], { criterion, winningError }: Setting, noise: number): number[] {
-  const passesFolds = ({ crossValidated }: StudyFit): boolean =>
-    criterion.validation !== "folds" || (crossValidated ?? Infinity) <= criterion.heldOutLimit;
+  const passesFolds = ({ crossValidated, round }: StudyFit): boolean =>
+    criterion.validation !== "folds" || round !== undefined || (crossValidated ?? Infinity) <= criterion.heldOutLimit;
   return byIndex(fits, membersAt(fits, noise)).filter((k) => isWithin(fits[k], winningError) && passesFolds(fits[k]));
 }
 
-export async function chooseWinner(store: FitStore, setting: Setting, noise: number): Promise<Study["best"]> {
-  const { fits, run } = store;
-  const { criterion } = setting;
-  const fitIndexes = contenders(fits, setting, noise).slice(0, PROOFS);
-  for (const [k, { network }] of (await store.loadNetworks(fitIndexes)).entries()) {
-    const { holds, bound }: Omit<Confirmation, "crossValidated"> =
-      criterion.validation === "dense points"
-        ? await run.pool.run("confirm", { network, criterion, noise })
-        : { holds: true, bound: null };
-    if (!holds) continue;
-    const [fit] = await detail(store, [fitIndexes[k]]);
-    return { ...fit, network: labelled(network, run.workload.problem, criterion), bound };
+/** Each network is checked once. What tells against one may put others out of the class too. */
+export class Referee {
+  private readonly store: FitStore;
+  private readonly setting: Setting;
+  private readonly noise: number;
+  private readonly checked = new Map<number, Confirmation>();
+
+  constructor(store: FitStore, setting: Setting, noise: number) {
+    this.store = store;
+    this.setting = setting;
+    this.noise = noise;
   }
-  return null;
+
+  async winner(): Promise<Winner | null> {
+    const { store, setting, noise, checked } = this;
+    const { criterion } = setting;
+    for (let checks = 0; ; checks++) {
+      await store.remeasure();
+      const fitIndex = contenders(store.fits, setting, noise).find((k) => checked.get(k)?.holds !== false);
+      if (fitIndex !== undefined && checked.has(fitIndex)) return { fitIndex, confirmation: checked.get(fitIndex)! };
+      if (fitIndex === undefined || checks === MOST_CHECKS) return null;
+      const fit = store.fits[fitIndex];
+      const [{ network }] = await store.loadNetworks([fitIndex]);
+      const brief =
+        criterion.validation !== "dense points" && (criterion.validation === "rows" || fit.round === undefined);
+      const confirmation = await store.evidence.examine({ network, criterion, noise, brief });
+      if (confirmation.crossValidated !== null) fit.crossValidated = confirmation.crossValidated;
+      checked.set(fitIndex, confirmation);
+    }
+  }
 }

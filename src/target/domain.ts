@@ -1,6 +1,6 @@
 import { InputError } from "../model/errors.ts";
 import type { Range } from "../model/statistics.ts";
-import { counted, quoted } from "../model/text.ts";
+import { brief, counted, quoted } from "../model/text.ts";
 import { parseConstant } from "./parse-formula.ts";
 
 /** `[0, 1]`, a list of such ranges with one per input, or text such as `"-pi:pi"`, `"0:1,0:5"` or `"r=0:1"`. */
@@ -59,4 +59,13 @@ export async function rangesOfInputs(domain: DomainLike, count: number, inputs?:
     if (at >= 0) return ranges[at];
     throw new InputError(`The domain has no range for the input ${quoted(input)}. Give the ranges in order, unnamed.`);
   });
+}
+
+/** "x = 0.5, y = 2", with what is only rounding beside the width of a domain that holds 0 shown as 0. */
+export function describePoint(point: ArrayLike<number>, names: readonly string[], ranges: readonly Range[]): string {
+  const shown = (k: number): number => {
+    const [low, high] = ranges[k];
+    return low <= 0 && high >= 0 && Math.abs(point[k]) < 1e-12 * (high - low) ? 0 : point[k];
+  };
+  return names.map((name, k) => `${name} = ${brief(shown(k), 6)}`).join(", ");
 }

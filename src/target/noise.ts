@@ -1,12 +1,12 @@
 import { Random } from "../engine/random.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { columnMoments } from "../model/statistics.ts";
+import { weightedMoments } from "../model/statistics.ts";
 
 /** Adds Gaussian noise of `level` times each output's deviation. Every level scales the same draw. */
 export function withNoise(data: Dataset, level: number, seed: number): Dataset {
   if (level === 0) return data;
   const random = new Random("noise", seed);
-  const moments = columnMoments(data.y);
+  const moments = weightedMoments(data.y, data.weights);
   const noisy = data.y.data.map((value, i) => value + level * moments[i % data.y.columns].deviation * random.normal());
-  return { x: data.x, y: { ...data.y, data: noisy } };
+  return { ...data, y: { ...data.y, data: noisy } };
 }

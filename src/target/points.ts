@@ -1,8 +1,11 @@
-// Where a function is sampled: points to train on, and denser ones that are never trained on.
+// Where a function is sampled: points to train on, denser ones that are never trained on, and a reserve.
+// Unless they say otherwise, these functions work in the encoded domain.
 
+import { decodeValue, encodeValue } from "../engine/encode.ts";
 import { portableMath } from "../engine/math.ts";
 import { Random } from "../engine/random.ts";
-import type { Matrix } from "../model/matrix.ts";
+import type { Encoding } from "../model/encoding.ts";
+import { type Matrix, stacked } from "../model/matrix.ts";
 import type { Range } from "../model/statistics.ts";
 
 function pointsAt(ranges: readonly Range[], rows: number, fraction: (row: number, input: number) => number): Matrix {
@@ -32,21 +35,88 @@ export function trainingPoints(ranges: readonly Range[], count: number): Matrix 
   return pointsAt(ranges, count, (i, k) => (0.5 + (i + 1) * steps[k]) % 1);
 }
 
-/** For one input, the midpoints of 2ᵏ cells, which no coarser grid shares. For more, random points. */
-export function holdoutPoints(ranges: readonly Range[], trained: number): Matrix {
-  let count = ranges.length === 1 ? 2048 : 4096;
-  while (count < trained) count *= 2;
+/** For one input, the midpoints of equal cells. For more, random points. */
+export function scatteredPoints(ranges: readonly Range[], count: number): Matrix {
   if (ranges.length === 1) return pointsAt(ranges, count, (i) => (i + 0.5) / count);
   const random = new Random("holdout");
   return pointsAt(ranges, count, () => random.uniform());
 }
 
+export function holdoutCount(inputs: number, trained: number): number {
+  let count = inputs === 1 ? 2048 : 4096;
+  while (count < trained) count *= 2;
+  return count;
+}
+
+/** A power of two of them, so that for one input no coarser grid shares a point. */
+export function holdoutPoints(ranges: readonly Range[], trained: number): Matrix {
+  return scatteredPoints(ranges, holdoutCount(ranges.length, trained));
+}
+
+const CHEBYSHEV_POINTS = 1536;
+/** Each end is approached by halving, from the first of these powers of two to the second. */
+const END_HALVINGS = [10, 40];
+const BOX_POINTS = 4096;
+const MOST_CORNERS = 1024;
+/** The box is widened by this share on each side, and points beyond it fall onto its faces and edges. */
+const OVERHANG = 0.125;
+
+/** Denser towards the boundary, where a fit is worst. For one input they are in order. */
+export function reservePoints(ranges: readonly Range[]): Matrix {
+  if (ranges.length === 1) {
+    const { cos, pow } = portableMath();
+    const [first, last] = END_HALVINGS;
+    const ends = Array.from({ length: last - first + 1 }, (_, k) => pow(2, -first - k));
+    const inner = Array.from(
+      { length: CHEBYSHEV_POINTS },
+      (_, i) => (1 - cos((Math.PI * (i + 0.5)) / CHEBYSHEV_POINTS)) / 2,
+    );
+    const shares = Float64Array.of(0, 1, ...inner, ...ends, ...ends.map((share) => 1 - share)).sort();
+    return pointsAt(ranges, shares.length, (i) => shares[i]);
+  }
+  const random = new Random("reserve");
+  const hasFewCorners = ranges.length <= Math.log2(MOST_CORNERS);
+  return stacked([
+    pointsAt(ranges, hasFewCorners ? 1 << ranges.length : MOST_CORNERS, (i, k) =>
+      hasFewCorners ? (i >> k) & 1 : random.integer(2),
+    ),
+    pointsAt(ranges, BOX_POINTS, () => Math.min(1, Math.max(0, random.uniform(-OVERHANG, 1 + OVERHANG)))),
+  ]);
+}
+
+export function encodedDomain(
+  domain: readonly Range[],
+  encoding: Pick<Encoding, "inputs"> | undefined,
+): readonly Range[] {
+  if (!encoding) return domain;
+  return domain.map((range, k): Range => {
+    const [a, b] = range.map((end) => encodeValue(encoding.inputs[k], end));
+    return [Math.min(a, b), Math.max(a, b)];
+  });
+}
+
+/** Encoded points in the user's units. Rounding takes none outside the domain. */
+export function userPoints(
+  points: Matrix,
+  domain: readonly Range[],
+  encoding: Pick<Encoding, "inputs"> | undefined,
+): Matrix {
+  if (!encoding) return points;
+  const data = points.data.map((value, i) => {
+    const k = i % points.columns;
+    return Math.min(domain[k][1], Math.max(domain[k][0], decodeValue(encoding.inputs[k], value)));
+  });
+  return { ...points, data };
+}
+
 const MOST_SLICES = 6;
 
-/** For each of the first few inputs, a line along it through the middle of the domain. */
-export function slicePoints(domain: readonly Range[]): Matrix[] {
+/** For each of the first few inputs, a line along it through the middle of the domain, in the user's units. */
+export function slicePoints(domain: readonly Range[], encoding?: Pick<Encoding, "inputs">): Matrix[] {
   const count = domain.length === 1 ? 321 : 61;
+  const box = encodedDomain(domain, encoding);
   return domain
     .slice(0, MOST_SLICES)
-    .map((_, along) => pointsAt(domain, count, (i, k) => (k === along ? i / (count - 1) : 0.5)));
+    .map((_, along) => pointsAt(box, count, (i, k) => (k === along ? i / (count - 1) : 0.5)))
+    .map((points) => userPoints(points, domain, encoding));
 }

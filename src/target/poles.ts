@@ -1,6 +1,7 @@
 import type { Dataset } from "../model/dataset.ts";
 import { type Matrix, rowOf, toMatrix } from "../model/matrix.ts";
 import { largestMagnitude, lowest, type Range } from "../model/statistics.ts";
+import type { Sampler } from "./problem.ts";
 
 const ROUNDS = 44;
 /** How far above every sample a value must climb to be taken for a pole. */
@@ -11,7 +12,7 @@ const GROWTH = 1e6;
  * levels off; next to a pole the value keeps growing. Returns the place, or null.
  */
 export async function suspectedPole(
-  evaluate: (x: Matrix) => Promise<Matrix>,
+  evaluate: Sampler,
   samples: Dataset,
   ranges: readonly Range[],
 ): Promise<number[] | null> {
@@ -32,4 +33,63 @@ export async function suspectedPole(
     if (round === ROUNDS - 1 && size(values, best) > GROWTH * size(samples.y, start)) return point;
   }
   return null;
+}
+
+/** Where along the segment between two points `keepsFirst` leads, by bisection. Gives the last two points and their values. */
+async function bisect(
+  evaluate: Sampler,
+  ends: readonly (readonly number[])[],
+  keepsFirst: (values: Matrix) => boolean,
+): Promise<Dataset> {
+  let [a, b] = ends;
+  for (let round = 0; round < ROUNDS; round++) {
+    const middle = a.map((value, k) => value / 2 + b[k] / 2);
+    if (keepsFirst(await evaluate(toMatrix([a, middle, b], "x")))) b = middle;
+    else a = middle;
+  }
+  const x = toMatrix([a, b], "x");
+  return { x, y: await evaluate(x) };
+}
+
+/** Where an output is 0, changes sign, or falls as a pole rises. Returns the place, or null. */
+export async function suspectedZero(
+  evaluate: Sampler,
+  samples: Dataset,
+  ranges: readonly Range[],
+): Promise<number[] | null> {
+  const { x, y } = samples;
+  const pointOf = (i: number): number[] => Array.from(rowOf(x, Math.floor(i / y.columns)));
+  if (y.data.includes(0)) return pointOf(y.data.indexOf(0));
+  const turned = y.data.findIndex((value, i) => value > 0 !== y.data[i % y.columns] > 0);
+  if (turned >= 0) {
+    const k = turned % y.columns;
+    const ends = await bisect(
+      evaluate,
+      [pointOf(k), pointOf(turned)],
+      ({ data }) => data[k] > 0 !== data[y.columns + k] > 0,
+    );
+    // At a jump or a pole the sign changes with no zero.
+    if (GROWTH * Math.abs(ends.y.data[k]) < Math.abs(y.data[k] - y.data[turned])) return Array.from(rowOf(ends.x, 0));
+  }
+  const reciprocal = (values: Matrix): Matrix => ({ ...values, data: values.data.map((value) => 1 / value) });
+  return suspectedPole(async (points) => reciprocal(await evaluate(points)), { x, y: reciprocal(y) }, ranges);
+}
+
+/** Shares of the domain's width: how far from a point a jump is looked for. */
+const JUMP_REACHES = [1 / 16, 1 / 1024];
+
+/** The two sides of the steepest place near a point along each axis, some 1e-14 of the domain apart. */
+export function steepestPlaces(
+  evaluate: Sampler,
+  point: readonly number[],
+  ranges: readonly Range[],
+): Promise<Dataset[]> {
+  const change = (values: Matrix, row: number): number =>
+    largestMagnitude(rowOf(values, row + 1).map((value, k) => value - rowOf(values, row)[k]));
+  const segments = ranges.flatMap(([low, high], k) =>
+    JUMP_REACHES.map((reach) =>
+      [-reach, reach].map((step) => point.with(k, Math.min(high, Math.max(low, point[k] + step * (high - low))))),
+    ),
+  );
+  return Promise.all(segments.map((ends) => bisect(evaluate, ends, (values) => change(values, 0) > change(values, 1))));
 }

@@ -1,5 +1,6 @@
 // The little of a target that its figures need, so that a stored result can be drawn without the target itself.
 
+import { decoded } from "../engine/encode.ts";
 import { type Dataset, pickSamples } from "../model/dataset.ts";
 import { type Matrix, toRows } from "../model/matrix.ts";
 import type { Problem } from "./problem.ts";
@@ -25,5 +26,10 @@ export function previewOf(problem: Problem, data: Dataset): Preview {
   );
   const finite = (rows: Matrix): (number | null)[][] =>
     toRows(rows).map((row) => row.map((value) => (Number.isFinite(value) ? value + 0 : null)));
-  return { x: toRows(x), y: toRows(y), slices: problem.slices?.map(finite) ?? null };
+  const { encoding } = problem;
+  return {
+    x: toRows(decoded(encoding?.inputs, x)),
+    y: toRows(decoded(encoding?.outputs, y)),
+    slices: problem.slices?.map(finite) ?? null,
+  };
 }

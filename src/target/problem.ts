@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import type { Dataset, DatasetLike } from "../model/dataset.ts";
+import type { Encoding } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
 import type { FittedTo } from "../model/network.ts";
 import { unchecked, whole } from "../model/schema.ts";
+import type { Range } from "../model/statistics.ts";
 import type { DomainLike } from "./domain.ts";
 import type { Formula } from "./expression.ts";
 import type { TargetFunction } from "./function.ts";
@@ -33,14 +35,25 @@ export const TARGET_OPTIONS = {
 /** The name of a target that was given as arrays. */
 export const ARRAYS = "the data";
 
-/** A target as numbers. */
+/** A box of the encoded domain that has samples of its own, since it holds a feature that the others missed. */
+export type Patch = readonly Range[];
+
+/** Evaluates a formula or function, in the user's units. */
+export type Sampler = (x: Matrix) => Promise<Matrix>;
+
+/** A target as numbers. Its samples are encoded, and any weights make their mean one over the whole domain. */
 export interface Problem {
   /** The formula, or the table's source. */
   readonly name: string;
   readonly fittedTo: FittedTo;
+  readonly encoding?: Encoding;
   readonly data: Dataset;
   /** Dense, clean samples that are never trained on; null for a table. */
   readonly holdout: Dataset | null;
+  /** Dense, clean samples that a fit may draw on, with the ends, the corners and the worst points found; null for a table. */
+  readonly reserve: Dataset | null;
+  /** Once there are patches: `data` with their samples. */
+  readonly patched?: { readonly data: Dataset; readonly patches: readonly Patch[] };
   /** The outputs at `slicePoints`, for figures; null for a table. */
   readonly slices: readonly Matrix[] | null;
   readonly formula: Formula | null;

@@ -1,24 +1,57 @@
 // A formula or function as a problem: its values at points to train on, and at denser ones to be judged on.
 
-import type { Dataset } from "../model/dataset.ts";
+import { encoded } from "../engine/encode.ts";
+import { type Dataset, joinSamples, pickSamples } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
-import { firstNonFinite, type Matrix } from "../model/matrix.ts";
-import type { Network } from "../model/network.ts";
-import type { Range } from "../model/statistics.ts";
-import { brief, counted, quoted } from "../model/text.ts";
-import { type Domain, toDomain } from "./domain.ts";
-import { evaluateFormula } from "./expression.ts";
+import { firstNonFinite, type Matrix, rowOf } from "../model/matrix.ts";
+import type { FittedTo, Network } from "../model/network.ts";
+import { columnRanges } from "../model/statistics.ts";
+import { counted, quoted } from "../model/text.ts";
+import { describePoint, type Domain, toDomain } from "./domain.ts";
+import { evaluateFormula, type Formula } from "./expression.ts";
 import { callFunction, type TargetFunction } from "./function.ts";
 import { parseFormula, textToSave } from "./parse-formula.ts";
-import { defaultSampleCount, holdoutPoints, slicePoints, trainingPoints } from "./points.ts";
-import { suspectedPole } from "./poles.ts";
-import { genericNames, type Problem, refuse, type TargetOptions } from "./problem.ts";
+import {
+  defaultSampleCount,
+  encodedDomain,
+  holdoutPoints,
+  reservePoints,
+  slicePoints,
+  trainingPoints,
+  userPoints,
+} from "./points.ts";
+import { suspectedPole, suspectedZero } from "./poles.ts";
+import { genericNames, type Problem, refuse, type Sampler, type Target, type TargetOptions } from "./problem.ts";
+import { withQuadrature } from "./quadrature.ts";
+import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
 
-/** "x = 0.5, y = 2", with what is only rounding beside the domain's width shown as 0. */
-function describePoint(point: ArrayLike<number>, names: readonly string[], ranges: readonly Range[]): string {
-  const shown = (k: number): number => (Math.abs(point[k]) < 1e-12 * (ranges[k][1] - ranges[k][0]) ? 0 : point[k]);
-  return names.map((name, k) => `${name} = ${brief(shown(k), 6)}`).join(", ");
+/** Null for a table, and for a function that is no longer at hand. */
+export function samplerOf(formula: Formula | null, target?: Target): Sampler | null {
+  if (formula) return async (x) => evaluateFormula(formula, x);
+  return typeof target === "function" ? (x) => callFunction(target, x) : null;
+}
+
+function finiteSamples(samples: Dataset): Dataset {
+  if (firstNonFinite(samples.y.data) < 0) return samples;
+  const rows = new Uint32Array(samples.y.rows).map((_, row) => row);
+  return pickSamples(
+    samples,
+    rows.filter((row) => firstNonFinite(rowOf(samples.y, row)) < 0),
+  );
+}
+
+/** A problem's target at more encoded points. Those where it has no encoded value are left out. */
+export async function moreSamples({ fittedTo, encoding }: Problem, sampler: Sampler, x: Matrix): Promise<Dataset> {
+  const y = await sampler(userPoints(x, fittedTo.domain, encoding));
+  return finiteSamples({ x, y: encoded(encoding?.outputs, y) });
+}
+
+export function refuseZero(subject: string, point: ArrayLike<number>, { inputs, domain }: FittedTo): never {
+  throw new InputError(
+    `${subject} reaches 0 at ${describePoint(point, inputs, domain)}, where a relative error has no meaning. ` +
+      "Use --max-error, or keep away from that place.",
+  );
 }
 
 async function domainFor(
@@ -36,6 +69,7 @@ export async function sampleProblem(
   target: string | TargetFunction,
   options: TargetOptions,
   network: Network | undefined,
+  scales: ScaleRequest,
   allowPoles: boolean,
 ): Promise<Problem> {
   refuse(options, ["inputs", "outputs"], "a formula or function");
@@ -55,40 +89,61 @@ export async function sampleProblem(
   checkLimit("samples", count, "samples", "Lower --samples.");
   checkLimit("values", count * (ranges.length + (formula?.outputs.length ?? 1)), "sampled numbers", "Lower --samples.");
 
-  const evaluate = async (x: Matrix): Promise<Matrix> =>
-    formula ? evaluateFormula(formula, x) : callFunction(target as TargetFunction, x);
+  const evaluate = samplerOf(formula, target)!;
+  const outputNames = (outputs: number): string[] =>
+    genericNames(inputs.some((input) => input.startsWith("y")) ? "f" : "y", outputs);
+  const outputCount = async (): Promise<number> =>
+    formula?.outputs.length ?? (scales.log === undefined ? 0 : (await evaluate(trainingPoints(ranges, 2))).columns);
+  const allNames = [...inputs, ...outputNames(await outputCount())];
+  const inputScales = {
+    inputs: chooseScales(
+      "inputs",
+      inputs.map((input, k) => ({ name: input, range: ranges[k] })),
+      scales,
+      allNames,
+    ),
+  };
+  const box = encodedDomain(ranges, inputScales);
+  const evaluateEncoded = (x: Matrix): Promise<Matrix> => evaluate(userPoints(x, ranges, inputScales));
+  const place = (point: ArrayLike<number>): Float64Array =>
+    userPoints({ rows: 1, columns: inputs.length, data: Float64Array.from(point) }, ranges, inputScales).data;
   const sample = async (x: Matrix): Promise<Dataset> => {
-    const y = await evaluate(x);
+    const y = await evaluateEncoded(x);
     const bad = allowPoles
       ? y.data.findIndex((value, i) => Number.isNaN(value) && Number.isNaN(y.data[i + y.columns]))
       : firstNonFinite(y.data);
     if (bad < 0) return { x, y };
-    const place = describePoint(x.data.subarray(Math.floor(bad / y.columns) * x.columns), inputs, ranges);
+    const where = describePoint(place(rowOf(x, Math.floor(bad / y.columns))), inputs, ranges);
     throw new InputError(
-      `${subject} is not finite at ${place}: it gives ${y.data[bad]}. Choose a domain where it is defined.`,
+      `${subject} is not finite at ${where}: it gives ${y.data[bad]}. Choose a domain where it is defined.`,
     );
   };
-  const data = await sample(trainingPoints(ranges, count));
-  const holdout = await sample(holdoutPoints(ranges, count));
-  const pole = await suspectedPole(evaluate, holdout, ranges);
-  const notes = pole
-    ? [
-        `${subject} seems to have a pole near ${describePoint(pole, inputs, ranges)}, between samples. No network can follow it there.`,
-      ]
-    : [];
-  const fittedTo = {
-    inputs,
-    outputs: genericNames(inputs.some((input) => input.startsWith("y")) ? "f" : "y", data.y.columns),
-    domain: ranges,
-    ...(formula && { formula: textToSave(formula) }),
-  };
+  const data = await sample(trainingPoints(box, count));
+  const holdout = await sample(holdoutPoints(box, count));
+  const boundary = reservePoints(box);
+  const reserve = finiteSamples({ x: boundary, y: await evaluateEncoded(boundary) });
+  const outputs = outputNames(data.y.columns);
+  const fittedTo = { inputs, outputs, domain: ranges, ...(formula && { formula: textToSave(formula) }) };
+
+  const all = joinSamples(data, holdout, reserve);
+  const zero = scales.relative && (await suspectedZero(evaluateEncoded, all, box));
+  if (zero) refuseZero(subject, place(zero), fittedTo);
+  const pole = await suspectedPole(evaluateEncoded, holdout, box);
+  const near = pole && describePoint(place(pole), inputs, ranges);
+  const outputColumns = columnRanges(all.y).map((range, k) => ({ name: outputs[k], range }));
+  const encoding = encodingOf(inputScales.inputs, chooseScales("outputs", outputColumns, scales, allNames));
+  const encode = ({ x, y }: Dataset): Dataset => ({ x, y: encoded(encoding?.outputs, y) });
   return {
     name,
     fittedTo,
-    data,
-    holdout,
-    slices: await Promise.all(slicePoints(ranges).map(evaluate)),
+    ...(encoding && { encoding }),
+    data: withQuadrature(encode(data), { fittedTo, encoding }),
+    holdout: withQuadrature(encode(holdout), { fittedTo, encoding }),
+    reserve: encode(reserve),
+    slices: await Promise.all(slicePoints(ranges, encoding).map(evaluate)),
     formula,
-    notes,
+    notes: near
+      ? [`${subject} seems to have a pole near ${near}, between samples. No network can follow it there.`]
+      : [],
   };
 }

@@ -1,3 +1,4 @@
+import type { Encoding } from "../model/encoding.ts";
 import type { FittedTo } from "../model/network.ts";
 import type { Problem } from "./problem.ts";
 
@@ -9,17 +10,20 @@ export interface TargetSummary extends FittedTo {
   readonly name: string;
   /** For a formula: how it was read, with every * and with brackets wherever the order could be doubted. */
   readonly understood?: string;
+  /** Only if a column is on a log scale. */
+  readonly encoding?: Encoding;
   readonly samples: number;
   /** What the user should know: rows or columns left out, or a suspected pole. */
   readonly notes: readonly string[];
 }
 
-export function summariseTarget({ name, fittedTo, data, holdout, formula, notes }: Problem): TargetSummary {
+export function summariseTarget({ name, fittedTo, encoding, data, holdout, formula, notes }: Problem): TargetSummary {
   return {
     kind: formula ? "formula" : holdout ? "function" : "table",
     name,
     ...(formula && { understood: formula.understood }),
     ...fittedTo,
+    ...(encoding && { encoding }),
     samples: data.x.rows,
     notes,
   };

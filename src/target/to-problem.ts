@@ -2,19 +2,19 @@ import type { Network } from "../model/network.ts";
 import { checkMatches } from "../model/parse-network.ts";
 import type { Problem, Target, TargetOptions } from "./problem.ts";
 import { sampleProblem } from "./sampled.ts";
+import type { ScaleRequest } from "./scales.ts";
 import { tableProblem } from "./tabulated.ts";
 
-/** Samples or selects a target. A `network` supplies defaults, and must match the result. */
+/** Samples or selects a target. A `network` supplies defaults, its encoding among them, and must match the result. */
 export async function toProblem(
   target: Target,
   options: TargetOptions,
   network?: Network,
-  poles?: "allow poles",
+  how: ScaleRequest | "allow poles" = { encoding: network?.encoding },
 ): Promise<Problem> {
-  const sampled = typeof target === "string" || typeof target === "function";
-  const problem = sampled
-    ? await sampleProblem(target, options, network, poles !== undefined)
-    : tableProblem(target, options, network);
+  const scales = how === "allow poles" ? {} : how;
+  if (typeof target !== "string" && typeof target !== "function") return tableProblem(target, options, network, scales);
+  const problem = await sampleProblem(target, options, network, scales, how === "allow poles");
   if (network) checkMatches(network, problem.data);
   return problem;
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
 import { ENDINGS, shapePhrase, showError, showNumber, showRatio, whereMeasured } from "../../report/labels.ts";
-import { examples, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
+import { examples, LOG_FLAG, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
@@ -11,6 +11,7 @@ import { hiddenWidths, number, words } from "../values.ts";
 
 export function define(command: Command): void {
   targetFlags(command.argument("<target>", TARGET_HELP))
+    .option(...LOG_FLAG)
     .option("--noise <level>", "noise to add, as a fraction of the target's deviation", number)
     .optionsGroup("Network:")
     .option("--hidden <widths>", "the hidden layers' widths, or none (default: 8)", hiddenWidths)

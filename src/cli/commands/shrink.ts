@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { metricOf } from "../../fit/criterion.ts";
 import { shrink, type ShrinkOptions } from "../../index.ts";
-import { brief, counted, readableJson } from "../../model/text.ts";
+import { counted, readableJson } from "../../model/text.ts";
+import { growthAdvice } from "../../report/advice.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
@@ -35,16 +37,19 @@ export async function run(
   printNotes(result.target.notes);
   if (!result.withinTolerance) process.exitCode = 1;
   if (json) return printJson(result);
-  const [given] = result.steps;
+  const [{ growth }, [given]] = [result, result.steps];
   const outcome = result.withinTolerance
     ? [...smallestSentences(result), out === undefined ? "Add --out smallest.json to save it." : `Saved as ${saved}`]
-    : [
-        `Neither it nor any network that was tried is within ${brief(result.tolerance)}. Raise the tolerance or --effort, or start from a larger network.`,
-      ];
+    : [growthAdvice(growth!, result.target, metricOf(options), options.effort)];
+  const grew =
+    growth?.ending === "met"
+      ? [`It is outside the tolerance, so networks were grown first, in ${counted(growth.rounds, "round")}.`]
+      : [];
   console.log(
     [
       describeTarget(result.target),
       `The given network has ${counted(given.nonzero, "nonzero parameter")}.`,
+      ...grew,
       ...outcome,
     ].join("\n"),
   );

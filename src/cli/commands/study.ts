@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Command } from "commander";
 import { InputError, study, type StudyOptions, studyShard, type StudyStart } from "../../index.ts";
 import { brief, counted } from "../../model/text.ts";
-import { examples, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
+import { examples, LOG_FLAG, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { checkOwnJournal, journalOf, journalPath } from "../journal-file.ts";
 import { lockFolder } from "../lock.ts";
 import { loadTarget, type TableFlags } from "../read.ts";
@@ -14,17 +14,23 @@ import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
 
 export function define(command: Command): void {
   targetFlags(command.argument("<target>", TARGET_HELP))
+    .option(...LOG_FLAG)
     .optionsGroup("Sweep:")
     .option("--depths <list>", "numbers of hidden layers (default: 1,2)", wholeNumbers)
     .option("--widths <list>", "units per layer, as 1..10 or 2,4,8; every combination is tried", wholeNumbers)
     .option(
       "--activations <list>",
-      "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, identity",
+      "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, rational, identity",
       words,
     )
     .option("--seeds <n>", "random starts for each network (default: 3)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
     .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
+    .option(
+      "--grow",
+      "grow networks if the sweep has no winner (default: unless you give its shapes, samples or training)",
+    )
+    .option("--no-grow", "run the sweep alone")
     .option("--shard <i/n>", "make only this share of the fits, counting from 1; see merge", shardOf)
     .option("--top <k>", "members that get their full geometry (default: 5)", number);
   shrinkFlags(command).option("--no-shrink", "do not search for a network smaller than the winner");

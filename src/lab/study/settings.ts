@@ -45,7 +45,8 @@ export function numberOf(text: string): number | undefined {
 export function sweepOptions({ activations, depths, widths, seeds, seed, tolerance }: Settings): StudyOptions {
   return {
     activations: listOf(activations) as Activation[] | undefined,
-    depths: listOf(depths)?.map(Number),
+    // Depths that are given make an experiment, which does not grow.
+    depths: depths === DEFAULTS.depths ? undefined : listOf(depths)?.map(Number),
     widths: listOf(widths)?.map(Number),
     seeds: numberOf(seeds),
     seed: numberOf(seed),

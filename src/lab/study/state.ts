@@ -143,7 +143,9 @@ export async function startStudy(subjectOf: (worker: LibraryWorker) => Promise<S
     });
     if (worker !== active) return;
     batch(() => {
-      redraw();
+      // The worst points that the study found may have raised some errors.
+      fits.value = arrived.map((fit) => ({ ...fit, ...study.fits[fit.index] }));
+      clearTimeout(timer);
       result.value = study;
       state.value = "done";
     });

@@ -1,6 +1,7 @@
 // Where in the space of architectures the class lies.
 
 import * as Plot from "@observablehq/plot";
+import { metricOf } from "../../fit/criterion.ts";
 import { lowest } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
@@ -108,7 +109,7 @@ export function classSizeFigure({ fits, tolerance, settings }: Study): Figure {
   );
   const x = logAxis(`tolerance ε (${errorName(settings)})`, [
     tolerance,
-    ...errors.flatMap((level) => [level[0], Math.min(settings.maxError ? Infinity : 2, level.at(-1)!)]),
+    ...errors.flatMap((level) => [level[0], Math.min(metricOf(settings) === "largest" ? Infinity : 2, level.at(-1)!)]),
   ]);
   const [low, high] = x.domain as number[];
   const steps = errors.map((level, k) => {

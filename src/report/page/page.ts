@@ -1,6 +1,7 @@
 // A result as one HTML file that needs nothing else. Import it lazily: it brings the plotting library.
 
 import notices from "#embedded/report-notices";
+import { metricOf } from "../../fit/criterion.ts";
 import { brief, counted } from "../../model/text.ts";
 import type { Study } from "../../study/result.ts";
 import type { TargetSummary } from "../../target/summary.ts";
@@ -49,11 +50,14 @@ ${inertText("third-party-notices", notices)}</body></html>
 
 function method(study: Study): Html {
   const command = studyCommand(study);
-  const error = study.settings.maxError
-    ? "The largest absolute error on the samples, in the target's units."
-    : study.target.kind === "table"
-      ? "NRMSE on the table, divided by 1 − parameters/values to estimate the error on new rows. Networks with more parameters than half the values are excluded."
-      : "NRMSE against the clean target, on dense points that were not trained on.";
+  const error = {
+    largest: "The largest absolute error on the samples and at the worst points found, in the target's units.",
+    relative: "The largest |error|/|target| on the samples and at the worst points found.",
+    nrmse:
+      study.target.kind === "table"
+        ? "NRMSE on the table, divided by 1 − parameters/values to estimate the error on new rows. Networks with more parameters than half the values are excluded."
+        : "NRMSE against the clean target, on dense points that were not trained on.",
+  }[metricOf(study.settings)];
   const terms = [
     ["Class error", `${error} NRMSE is the root mean square error over the target's standard deviation.`],
     ["Tolerance", `ε = ${brief(study.tolerance)}. The rule: ${study.toleranceRule}.`],
@@ -68,7 +72,7 @@ function method(study: Study): Html {
     ],
     [
       "Sweep",
-      `${counted(study.fits.length, "fit")} by ${study.settings.optimizer}, on ${counted(study.target.samples, "sample")}. Geometry is in the networks' scaled units, with ReLU units balanced.`,
+      `${counted(study.fits.filter(({ round }) => !round).length, "fit")} by ${study.settings.optimizer}, on ${counted(study.target.samples, "sample")}. Geometry is in the networks' scaled units, with ReLU units balanced.`,
     ],
   ];
   const repeat = command

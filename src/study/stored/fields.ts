@@ -58,7 +58,10 @@ export const SETTINGS = v.object({
   top: whole(1),
   tolerance: v.optional(positive),
   maxError: v.optional(positive),
+  relativeError: v.optional(positive),
   dense: v.optional(v.boolean()),
   effort: v.optional(positive),
   shrink: v.optional(v.boolean()),
+  grow: v.optional(v.literal(true)),
+  log: v.optional(v.array(v.string())),
 });

@@ -3,11 +3,18 @@
 import * as v from "valibot";
 import { REVISION } from "../../fit/revision.ts";
 import type { Workload } from "../../fit/workload.ts";
+import { logColumns } from "../../model/encoding.ts";
 import { hashOf } from "../../model/hash.ts";
 import { conform, fromJson, header, whole } from "../../model/schema.ts";
 import { RECIPE } from "./fields.ts";
 
-const SETTINGS = v.object({ ...RECIPE, seed: whole(0), maxError: v.boolean() });
+const SETTINGS = v.object({
+  ...RECIPE,
+  seed: whole(0),
+  maxError: v.boolean(),
+  relativeError: v.optional(v.literal(true)),
+  log: v.optional(v.string()),
+});
 
 const HEADER = v.object({
   // Version 2 has revisions. A release that knows nothing of them must refuse it.
@@ -28,11 +35,17 @@ function hashOfNumbers(values: Float64Array): number {
 }
 
 /** Everything that a fit depends on besides its identity. */
-export function headerOf({ problem: { data, holdout }, recipe, seed, metric }: Workload): Header {
+export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recipe, seed, metric }: Workload): Header {
   const hashes = [data.x, data.y, holdout?.y].map((matrix) =>
     matrix ? `${matrix.columns} ${hashOfNumbers(matrix.data)}` : "",
   );
-  const settings: Header["settings"] = { ...recipe, seed, maxError: metric === "largest" };
+  const settings: Header["settings"] = {
+    ...recipe,
+    seed,
+    maxError: metric === "largest",
+    ...(metric === "relative" && { relativeError: true }),
+    ...(encoding && { log: logColumns(encoding, fittedTo).join() }),
+  };
   return {
     format: "sloppynet/journal",
     version: 2,

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { metricOf } from "../../fit/criterion.ts";
 import type { Workload } from "../../fit/workload.ts";
 import type { Dataset } from "../../model/dataset.ts";
+import { ENCODING } from "../../model/encoding.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { FITTED_TO } from "../../model/parse-network.ts";
 import { conform, whole } from "../../model/schema.ts";
@@ -22,7 +23,7 @@ export interface ShardManifest {
 }
 
 const MATRIX = v.object({ rows: whole(1), columns: whole(1), data: VECTOR });
-const DATASET = v.object({ x: MATRIX, y: MATRIX });
+const DATASET = v.object({ x: MATRIX, y: MATRIX, weights: v.optional(MATRIX) });
 
 const UNARY_OPERATIONS = [
   ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
@@ -56,15 +57,16 @@ const MANIFEST = v.object({
     problem: v.object({
       name: v.string(),
       fittedTo: v.object(FITTED_TO),
+      encoding: v.optional(ENCODING),
       data: DATASET,
       holdout: v.nullable(DATASET),
+      reserve: v.optional(v.nullable(DATASET), null),
       slices: v.nullable(v.array(MATRIX)),
       formula: v.nullable(FORMULA),
       notes: v.array(v.string()),
     }),
     recipe: v.object(RECIPE),
     seed: whole(0),
-    absolute: v.boolean(),
   }),
 });
 
@@ -72,8 +74,8 @@ function storedMatrix({ rows, columns, data }: Matrix): v.InferInput<typeof MATR
   return { rows, columns, data: Array.from(data) };
 }
 
-function storedDataset({ x, y }: Dataset): v.InferInput<typeof DATASET> {
-  return { x: storedMatrix(x), y: storedMatrix(y) };
+function storedDataset({ x, y, weights }: Dataset): v.InferInput<typeof DATASET> {
+  return { x: storedMatrix(x), y: storedMatrix(y), weights: weights && storedMatrix(weights) };
 }
 
 export function isManifestLine(line: string): boolean {
@@ -81,7 +83,7 @@ export function isManifestLine(line: string): boolean {
 }
 
 export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
-  const { name, fittedTo, data, holdout, slices, formula, notes } = workload.problem;
+  const { name, fittedTo, encoding, data, holdout, reserve, slices, formula, notes } = workload.problem;
   return lineOf({
     shard,
     settings,
@@ -89,15 +91,16 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
       problem: {
         name,
         fittedTo,
+        encoding,
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
+        reserve: reserve && storedDataset(reserve),
         slices: slices && slices.map(storedMatrix),
         formula: formula && v.parse(FORMULA, formula),
         notes,
       },
       recipe: workload.recipe,
       seed: workload.seed,
-      absolute: workload.metric === "largest",
     },
   });
 }
@@ -105,5 +108,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
 export function parseManifest(json: string, subject: string): ShardManifest {
   const { shard, settings, workload } = conform(MANIFEST, JSON.parse(json), subject);
   const { problem, recipe, seed } = workload;
-  return { shard, settings, workload: { problem, recipe, seed, metric: metricOf(settings) } };
+  // Version 1 has no reserve, so the training samples stand in.
+  const reserve = problem.reserve ?? (problem.holdout && problem.data);
+  return { shard, settings, workload: { problem: { ...problem, reserve }, recipe, seed, metric: metricOf(settings) } };
 }

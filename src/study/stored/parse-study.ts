@@ -1,6 +1,7 @@
 // study.json. It is also the public `Study`, so the type checker holds the two together.
 
 import * as v from "valibot";
+import { ENCODING } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { inputCount, outputCount, parameterCount } from "../../model/network.ts";
 import { FITTED_TO, parseNetwork } from "../../model/parse-network.ts";
@@ -18,6 +19,9 @@ const FIT = {
   determinedDirections: size,
   modelIndex: signed,
   untrainedEffectiveRank: size,
+  round: v.optional(whole(1)),
+  parent: v.optional(v.nullable(whole(0))),
+  move: v.optional(v.picklist(["grow", "restart"])),
   crossValidated: v.optional(size),
 };
 
@@ -64,12 +68,13 @@ const SMALLEST = v.object({
 });
 
 const STUDY = v.object({
-  ...header("sloppynet/study", 1),
+  ...header("sloppynet/study", 1, 2),
   target: v.object({
     kind: v.picklist(["formula", "function", "table"]),
     name: v.string(),
     understood: v.optional(v.string()),
     ...FITTED_TO,
+    encoding: v.optional(ENCODING),
     samples: whole(1),
     notes: v.array(v.string()),
   }),
@@ -80,6 +85,15 @@ const STUDY = v.object({
   indexRule: v.string(),
   notes: v.optional(v.array(v.string())),
   fits: v.pipe(v.array(v.object(FIT)), v.nonEmpty("must not be empty")),
+  growth: v.optional(
+    v.object({
+      ending: v.picklist(["met", "budget", "stalled", "jump", "pole"]),
+      place: v.optional(numbers),
+      jump: v.optional(nonNegative),
+      rounds: whole(0),
+      closest: v.optional(nonNegative),
+    }),
+  ),
   classes: v.array(
     v.object({
       noise: nonNegative,
@@ -111,6 +125,8 @@ function inconsistency({ target, settings, fits, classes, best, smallest, previe
     outputCount(network) === outputs.length &&
     [stiffest, sloppiest].every((direction) => !direction || direction.vector.length === parameterCount(network));
   if (inputs.length === 0 || outputs.length === 0 || domain.length !== inputs.length) return "target";
+  const { encoding = target } = target;
+  if (encoding.inputs.length !== inputs.length || encoding.outputs.length !== outputs.length) return "target";
   const lines = slicePoints(domain);
   const checks = {
     fits:

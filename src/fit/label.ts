@@ -1,0 +1,36 @@
+// A fitted network as it is handed back.
+
+import { withAccuracy } from "../model/accuracy.ts";
+import { type Network, withEncoding } from "../model/network.ts";
+import type { Problem } from "../target/problem.ts";
+import type { Confirmation } from "./confirm.ts";
+import type { Criterion } from "./criterion.ts";
+import { judgedNrmse, judgedSamples, truthOf } from "./error.ts";
+
+const FIELDS = { nrmse: "nrmse", largest: "maxError", relative: "relativeError" } as const;
+
+/** Ready for the user's own values. */
+export function usable(network: Network, { encoding, fittedTo }: Problem): Network {
+  return { ...withEncoding(network, encoding), fittedTo };
+}
+
+/** With its errors too, and the tolerance if it meets it. */
+export function labelled(
+  network: Network,
+  problem: Problem,
+  { metric, tolerance }: Criterion,
+  { maxError, relativeError }: Confirmation,
+): Network {
+  const errors = {
+    nrmse: judgedNrmse(network, problem),
+    maxError,
+    ...(relativeError !== undefined && { relativeError }),
+  };
+  if (!Object.values(errors).every(Number.isFinite)) return usable(network, problem);
+  return withAccuracy(usable(network, problem), {
+    ...errors,
+    deviations: truthOf(judgedSamples(problem), problem.encoding).deviations,
+    ...(errors[FIELDS[metric]]! <= tolerance && { tolerance: { [FIELDS[metric]]: tolerance } }),
+    measuredOn: problem.holdout ? "unseen points" : "training rows",
+  });
+}

@@ -1,0 +1,73 @@
+// The constants that steer the searches. Work is in the units of `stepCost`: a core does some 1e10 a second.
+
+/** Chosen on the tuning targets of `npm run bench:accuracy`. */
+export const REFIT = {
+  /** The share of the tolerance that a refit aims under, by number of inputs, so that other points and proofs agree. */
+  margins: [0.985, 0.95, 0.95, 0.93],
+  mostSteps: 400,
+  /** Above this many free parameters, refits are by L-BFGS. */
+  mostForLevenbergMarquardt: 600,
+  /** The work of copying, checking and choosing around each refit. */
+  overhead: 1.2e6,
+  /** How often a refit adds its worst points to its samples, and goes on. */
+  rounds: 5,
+  /** With several inputs, the least samples for each parameter. */
+  samplesPerParameter: 6,
+  mostTableRows: 2048,
+  /** A column stays centred if its mean is over this many deviations, or it could not be fitted. */
+  centredOffset: 30,
+  levellingSteps: 120,
+  /** How often a search for the worst points may send a network back to be refitted. */
+  searches: 8,
+  /** The work of one such search, for each input. */
+  searchWork: 1e8,
+};
+
+/** Chosen on the tuning targets of `npm run bench:accuracy`. */
+export const GROWTH = {
+  /** Networks grown side by side in each round. The count is fixed, so that results do not depend on the workers. */
+  lineages: 4,
+  /** Each one's work in each round, for one input. The budget ends with the list. */
+  roundWork: [4e8, 8e8, 1.6e9, 3.2e9, 5e9, 6e9, 6e9],
+  /** With several inputs, this many times as much. */
+  severalInputs: 4,
+  /** A kind of network is grown further while its error is within this many times the lowest. */
+  keepingUp: 10,
+  /** Growth has stalled when two rounds leave more than this share of the error. */
+  stalledShare: 0.9,
+  /** Steepnesses that are tried for a new unit, with one input and with several, and the steps that each gets. */
+  trials: [5, 2],
+  trialSteps: 20,
+  /** The steps for the best of them. */
+  steps: 100,
+  /** The share by which the units grow at once, with one input and with several. */
+  unitShares: [0.1, 0.2],
+  mostParameters: 600,
+};
+
+/** Chosen on `npm run bench -- shrinking`, and checked on `npm run bench:accuracy`. */
+export const SHRINK = {
+  rounds: 8,
+  tasksPerRound: 12,
+  taskWork: 5e8,
+  /** A task gets at least this many steps of the network to beat, so large networks get fewer tasks. */
+  leastTaskSteps: 1500,
+  leaders: 3,
+  /** The places, from the smallest up, of the networks that are put to the final check until one passes. */
+  finalists: [0, 1, 2, 4, 7, 11, 17, 26],
+};
+
+/** How a table's fits are judged. Chosen on `npm run bench:tables`. */
+export const TABLES = {
+  /** The default tolerance, over the best estimate of the error. */
+  classMargin: 1.05,
+  /** Unless the user set the tolerance, the winner's estimate over the best: a smaller size may not cost more. */
+  winnerMargin: 1.015,
+  /** Fits whose cross-validated error is over this many times the best cannot win. Five folds cannot judge more finely. */
+  heldOutMargin: 1.3,
+  /** With this many values for each parameter, a refit that starts from the fit itself has nothing to memorise. */
+  valuesPerParameterToReuse: 100,
+  /** Shapes that are cross-validated from each end of the class: the lowest indexes and the lowest errors. */
+  candidates: 6,
+  freshStarts: 3,
+};

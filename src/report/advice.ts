@@ -1,0 +1,62 @@
+// Why there is no winner, and what would help. It names nothing that would not.
+
+import { metricOf, TOLERANCE_NAMES } from "../fit/criterion.ts";
+import type { Metric } from "../fit/error.ts";
+import { brief, counted, flagOf } from "../model/text.ts";
+import type { Growth } from "../shrink/growth.ts";
+import type { Study } from "../study/result.ts";
+import { describePoint } from "../target/domain.ts";
+import type { TargetSummary } from "../target/summary.ts";
+import { roundedUp, showError } from "./labels.ts";
+
+/** The flag with a tolerance that the closest fit meets, with room for what a search or a proof may add. */
+function looser(metric: Metric, closest: number, { inputs, kind }: TargetSummary): string {
+  const room = kind === "table" || inputs.length === 1 ? 1.06 : 1.3;
+  return `${flagOf(TOLERANCE_NAMES[metric])} ${roundedUp(room * closest, 2)}`;
+}
+
+export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metric, effort = 1): string {
+  const closest = growth.closest ?? Infinity;
+  const where = growth.place && describePoint(growth.place, target.inputs, target.domain);
+  if (growth.ending === "pole")
+    return `The target seems to have a pole near ${where}, which no network can follow. Choose a --domain without it.`;
+  if (growth.ending === "jump") {
+    return (
+      `The target jumps by ${metric === "relative" ? "a share of " : ""}${brief(growth.jump!)} at ${where}, and a network is continuous, so it must ` +
+      "be off by half of that. Fit each side with its own --domain, or give a --tolerance on the NRMSE instead."
+    );
+  }
+  const isUseful = metric === "largest" || closest < 0.3 || (target.kind === "table" && metric === "nrmse");
+  const lastResort = isUseful
+    ? looser(metric, closest, target)
+    : target.kind === "table"
+      ? "other --inputs"
+      : "a narrower --domain";
+  const reached = `No network is within the tolerance; the closest reaches ${showError(closest)}.`;
+  return growth.ending === "budget"
+    ? `${reached} It was still improving when the budget ended. Try --effort ${brief(4 * effort)}, or ${lastResort}.`
+    : `${reached} More units had stopped helping. Try ${lastResort}.`;
+}
+
+export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, growth }: Study): string {
+  const metric = metricOf(settings);
+  if (fits.every((fit) => fit.failed))
+    return "Every fit diverged. Lower --learning-rate, or use the default optimizer.";
+  if (top.length === 0) {
+    const fewest = fits.reduce((least, fit) => Math.min(least, fit.parameters), Infinity);
+    return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${Math.ceil((2 * fewest) / target.outputs.length)}. Add rows, or fit one network with \`sloppynet fit\`.`;
+  }
+  const closest = top[0].classError!;
+  if (growth?.place) return growthAdvice(growth, target, metric);
+  if (size > 0 && target.kind === "table")
+    return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
+  if (size > 0 && metric !== "nrmse")
+    return "No member's error could be proven, as happens near a 0/0. `sloppynet bound` names the place: keep the --domain away from it, or rewrite the formula there.";
+  if (size > 0) return "The target has more narrow features than the study could sample. Try a narrower --domain.";
+  if (growth) return growthAdvice(growth, target, metric, settings.effort);
+  const ways =
+    target.kind === "table"
+      ? "Try "
+      : "The sweep was run as given. Add --grow to go beyond its --widths and --samples, or try ";
+  return `No network is within the tolerance; the closest reaches ${showError(closest)}. ${ways}${looser(metric, closest, target)}.`;
+}
