@@ -15,6 +15,8 @@ function language(type: string, f: string): Language {
   const decay = `${type} decay = exp${f}(-fabs${f}(z));`;
   return {
     reserved: `${KEYWORDS} ${MATH_FUNCTIONS.replace(/\w+/g, "$& $&f $&l")}`,
+    log: `log${f}`,
+    exp: `exp${f}`,
     suffix: f,
     activations: {
       tanh: `tanh${f}`,

@@ -2,6 +2,7 @@
 
 import { portableMath } from "../../engine/math.ts";
 import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
+import { type Arithmetic, forward } from "../../model/forward.ts";
 import { type Matrix, toRows } from "../../model/matrix.ts";
 import { type Network, outputCount } from "../../model/network.ts";
 
@@ -37,19 +38,25 @@ function activations(elementary: boolean): Record<Activation, (z: number) => num
   };
 }
 
-/** A plain network's outputs. The inputs are rounded too, as the caller's would be. */
-export function float32Outputs(network: Network, x: Matrix, elementary = false): Matrix {
+function float32Arithmetic(elementary: boolean): Arithmetic<number> {
+  const { exp, log } = portableMath();
   const activate = activations(elementary);
-  const outputs = toRows(x).flatMap((row) =>
-    network.layers.reduce(
-      (values, { weights, biases, activation }) =>
-        weights.map((unit, i) => {
-          let total = 0;
-          for (let k = 0; k < unit.length; k++) if (unit[k] !== 0) total = f(total + f(unit[k] * values[k]));
-          return f(activate[activation](f(total + (biases?.[i] ?? 0))));
-        }),
-      row.map(f),
-    ),
-  );
+  return {
+    weightedSum(weights, values, bias) {
+      let total = 0;
+      for (let k = 0; k < weights.length; k++) if (weights[k] !== 0) total = f(total + f(f(weights[k]) * values[k]));
+      return f(total + f(bias));
+    },
+    divide: (value, divisor) => f(value / f(divisor)),
+    activate: (activation, sum) => f(activate[activation](sum)),
+    log: (value) => f(log(value)),
+    exp: (value) => f(exp(value)),
+  };
+}
+
+/** A network's outputs. The inputs are rounded too, as the caller's would be. */
+export function float32Outputs(network: Network, x: Matrix, elementary = false): Matrix {
+  const arithmetic = float32Arithmetic(elementary);
+  const outputs = toRows(x).flatMap((row) => forward(network, arithmetic, row.map(f)));
   return { rows: x.rows, columns: outputCount(network), data: Float64Array.from(outputs) };
 }

@@ -14,6 +14,8 @@ const LANGUAGE: Language = {
     sin sinh sizeof smooth smoothstep sqrt static step struct subroutine superp switch tan tanh template texture this
     transpose true trunc typedef uint uniform union unsigned using varying void volatile while writeonly
     ${"vec2 vec3 vec4".replace(/\w+/g, "$& b$& d$& i$& u$&")}`,
+  log: "log",
+  exp: "exp",
   activations: {
     // Some drivers compute tanh from exponentials, which overflow.
     tanh: ["return tanh(clamp(z, -10.0, 10.0));"],

@@ -7,6 +7,8 @@ const LANGUAGE: Language = {
   reserved: `Math arguments await break case catch class const continue debugger default delete do else enum eval export
     extends false finally for function if implements import instanceof interface let new null package private protected
     public return static super switch this throw true try typeof undefined var void while with yield`,
+  log: "Math.log",
+  exp: "Math.exp",
   activations: {
     tanh: "Math.tanh",
     sin: "Math.sin",

@@ -6,6 +6,8 @@ const DECAY = "decay = math.exp(-abs(z))";
 const LANGUAGE: Language = {
   reserved: `False None True abs and as assert async await break class continue def del elif else except finally for from
     global if import is lambda math max nonlocal not or pass raise return try while with yield`,
+  log: "math.log",
+  exp: "math.exp",
   bracketLines: true,
   activations: {
     tanh: "math.tanh",

@@ -2,6 +2,7 @@
 
 import type { Activation } from "../../model/activation.ts";
 import { InputError } from "../../model/errors.ts";
+import { type Arithmetic, forward } from "../../model/forward.ts";
 import type { Network } from "../../model/network.ts";
 import { quoted } from "../../model/text.ts";
 import type { Export, Precision } from "./format.ts";
@@ -12,6 +13,9 @@ export interface Language {
   readonly reserved: string;
   /** Each activation as a built-in function's name, or as the lines of a function of z. */
   readonly activations: Record<Exclude<Activation, "identity">, string | readonly string[]>;
+  /** The built-in functions for log scales. */
+  readonly log: string;
+  readonly exp: string;
   readonly suffix?: string;
   /** Whether a statement runs over several lines only inside brackets. */
   readonly bracketLines?: boolean;
@@ -23,6 +27,22 @@ interface Program {
   readonly helpers: readonly (readonly [name: string, lines: readonly string[]])[];
   readonly steps: readonly (readonly [name: string, value: string])[];
   readonly outputs: readonly string[];
+}
+
+/** An expression that needs no brackets, or the terms of a sum, each with its sign. */
+type Code = string | readonly string[];
+
+interface Value {
+  readonly code: Code;
+  /** The inputs and steps that the code names. */
+  readonly reads: readonly string[];
+}
+
+interface Step {
+  readonly name: string;
+  readonly code: string;
+  readonly reads: readonly string[];
+  readonly helper?: Program["helpers"][number];
 }
 
 const TERMS_PER_LINE = 3;
@@ -47,57 +67,90 @@ function parameterNames(network: Network): string[] {
   return new Set(names).size === names.length ? names : names.map((name, k) => `${name}_${k + 1}`);
 }
 
-/** For the inputs and then each layer, which values reach an output. */
-function neededValues({ layers }: Network): boolean[][] {
-  const needed = [layers.at(-1)!.weights.map(() => true)];
-  for (const { weights } of layers.toReversed())
-    needed.unshift(weights[0].map((_, k) => weights.some((row, i) => needed[0][i] && row[k] !== 0)));
-  return needed;
+function textOf(code: Code): string {
+  if (typeof code === "string") return code;
+  return code
+    .map((term, k) => (k === 0 ? term.replace(/^\+? ?(-?) ?/, "$1") : (k % TERMS_PER_LINE ? " " : "\n    ") + term))
+    .join("");
 }
 
-export function programOf({ network, precision, name }: Export, language: Language): Program {
-  if (name === "in" || language.reserved.split(/\s+/).includes(name))
-    throw new InputError(`${quoted(name)} already has a meaning in that language. Choose another --name.`);
+/** An arithmetic of text. It adds an assignment to `steps` for each unit and each logarithm. */
+function sourceArithmetic({ network, precision, name }: Export, language: Language, steps: Step[]): Arithmetic<Value> {
   const number = (value: number): string => literal(value, precision) + (language.suffix ?? "");
   const term = (weight: number, factor?: string): string => {
     const size = Math.abs(weight);
     return `${weight < 0 ? "-" : "+"} ${factor ? (size === 1 ? factor : `${number(size)} * ${factor}`) : number(size)}`;
   };
-  const total = (terms: readonly string[]): string =>
-    terms
-      .map((text, k) => (k === 0 ? text.replace(/^\+? ?(-?) ?/, "$1") : (k % TERMS_PER_LINE ? " " : "\n    ") + text))
-      .join("") || number(0);
-
-  const helpers = new Map<string, readonly string[]>();
-  const call = (activation: Activation, sum: string): string => {
-    if (activation === "identity") return language.bracketLines && sum.includes("\n") ? `(${sum})` : sum;
-    const definition = language.activations[activation];
-    if (typeof definition === "string") return `${definition}(${sum})`;
-    const helper = `${name}_${activation.replace("-", "_")}`;
-    helpers.set(helper, definition);
-    return `${helper}(${sum})`;
+  const text = (code: Code): string => textOf(code) || number(0);
+  const operand = (code: Code): string => (typeof code === "string" ? code : `(${text(code)})`);
+  const statement = (code: Code): string =>
+    language.bracketLines && text(code).includes("\n") ? operand(code) : text(code);
+  const assign = (step: Step): Value => {
+    steps.push(step);
+    return { code: step.name, reads: [step.name] };
   };
+  // The parts are needed just when their unit is, so the unit answers for what they read.
+  const inParts = ({ code, reads }: Value, unit: string): Value => {
+    if (typeof code === "string") return { code, reads };
+    const [terms, parts] = [[...code], [] as string[]];
+    while (terms.length > TERMS_PER_STEP) {
+      const part = `${unit}_part${parts.length + 1}`;
+      assign({ name: part, code: statement(terms.splice(0, TERMS_PER_STEP, term(1, part))), reads: [] });
+      parts.push(part);
+    }
+    return { code: terms, reads: [...reads, ...parts] };
+  };
+  return {
+    weightedSum(weights, values, bias) {
+      const used = [...weights.keys()].filter((k) => weights[k] !== 0);
+      return {
+        code: [...used.map((k) => term(weights[k], operand(values[k].code))), ...(bias ? [term(bias)] : [])],
+        reads: used.flatMap((k) => values[k].reads),
+      };
+    },
+    divide: ({ code, reads }, divisor) => ({ code: [`+ ${operand(code)} / ${number(divisor)}`], reads }),
+    activate(activation, sum, layer, index) {
+      const unit = layer === network.layers.length - 1 ? `out${index + 1}` : `unit${layer + 1}_${index + 1}`;
+      const { code, reads } = inParts(sum, unit);
+      if (activation === "identity") return assign({ name: unit, code: statement(code), reads });
+      const definition = language.activations[activation];
+      if (typeof definition === "string") return assign({ name: unit, code: `${definition}(${text(code)})`, reads });
+      const helper = `${name}_${activation.replace("-", "_")}`;
+      return assign({ name: unit, code: `${helper}(${text(code)})`, reads, helper: [helper, definition] });
+    },
+    log: ({ code, reads }) =>
+      assign({ name: `logarithm${steps.length + 1}`, code: `${language.log}(${text(code)})`, reads }),
+    exp: ({ code, reads }) => ({ code: `${language.exp}(${text(code)})`, reads }),
+  };
+}
 
+/** The inputs and steps that reach an output. */
+function neededNames(steps: readonly Step[], outputs: readonly Value[]): Set<string> {
+  const needed = new Set(outputs.flatMap(({ reads }) => reads));
+  for (const { name, reads } of steps.toReversed()) if (needed.has(name)) for (const read of reads) needed.add(read);
+  return needed;
+}
+
+export function programOf(job: Export, language: Language): Program {
+  const { network, name } = job;
+  if (name === "in" || language.reserved.split(/\s+/).includes(name))
+    throw new InputError(`${quoted(name)} already has a meaning in that language. Choose another --name.`);
   const inputs = parameterNames(network);
-  const needed = neededValues(network);
-  const steps: [string, string][] = [];
-  const outputs = network.layers.reduce(
-    (values, { weights, biases, activation }, l) =>
-      weights.map((row, i) => {
-        const unit = l === network.layers.length - 1 ? `out${i + 1}` : `unit${l + 1}_${i + 1}`;
-        if (!needed[l + 1][i]) return unit;
-        const terms = row.flatMap((weight, k) => (weight === 0 ? [] : term(weight, values[k])));
-        if (biases?.[i]) terms.push(term(biases[i]));
-        for (let part = 1; terms.length > TERMS_PER_STEP; part++) {
-          const partial = `${unit}_part${part}`;
-          steps.push([partial, call("identity", total(terms.splice(0, TERMS_PER_STEP, term(1, partial))))]);
-        }
-        steps.push([unit, call(activation, total(terms))]);
-        return unit;
-      }),
-    inputs,
+  const steps: Step[] = [];
+  const outputs = forward(
+    network,
+    sourceArithmetic(job, language, steps),
+    inputs.map((input): Value => ({ code: input, reads: [input] })),
   );
-  return { inputs, unusedInputs: inputs.filter((_, k) => !needed[0][k]), helpers: [...helpers], steps, outputs };
+  const needed = neededNames(steps, outputs);
+  const kept = steps.filter((step) => needed.has(step.name));
+  return {
+    inputs,
+    unusedInputs: inputs.filter((input) => !needed.has(input)),
+    helpers: [...new Map(kept.flatMap(({ helper }) => (helper ? [helper] : [])))],
+    steps: kept.map((step) => [step.name, step.code]),
+    outputs: outputs.map(({ code }) => textOf(code)),
+  };
 }
 
 export function indented(lines: readonly string[], indent: string): string {
