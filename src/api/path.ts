@@ -1,3 +1,4 @@
+import { isTanhLike } from "../fibre/groups.ts";
 import { waypointsBetween } from "../fibre/path.ts";
 import { InputError } from "../model/errors.ts";
 import { flatten, hiddenWidths, type Network } from "../model/network.ts";
@@ -15,10 +16,10 @@ export interface Path {
 
 function checkShallowTanh(network: Network): Network {
   const checked = checkNetwork(network);
-  const activations = checked.layers.map(({ activation }) => activation).join(", ");
-  if (activations === "tanh, identity") return checked;
+  const [hidden, ...rest] = checked.layers.map(({ activation }) => activation);
+  if (isTanhLike(hidden) && rest.join() === "identity") return checked;
   throw new InputError(
-    `Paths are known only for one hidden layer of tanh units and a linear output, not for ${activations}.`,
+    `Paths are known only for one hidden layer of tanh or rational units and a linear output, not for ${[hidden, ...rest].join(", ")}.`,
   );
 }
 
@@ -30,13 +31,15 @@ function withBiasesOf(network: Network, other: Network): Network {
   return { ...network, layers };
 }
 
-/** A path inside the fibre between two equivalent tanh networks, in the first one's scaling. */
+/** A path inside the fibre between two equivalent tanh or rational networks, in the first one's scaling. */
 export async function path(from: Network, to: Network): Promise<Path> {
   const none = (reason: string): Path => ({ waypoints: [], reason });
   const [first, second] = [checkShallowTanh(from), checkShallowTanh(to)];
   const { verdict } = await compare(first, second);
   if (verdict === "different") return none("The networks compute different functions.");
   if (verdict === "unknown") return none("The networks could not be shown to compute the same function.");
+  if (first.layers[0].activation !== second.layers[0].activation)
+    return none("The networks have different activations, so no weights lie between them.");
   if (hiddenWidths(first)[0] !== hiddenWidths(second)[0])
     return none("The networks have different numbers of units, so no weights lie between them.");
   const alike =

@@ -5,10 +5,11 @@ import { Random } from "../engine/random.ts";
 import { hiddenWidths, inputCount, type Network, networkOf, outputCount, parameterCount } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, median, norm, type Range, sum } from "../model/statistics.ts";
+import { encodedFittedDomain } from "./encoded.ts";
 
 export type Pair = readonly [Network, Network];
 
-/** Inputs that lie together, in the user's units. */
+/** Inputs that lie together: encoded, but not scaled. */
 export interface Patch {
   readonly points: readonly number[][];
   readonly radius: number;
@@ -123,7 +124,7 @@ function soughtBends(network: Network, layer: number, seeds: readonly number[][]
   return brackets.map(({ above, direction, width }) => ({ centre: above, direction, width }));
 }
 
-/** `work` is about how many multiplications finding and trying the patches may take. */
+/** The two share an encoding, and `domain` is encoded. `work` is about how many multiplications finding and trying the patches may take. */
 export function patchesOf(networks: Pair, work: number, domain?: readonly Range[]): Patch[] {
   const random = new Random("bends");
   const affordable = (points: number): number =>
@@ -137,7 +138,9 @@ export function patchesOf(networks: Pair, work: number, domain?: readonly Range[
     points: points.map((point) => clamped(point, domain)).filter((point) => point.every(Number.isFinite)),
     radius,
   });
-  const boxes = domain ? [domain] : networks.flatMap((n) => [around(n, 2), ...(n.fittedTo ? [n.fittedTo.domain] : [])]);
+  const boxes = domain
+    ? [domain]
+    : networks.flatMap((n) => [around(n, 2), encodedFittedDomain(n)].filter((box) => !!box));
   const ordinary = boxes.map((box) => within(patchIn(box, random)));
   const from = ordinary[0].points.at(-1) ?? shared.map(() => 0);
   const bends = networks.map((network) => firstBends(network, from, affordable(16)));

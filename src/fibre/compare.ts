@@ -7,6 +7,7 @@ import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, norm, type Range, sum } from "../model/statistics.ts";
 import { agree, CHECK_WORK, visibleGaps } from "./agreement.ts";
 import { clamped, costOfPoint, type Pair, patchesOf } from "./bends.ts";
+import { columnsOf, decodedPoint, encodedDomain, isEncoded, sameEncoding, signOf, withinEncoding } from "./encoded.ts";
 import { isPiecewiseLinear, linearPieces } from "./knots.ts";
 import { provingMoves } from "./proof.ts";
 import { afterMerges, type Evaluator, evaluator, roundedLayers, withoutSpecks } from "./rounded-layers.ts";
@@ -22,6 +23,8 @@ const WORK = 2e9;
 const ROUNDS = 40;
 /** The search for a witness goes on until its gap is this many times the rounding. */
 const CLEAR_GAP = 1e6;
+/** On a log scale, witnesses are sought between this and its reciprocal. */
+const LEAST_MAGNITUDE = 1e-300;
 
 /** Random points, from the familiar to the remote, and points where each first-layer unit bends. */
 function* probes(networks: Pair, domain?: readonly Range[]): Generator<number[]> {
@@ -160,10 +163,69 @@ function decide(networks: Pair, domain?: readonly Range[]): Comparison {
   );
 }
 
+/** The inputs that both networks take, or undefined if there are none. */
+function sharedInputs(networks: Pair): Range[] | undefined {
+  const [first, second] = networks.map((network) => columnsOf(network, "inputs").map(signOf));
+  if (first.some((sign, k) => sign * second[k] < 0)) return undefined;
+  return first.map((sign, k) => {
+    const shared = sign || second[k];
+    return shared > 0
+      ? [LEAST_MAGNITUDE, 1 / LEAST_MAGNITUDE]
+      : shared < 0
+        ? [-1 / LEAST_MAGNITUDE, -LEAST_MAGNITUDE]
+        : [-Infinity, Infinity];
+  });
+}
+
+/** Looks for a witness in the user's units, among the points that each network's own encoding suggests. */
+function decodedDifference(
+  networks: Pair,
+  limits: readonly Range[],
+  domain?: readonly Range[],
+): Comparison | undefined {
+  const lenient = networks.map((network) => evaluator(network, afterMerges(roundedLayers(network))));
+  function* points(network: Network): Generator<number[]> {
+    const inner = withinEncoding(network);
+    for (const point of probes([inner, inner], domain && encodedDomain(network, domain)))
+      yield decodedPoint(network, point);
+  }
+  return (
+    search(networks, lenient, points(networks[0]), limits).difference ??
+    search(networks, lenient, points(networks[1]), limits).difference
+  );
+}
+
+/** One encoding is undone on both sides. Between two encodings no proof is known, so only a witness decides. */
+function decideEncoded(networks: Pair, domain?: readonly Range[]): Comparison {
+  const [innerDomain] = networks.map((network) => domain && encodedDomain(network, domain));
+  const limits = domain ?? sharedInputs(networks);
+  if (!limits)
+    return unknown("No input suits both: one network's log scale takes values above 0, and the other's below.");
+  if (!sameEncoding(...networks)) {
+    return (
+      decodedDifference(networks, limits, domain) ??
+      unknown(
+        "The networks do not have the same log scales, so no symmetry turns one into the other, but no input was found where they differ by more than rounding could explain.",
+      )
+    );
+  }
+  const inner = decide([withinEncoding(networks[0]), withinEncoding(networks[1])], innerDomain);
+  if (inner.verdict !== "different") return inner;
+  // Decoding can overflow, or round the gap away, so the witness is tried again.
+  const strict = networks.map((network) => evaluator(network, roundedLayers(network)));
+  return (
+    search(networks, strict, [decodedPoint(networks[0], inner.witness)], limits).difference ??
+    decodedDifference(networks, limits, domain) ??
+    unknown("Their layers differ, but no input was found where float64 can show it on both sides of the log scales.")
+  );
+}
+
 /** Takes the two in an order of their own, so that the verdict cannot depend on which was given first. */
 export function compareNetworks([a, b]: Pair, domain?: readonly Range[]): Comparison {
-  const key = ({ layers, scaling, fittedTo }: Network): string => JSON.stringify([layers, scaling, fittedTo?.domain]);
-  if (key(a) <= key(b)) return decide([a, b], domain);
-  const result = decide([b, a], domain);
+  const key = ({ layers, scaling, fittedTo, encoding }: Network): string =>
+    JSON.stringify([layers, scaling, fittedTo?.domain, encoding]);
+  const judge = isEncoded(a) || isEncoded(b) ? decideEncoded : decide;
+  if (key(a) <= key(b)) return judge([a, b], domain);
+  const result = judge([b, a], domain);
   return result.verdict === "different" ? { ...result, a: result.b, b: result.a } : result;
 }

@@ -1,5 +1,6 @@
 import { isReluLike } from "../model/activation.ts";
 import type { Network } from "../model/network.ts";
+import { isTanhLike } from "./groups.ts";
 import { reduceNetwork } from "./reduce.ts";
 
 /** Lower bounds on the directions in parameter space along which the function does not change at all. */
@@ -24,7 +25,7 @@ export function flatDirections(network: Network): FlatDirections {
       if (kind === "silent") reducible += weights[0].length + Number(biases !== null);
       // What the next biases can make up for is free, as is weight passed to a twin.
       else if (kind === "constant") reducible += next.biases ? next.weights.length + Number(biases !== null) : 0;
-      else if (kind === "matching" || activation === "tanh" || (activation === "sigmoid" && next.biases))
+      else if (kind === "matching" || isTanhLike(activation) || (activation === "sigmoid" && next.biases))
         reducible += next.weights.length;
     }
     if (scales) symmetries += weights.length - idle;

@@ -27,6 +27,11 @@ export const REVERSAL_SLOPE: Partial<Record<Activation, number>> = {
   silu: 1,
 };
 
+/** Whether the activation is bounded, and f(−z) = −f(z) is its only symmetry. */
+export function isTanhLike(activation: Activation): boolean {
+  return activation === "tanh" || activation === "rational";
+}
+
 /** A unit whose input is sign × scale × its group's row (for sin, apart from the phase). */
 export interface Member {
   readonly unit: number;

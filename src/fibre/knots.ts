@@ -5,6 +5,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { inputCount, type Network } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
+import { isEncoded, logScaleNames } from "./encoded.ts";
 
 /** A piecewise linear function on the whole line, in the user's units. */
 export interface LinearPieces {
@@ -146,6 +147,7 @@ function valueAt({ slope, offset }: Piece, x: number): number {
   return slope * x + offset + 0;
 }
 
+/** As a function from encoded inputs to encoded outputs. */
 export function isPiecewiseLinear(network: Network): boolean {
   return (
     inputCount(network) === 1 &&
@@ -155,6 +157,10 @@ export function isPiecewiseLinear(network: Network): boolean {
 
 /** The knots and slopes of a network for which `isPiecewiseLinear` holds. */
 export function linearPieces(network: Network): LinearPieces {
+  if (isEncoded(network))
+    throw new InputError(
+      `The network has a log scale for ${logScaleNames(network)}, so it is not straight between knots. Fit again with --log none.`,
+    );
   const outputs = outputSignals(network);
   const bends = outputs
     .flatMap((signal, output) => signal.slice(1).map((piece) => ({ piece, output })))

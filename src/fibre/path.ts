@@ -1,12 +1,12 @@
-// Straight segments between two equivalent tanh networks with one hidden layer, along which the function stays put.
+// Straight segments between two equivalent networks with one layer of tanh-like units, which keep the function.
 //
 // First each end gathers its weight on the fewest units. Then, in rounds of two segments, silent units move under
 // the active ones and take their weight over, until every contribution is in the place that it has at the other end.
 
-import { portableMath } from "../engine/math.ts";
+import { activationOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
 import { checkLimit } from "../model/limits.ts";
-import { flatten, inputCount, type Network, parameterCount, withParameters } from "../model/network.ts";
+import { flatten, type Network, parameterCount, withParameters } from "../model/network.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
 import { agree, CHECK_WORK } from "./agreement.ts";
 import { patchesOf } from "./bends.ts";
@@ -25,9 +25,14 @@ function gathered(network: Network, spares: readonly RedundantUnit[]): Network {
   const units = unitsOf(network, 0);
   const sizes = units.map(({ outgoing }) => largestMagnitude(outgoing));
   const shift = times(units[0].outgoing, 0);
+  const [{ activation, biases }] = network.layers;
+  const levels = activationOf(
+    activation,
+    Float64Array.from(units, (_, unit) => biases?.[unit] ?? 0),
+  );
   for (const { unit, kind, of } of spares) {
-    const { incoming, outgoing } = units[unit];
-    const level = portableMath().tanh(incoming[inputCount(network)] ?? 0);
+    const { outgoing } = units[unit];
+    const level = levels[unit];
     // Without output biases there is nowhere to put a constant.
     if (kind === "constant" && level !== 0 && !network.layers[1].biases) continue;
     if (kind === "constant") outgoing.forEach((weight, k) => (shift[k] += weight * level));

@@ -4,7 +4,7 @@ import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts
 import type { Network, Scaling } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import type { Range } from "../model/statistics.ts";
-import { type Group, groupUnits, phaseParts, REVERSAL_SLOPE } from "./groups.ts";
+import { type Group, groupUnits, isTanhLike, phaseParts, REVERSAL_SLOPE } from "./groups.ts";
 import { type RoundedLayer, roundedLayers } from "./rounded-layers.ts";
 import {
   accumulate,
@@ -138,7 +138,7 @@ function expand(rows: readonly Affine[], family: Activation, firstCount: number,
     bending.push(group);
     const term = ranges.length;
     if (family === "sin") ranges.push([-1, 1], [-1, 1]);
-    else ranges.push(family === "relu" ? [0, high] : family === "tanh" ? [-1, 1] : UNBOUNDED);
+    else ranges.push(family === "relu" ? [0, high] : isTanhLike(family) ? [-1, 1] : UNBOUNDED);
     const [leader] = group.members;
     for (const { unit, sign, scale } of group.members) {
       if (family === "sin") {
@@ -147,7 +147,7 @@ function expand(rows: readonly Affine[], family: Activation, firstCount: number,
         if (!isZero(minus(times(exactly(sign * leader.sign), rows[unit].bias), rows[leader.unit].bias)))
           moves.add("phase");
       } else {
-        result[unit].terms.push([term, family === "tanh" ? exactly(sign) : scale]);
+        result[unit].terms.push([term, isTanhLike(family) ? exactly(sign) : scale]);
         if (sign < 0 && family in REVERSAL_SLOPE) result[unit].slope = ONE;
       }
     }

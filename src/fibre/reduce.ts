@@ -4,7 +4,7 @@ import { InputError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { flatten, hiddenWidths, inputCount, type Layer, type Network, withAffine } from "../model/network.ts";
 import { sum } from "../model/statistics.ts";
-import { type Grouping, groupUnits } from "./groups.ts";
+import { type Grouping, groupUnits, isTanhLike } from "./groups.ts";
 import { reduceLayer } from "./reduce-layer.ts";
 import { type RoundedLayer, roundedLayers } from "./rounded-layers.ts";
 import { type Affine, composed, isZero, type Rounded, times, zeros } from "./rounded.ts";
@@ -25,7 +25,7 @@ export interface Reduction {
   /** Whether no network of this kind has fewer units. If false, read `hidden` as "at most". */
   readonly exact: boolean;
   readonly units: RedundantUnit[];
-  /** The digits of h!·2^h, if the given network is one irreducible layer of tanh units. */
+  /** The digits of h!·2^h, if the given network is one irreducible layer of tanh or rational units. */
   readonly fibreSize: string | null;
   /** Why the network was left as it is, or null. */
   readonly problem: string | null;
@@ -136,7 +136,7 @@ export function reduceNetwork(given: Network, tolerance = 0): Reduction {
   const widths = hiddenWidths(network);
   const hidden = first.hidden.map((_, index) => widths[indices.indexOf(index)] ?? 0);
   const [{ activation, weights }] = given.layers;
-  const irreducible = first.exact && hidden.length === 1 && activation === "tanh" && hidden[0] === weights.length;
+  const irreducible = first.exact && hidden.length === 1 && isTanhLike(activation) && hidden[0] === weights.length;
   const fibreSize = irreducible ? String(productOfEvens(1, hidden[0])) : null;
   return { ...first, network, hidden, fibreSize, problem: null };
 }

@@ -1,10 +1,14 @@
 // A network's layers with the rounding of each weight, and their evaluation with a bound on its error.
 
+import { decodeValue, encodeValue } from "../engine/encode.ts";
+import { portableMath } from "../engine/math.ts";
 import { activationOf } from "../engine/passes.ts";
 import { type Activation, isReluLike } from "../model/activation.ts";
+import type { ColumnEncoding } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
+import { columnsOf } from "./encoded.ts";
 import {
   type Affine,
   exactly,
@@ -29,7 +33,7 @@ const LOST_IN_WEIGHTS = 5e-11;
 /** How many times its usual rounding a merge can leave in the other terms of a sum. */
 const LOST_IN_SUMS = 256;
 
-const isBounded = (activation: Activation): boolean => ["tanh", "sigmoid", "sin"].includes(activation);
+const isBounded = (activation: Activation): boolean => ["tanh", "sigmoid", "sin", "rational"].includes(activation);
 
 /**
  * Each weight is uncertain relative to itself, and by as much as would be lost beside the other terms of its sum.
@@ -88,17 +92,28 @@ export function withoutSpecks(network: Network): Network {
   return { ...network, layers };
 }
 
+/** How far the activation can move over an input's rounding, given its value there and at both ends. */
+function spreadOver(activation: Activation, input: Rounded, [value, below, above]: Float64Array): number {
+  const { error } = input;
+  if (activation === "sin") return error;
+  if (activation === "rational") {
+    // Its slope is at most 1/(1 + z²) in magnitude.
+    const nearest = Math.max(0, Math.abs(input.value) - error);
+    return error / (1 + nearest * nearest);
+  }
+  // GELU and SiLU dip by less than 0.3, with a slope under 0.13; the others are monotonic.
+  const dip = activation === "gelu" || activation === "silu" ? Math.min(0.3, 0.13 * error) : 0;
+  return Math.max(Math.abs(value - below), Math.abs(above - value)) + dip;
+}
+
 export function activated(activation: Activation, inputs: readonly Rounded[]): readonly Rounded[] {
   if (activation === "identity" || inputs.length === 0) return inputs;
   const data = new Float64Array(3 * inputs.length);
   inputs.forEach(({ value, error }, i) => data.set([value, value - error, value + error], 3 * i));
   const results = activationOf(activation, data);
-  return inputs.map(({ error }, i) => {
-    const [value, below, above] = results.subarray(3 * i, 3 * i + 3);
-    // GELU and SiLU dip by less than 0.3, with a slope under 0.13; the others but sin are monotonic.
-    const dip = activation === "gelu" || activation === "silu" ? Math.min(0.3, 0.13 * error) : 0;
-    const spread = activation === "sin" ? error : Math.max(Math.abs(value - below), Math.abs(above - value)) + dip;
-    return { value, error: spread + stored(value).error };
+  return inputs.map((input, i) => {
+    const value = results[3 * i];
+    return { value, error: spreadOver(activation, input, results.subarray(3 * i, 3 * i + 3)) + stored(value).error };
   });
 }
 
@@ -114,14 +129,29 @@ function applied({ weights, bias }: Affine, inputs: readonly Rounded[], start: n
   return { value, error };
 }
 
+function encodedInput(column: ColumnEncoding, x: number): Rounded {
+  if (column.kind === "linear") return exactly(x);
+  const value = encodeValue(column, x);
+  return { value, error: Number.EPSILON * Math.abs(value) };
+}
+
+function decodedOutput(column: ColumnEncoding, output: Rounded): Rounded {
+  if (column.kind === "linear") return output;
+  const { exp, expm1 } = portableMath();
+  const value = decodeValue(column, output.value);
+  const spread = exp(output.value + output.error) * -expm1(-output.error);
+  return { value, error: spread + stored(value).error + Number.MIN_VALUE };
+}
+
 /** From points to the network's outputs there, point after point, in the user's units. */
 export type Evaluator = (points: readonly (readonly number[])[]) => Rounded[];
 
 export function evaluator(network: Network, layers: readonly RoundedLayer[]): Evaluator {
   const { inputMean, inputScale, outputMean, outputScale } = network.scaling ?? noScaling(network);
+  const [inputColumns, outputColumns] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
   return (points) => {
     let values: readonly Rounded[] = points.flatMap((point) =>
-      point.map((x, k) => over(minus(exactly(x), exactly(inputMean[k])), exactly(inputScale[k]))),
+      point.map((x, k) => over(minus(encodedInput(inputColumns[k], x), exactly(inputMean[k])), exactly(inputScale[k]))),
     );
     for (const { rows, activation } of layers) {
       const inputs = values;
@@ -130,7 +160,7 @@ export function evaluator(network: Network, layers: readonly RoundedLayer[]): Ev
     }
     return values.map((value, i) => {
       const k = i % outputMean.length;
-      return plus(times(value, exactly(outputScale[k])), stored(outputMean[k]));
+      return decodedOutput(outputColumns[k], plus(times(value, exactly(outputScale[k])), stored(outputMean[k])));
     });
   };
 }

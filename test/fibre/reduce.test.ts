@@ -61,7 +61,7 @@ test.each(referenceNames("equivalence"))("%s reduces to the reference widths", (
   }
 });
 
-test.each(["tanh", "sigmoid", "sin", "relu", "leaky-relu", "gelu"])(
+test.each(["tanh", "sigmoid", "sin", "rational", "relu", "leaky-relu", "gelu"])(
   "moves keep the canonical form of %s",
   async (activation) => {
     for (let seed = 0; seed < 40; seed++) {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { compare } from "../../index.ts";
+import { isLinear } from "../../model/encoding.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
@@ -17,9 +18,8 @@ export async function run(
   b: string,
   { json, domain, activations }: NetworkFlags & { readonly json?: boolean; readonly domain?: string },
 ): Promise<void> {
-  const result = await compare(await loadNetwork(a, { activations }), await loadNetwork(b, { activations }), {
-    domain,
-  });
+  const first = await loadNetwork(a, { activations });
+  const result = await compare(first, await loadNetwork(b, { activations }), { domain });
   if (result.verdict !== "equivalent") process.exitCode = 1;
   if (json) return printJson(result);
   if (result.verdict === "unknown") return console.log(`Unknown. ${result.reason}`);
@@ -28,6 +28,7 @@ export async function run(
       `Different. At ${result.witness.join(", ")}:\n  ${a} gives ${result.a.join(", ")}\n  ${b} gives ${result.b.join(", ")}`,
     );
   }
-  const claim = `Equivalent ${domain === undefined ? "for every input" : "on the domain"}, up to rounding`;
+  const everywhere = isLinear(first.encoding?.inputs) ? "for every input" : "for every input that the log scales take";
+  const claim = `Equivalent ${domain === undefined ? everywhere : "on the domain"}, up to rounding`;
   console.log(result.moves.length > 0 ? [`${claim}, by these moves:`, ...result.moves].join("\n  ") : `${claim}.`);
 }
