@@ -1,30 +1,58 @@
 // The low-level calls: synchronous, with no set-up. They check what they are given, and return their own copies.
 
 import { type Eigensystem, eigensystemOf, eigenvaluesOf } from "../engine/eigen.ts";
+import { decoded, encoded } from "../engine/encode.ts";
 import { checkLoss, curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
+import { sideOfZero } from "../fibre/encoded.ts";
 import { type Dataset, type DatasetLike, toDataset } from "../model/dataset.ts";
+import type { ColumnEncoding } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
 import { inputCount, type Network } from "../model/network.ts";
 import { checkColumns, checkMatches, checkNetwork } from "../model/parse-network.ts";
 
+/** Refuses a value that its column's log scale cannot take. `placeOf` names a cell, from its row and column. */
+export function checkedEncoded(
+  columns: readonly ColumnEncoding[] | undefined,
+  values: Matrix,
+  placeOf: (row: number, column: number) => string,
+): Matrix {
+  if (!columns) return values;
+  const result = encoded(columns, values);
+  const bad = firstNonFinite(result.data);
+  if (bad < 0) return result;
+  const [row, column] = [Math.floor(bad / values.columns), bad % values.columns];
+  throw new InputError(
+    `${placeOf(row, column)}: the network has this column on a log scale, which takes only values ${sideOfZero(columns[column])}, not ${values.data[bad]}. Leave the row out, or fit again with --log none.`,
+  );
+}
+
+const cellOf =
+  (name: string) =>
+  (row: number, column: number): string =>
+    `${name}, row ${row + 1}, column ${column + 1}`;
+
+/** The data comes back encoded, as the engine takes it. */
 function checkedData(network: Network, data: DatasetLike): [Network, Dataset] {
-  const pair: [Network, Dataset] = [checkNetwork(network), toDataset(data)];
-  checkMatches(...pair);
-  return pair;
+  const [checked, given] = [checkNetwork(network), toDataset(data)];
+  checkMatches(checked, given);
+  const x = checkedEncoded(checked.encoding?.inputs, given.x, cellOf("x"));
+  const y = checkedEncoded(checked.encoding?.outputs, given.y, cellOf("y"));
+  return [checked, { ...given, x, y }];
 }
 
 function checkedInputs(network: Network, x: MatrixLike): [Network, Matrix] {
-  const pair: [Network, Matrix] = [checkNetwork(network), toMatrix(x, "x")];
-  checkColumns("input", inputCount(pair[0]), pair[1].columns);
-  return pair;
+  const [checked, given] = [checkNetwork(network), toMatrix(x, "x")];
+  checkColumns("input", inputCount(checked), given.columns);
+  return [checked, checkedEncoded(checked.encoding?.inputs, given, cellOf("x"))];
 }
 
 /** The network's outputs in the user's units, a row per sample: a `Matrix` for a `Matrix`, and otherwise arrays. */
 export function predict(network: Network, x: Matrix): Matrix;
 export function predict(network: Network, x: Exclude<MatrixLike, Matrix>): number[][];
 export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
-  const outputs = outputsOf(...checkedInputs(network, x));
+  const [checked, inputs] = checkedInputs(network, x);
+  const outputs = decoded(checked.encoding?.outputs, outputsOf(checked, inputs));
   const bad = firstNonFinite(outputs.data);
   if (bad >= 0)
     throw new InputError(
@@ -33,14 +61,14 @@ export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
   return isMatrix(x) ? outputs : toRows(outputs);
 }
 
-/** The mean squared error, in the network's scaled units, and its gradient in the flat order of the parameters. */
+/** The mean squared error, in the network's encoded and scaled units, and its gradient in the flat order of the parameters. */
 export function gradient(network: Network, data: DatasetLike): Gradient {
   const result = gradientOf(...checkedData(network, data));
   checkLoss(result.loss);
   return result;
 }
 
-/** Row n·outputs + k holds the derivatives of scaled output k at sample n. */
+/** Row n·outputs + k holds the derivatives of output k, encoded and scaled, at sample n. */
 export function jacobian(network: Network, x: MatrixLike): Matrix {
   return jacobianOf(...checkedInputs(network, x));
 }

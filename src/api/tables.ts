@@ -2,14 +2,14 @@ import { type Matrix, toRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import type { Range } from "../model/statistics.ts";
-import { counted } from "../model/text.ts";
+import { counted, quoted } from "../model/text.ts";
 import { genericNames } from "../target/problem.ts";
 import { expectedColumns } from "../target/tabulated.ts";
 import type { TableOptions } from "../target/table/read.ts";
 import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
 import type { Table } from "../target/table/table.ts";
 import type { CsvRow } from "../target/table/write.ts";
-import { predict } from "./primitives.ts";
+import { checkedEncoded, predict } from "./primitives.ts";
 
 /** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
 export async function readTable(content: Uint8Array | string, options?: TableOptions): Promise<Table> {
@@ -42,6 +42,16 @@ function rowsOutside({ rows, columns, data }: Matrix, domain: readonly Range[]):
   return count;
 }
 
+/** For each row that was kept, its place among all the table's rows of data, the empty ones included. */
+function placesOf({ emptyRows }: Table, count: number, keptRows: ArrayLike<number> | null | undefined): Uint32Array {
+  let empties = 0;
+  return new Uint32Array(count).map((_, k) => {
+    const row = keptRows?.[k] ?? k;
+    while (emptyRows[empties] <= row) empties++;
+    return row + empties;
+  });
+}
+
 /** Predicts for each row of a table. Columns are matched by the names saved with the network, unless chosen. */
 export function predictTable(
   network: Network,
@@ -53,18 +63,19 @@ export function predictTable(
     ...options,
     expected: expectedColumns(checked),
   });
+  const places = placesOf(table, x.rows, keptRows);
+  checkedEncoded(
+    checked.encoding?.inputs,
+    x,
+    (row, column) => `${table.source}, data row ${places[row] + 1}, column ${quoted(inputs[column])}`,
+  );
   const predicted = predict(checked, x);
   const outputNames = checked.fittedTo?.outputs ?? genericNames("y", predicted.columns);
   const rows = toRows(predicted);
   let outputs: (number | null)[][] = rows;
   if (keptRows || table.emptyRows.length > 0) {
     outputs = Array.from({ length: rowCount + table.emptyRows.length }, () => outputNames.map(() => null));
-    let empties = 0;
-    rows.forEach((values, k) => {
-      const row = keptRows?.[k] ?? k;
-      while (table.emptyRows[empties] <= row) empties++;
-      outputs[row + empties] = values;
-    });
+    rows.forEach((values, k) => (outputs[places[k]] = values));
   }
   const outside = checked.fittedTo ? rowsOutside(x, checked.fittedTo.domain) : 0;
   const warning = `${counted(outside, "row lies", "rows lie")} outside the range that the network was fitted on, where it cannot be trusted.`;

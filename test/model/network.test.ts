@@ -27,7 +27,7 @@ test.each([7, 9])("%i values do not replace 8 parameters", (count) => {
 
 test.each([
   ["{", /not valid JSON/],
-  [{ ...small(), version: 2 }, /newer sloppynet/],
+  [{ ...small(), version: 3 }, /newer sloppynet/],
   [networkOf(), /layers must not be empty/],
   [networkOf(layer([[1], [1, 2]])), /layers\[0\].weights\[1\]/],
   [networkOf(layer([[1]], "tanh", [1, 2])), /layers\[0\].biases/],
