@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { outputsOf } from "../engine/passes.ts";
+import { predictions } from "../engine/encode.ts";
+import { checkDomain, isEncoded, logScaleNames } from "../fibre/encoded.ts";
 import { type ExportError, exportError } from "../formats/write/error.ts";
 import { float32Outputs } from "../formats/write/float32.ts";
 import type { Precision } from "../formats/write/format.ts";
@@ -55,7 +56,12 @@ export async function convert(given: Network, format: ExportFormat, options: Con
   const { sharedWeights: _, ...network } = parseNetwork(given);
   const { domain: fitted, inputs } = network.fittedTo ?? {};
   const domain = givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, inputCount(network), inputs);
+  if (domain) checkDomain(network, domain);
   const writer = format === "json" ? undefined : await WRITERS[format]();
+  if (writer?.linearOnly && isEncoded(network))
+    throw new InputError(
+      `A .${format} file cannot hold a log scale, and the network has one for ${logScaleNames(network)}. Write ONNX (.onnx) instead, or fit again with --log none.`,
+    );
   const precisions = writer?.precisions(network) ?? ["float64"];
   const precision = float32 ? "float32" : precisions[0];
   if (!precisions.includes(precision))
@@ -63,9 +69,9 @@ export async function convert(given: Network, format: ExportFormat, options: Con
 
   const written = writer ? plainNetwork(network, precision) : network;
   const evaluate = (x: Matrix): Matrix =>
-    precision === "float32" ? float32Outputs(written, x, writer?.elementary) : outputsOf(written, x);
+    precision === "float32" ? float32Outputs(written, x, writer?.elementary) : predictions(written, x);
   const notes = precision === "float32" && !float32 ? [`The file is in float32: ${writer?.whyFloat32}.`] : [];
-  const error = await exportError(network, evaluate, precision, domain);
+  const error = exportError(network, evaluate, precision, domain);
   const header = headerLines(network, precision, domain, error);
   const job = { network: written, precision, name, header };
   const content = writer ? writer.write(job) : readableJson(network);

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { convert } from "../../src/index.ts";
+import { ENCODED_CASES } from "../support/encoded.ts";
 import { CASES, expected, FAR_POINTS, FAR_TOLERANCE, POINTS } from "../support/exports.ts";
 import { layer, networkOf, times } from "../support/networks.ts";
 
@@ -14,8 +15,8 @@ const save = (name, text) => writeFileSync(join(folder, name), text);
 const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8" });
 const ALL_POINTS = [...POINTS, ...FAR_POINTS];
 
-function runC(source, type, ...flags) {
-  const calls = ALL_POINTS.map((point) => `network(${point.join()}, y); printf("%.17g %.17g ", y[0], y[1]);`);
+function runC(source, type, points = ALL_POINTS, ...flags) {
+  const calls = points.map((point) => `network(${point.join()}, y); printf("%.17g %.17g ", y[0], y[1]);`);
   save("main.c", `${source}\n#include <stdio.h>\nint main(void) { ${type} y[2]; ${calls.join("\n")} }\n`);
   run("gcc", "-std=c99", "-Wall", "-Wextra", "-Werror", ...flags, "main.c", "-o", "main", "-lm");
   return run("./main").trim().split(" ").map(Number);
@@ -28,6 +29,19 @@ async function runPython(network, points) {
     `${String(content)}\nimport json\nprint(json.dumps([network(*p) for p in ${JSON.stringify(points)}]))`,
   );
   return JSON.parse(run("python3", "main.py"));
+}
+
+/** Compiles it as a shader, and runs it as C. */
+function runGlsl(source, points) {
+  const inputs = points[0].map(() => "1.0").join();
+  const main = `out vec4 colour; void main() { float y[2]; network(${inputs}, y); colour = vec4(y[0]); }`;
+  for (const version of ["300 es", "330"]) {
+    save("main.frag", `#version ${version}\nprecision highp float;\n${String(source)}\n${main}\n`);
+    expect(run("glslangValidator", "main.frag")).not.toMatch(/ERROR|WARNING/);
+  }
+  const builtIns = `#include <tgmath.h>\n#define out\n#define abs fabs\n#define max fmax
+    #define clamp(z, low, high) fmin(fmax(z, low), high)\n`;
+  return runC(builtIns + source, "float", points, "-fsingle-precision-constant");
 }
 
 function expectOutputs(values, network) {
@@ -59,14 +73,23 @@ describe.each(CASES)("%s", (_, network) => {
 
   test("compiles as GLSL, and gives the right values when read as C", async () => {
     const { content, error } = await convert(network, "glsl");
-    const main = "out vec4 colour; void main() { float y[2]; network(1.0, 2.0, y); colour = vec4(y[0]); }";
-    for (const version of ["300 es", "330"]) {
-      save("main.frag", `#version ${version}\nprecision highp float;\n${String(content)}\n${main}\n`);
-      expect(run("glslangValidator", "main.frag")).not.toMatch(/ERROR|WARNING/);
-    }
-    const builtIns = `#include <tgmath.h>\n#define out\n#define abs fabs\n#define max fmax
-      #define clamp(z, low, high) fmin(fmax(z, low), high)\n`;
-    expectFloat32(runC(builtIns + content, "float", "-fsingle-precision-constant"), error);
+    expectFloat32(runGlsl(content, ALL_POINTS), error);
+  });
+});
+
+describe.each(ENCODED_CASES)("$name", ({ network, points }) => {
+  const wanted = expected(network, points);
+
+  test("runs in Python and C", async () => {
+    expect(await runPython(network, points)).toBeAllclose(wanted, { relative: 1e-12 });
+    expect(runC((await convert(network, "c")).content, "double", points)).toBeAllclose(wanted, { relative: 1e-12 });
+  });
+
+  test.each(["c", "glsl"])("runs as float32 %s, with about the error that it states", async (format) => {
+    const { content, error } = await convert(network, format, { float32: true });
+    const values = format === "c" ? runC(content, "float", points) : runGlsl(content, points);
+    expect(values).toBeAllclose(wanted, { absolute: 1.5 * error.maxError });
+    expect(values).toBeAllclose(wanted, { relative: 1.5 * (error.relativeError ?? 1e-4) });
   });
 });
 

@@ -6,7 +6,7 @@ import { brief } from "../../model/text.ts";
 import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
 
 /** The activation's argument, a constant, or an operator with its operands. */
-type Pattern = "z" | number | readonly [string, ...Pattern[]];
+export type Pattern = "z" | number | readonly [string, ...Pattern[]];
 
 const GATES: readonly Pattern[] = [
   ["Add", ["Erf", ["Div", "z", Math.SQRT2]], 1],
@@ -21,6 +21,9 @@ const SPELLINGS: readonly (readonly [Activation, Pattern])[] = [
     ["gelu", ["Mul", gate, ["Mul", "z", 0.5]]],
   ]),
   ["silu", ["Mul", "z", ["Sigmoid", "z"]]],
+  ["silu", ["Div", "z", ["Add", 1, ["Exp", ["Neg", "z"]]]]],
+  ["rational", ["Div", "z", ["Add", 1, ["Mul", "z", "z"]]]],
+  ["rational", ["Div", "z", ["Add", 1, ["Pow", "z", 2]]]],
   ["softplus", ["Where", ["Greater", "z", 20], "z", ["Softplus", "z"]]],
   ["tanh", ["Tanh", "z"]],
   ["sigmoid", ["Sigmoid", "z"]],
@@ -68,11 +71,16 @@ function matches(graph: Graph, name: string, pattern: Pattern): string[][] {
   );
 }
 
+/** The name that stands for z, if the value fits the pattern. */
+export function argumentOf(graph: Graph, name: string, pattern: Pattern): string | undefined {
+  return matches(graph, name, pattern).find((way) => new Set(way).size === 1)?.[0];
+}
+
 /** The activation that gives the value, and the name of its argument. */
 export function findActivation(graph: Graph, name: string): { activation: Activation; argument: string } | undefined {
   for (const [activation, pattern] of SPELLINGS) {
-    const names = matches(graph, name, pattern).find((way) => new Set(way).size === 1);
-    if (names) return { activation, argument: names[0] };
+    const argument = argumentOf(graph, name, pattern);
+    if (argument !== undefined) return { activation, argument };
   }
   return undefined;
 }

@@ -20,6 +20,8 @@ const ATTRIBUTES = new Map([
   ["Reshape", ["allowzero"]],
   ["Flatten", ["axis"]],
   ["Squeeze", ["axes"]],
+  ["Split", ["axis"]],
+  ["Concat", ["axis"]],
   ["Transpose", ["perm"]],
   ["Constant", ["value", "value_float", "value_floats", "value_ints"]],
 ]);

@@ -1,9 +1,11 @@
 // From a chain of steps to layers. Arithmetic at either end becomes the scaling, and elsewhere joins a layer.
 
+import { columnsOf } from "../../fibre/encoded.ts";
+import type { ColumnEncoding, Encoding } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { hashOf } from "../../model/hash.ts";
 import { checkLimit } from "../../model/limits.ts";
-import { type Layer, type Network, networkOf, withAffine } from "../../model/network.ts";
+import { type Layer, type Network, networkOf, withAffine, withEncoding } from "../../model/network.ts";
 import { sum } from "../../model/statistics.ts";
 import { counted, quoted } from "../../model/text.ts";
 import { nodeError } from "./onnx-graph.ts";
@@ -77,6 +79,22 @@ export function sharesWeights(steps: readonly Step[]): boolean {
   return new Set(identities).size < tensors.length;
 }
 
+/** `outside` holds the steps between this one and its end of the graph. */
+function encodedColumns(
+  { node, side, runs }: Extract<Step, { kind: "encoding" }>,
+  outside: readonly Step[],
+  width: number,
+): ColumnEncoding[] {
+  if (outside.some(({ kind }) => kind !== "reshape"))
+    throw nodeError(
+      node,
+      `is supported only as a log scale: ${side === "inputs" ? "Log must come first" : "Exp must come last"}`,
+    );
+  const widths = runs.map((run) => run.width ?? width);
+  if (sum(widths) !== width) throw nodeError(node, `must join ${counted(width, "column")}`);
+  return runs.flatMap(({ column }, k) => Array<ColumnEncoding>(widths[k]).fill(column));
+}
+
 export function assemble(steps: readonly Step[], declaredInputs: number | undefined): Network {
   const dense = steps.filter((step) => step.kind === "dense");
   if (dense.length === 0) throw new InputError("It has no dense layer (Gemm or MatMul).");
@@ -87,6 +105,7 @@ export function assemble(steps: readonly Step[], declaredInputs: number | undefi
   let waiting: ArithmeticStep[] = [];
   let input: Affine | undefined;
   let isScaled = false;
+  const ends: { -readonly [Side in keyof Encoding]?: Encoding[Side] } = {};
   for (const [k, step] of steps.entries()) {
     checkLimit("values", (work += width), "values in the graph", "sloppynet is for small networks.");
     const last = layers.at(-1);
@@ -108,17 +127,25 @@ export function assemble(steps: readonly Step[], declaredInputs: number | undefi
     } else if (step.kind === "reshape") {
       // At the very end it only lays the outputs out: skl2onnx puts them in one column, however many there are.
       if (step.rowLength !== width && k < steps.length - 1) throw nodeError(step.node, `must keep rows of ${width}`);
+    } else if (step.kind === "encoding") {
+      ends[step.side] = encodedColumns(step, step.side === "inputs" ? steps.slice(0, k) : steps.slice(k + 1), width);
     } else if (last && step.kind === "Add" && steps[k - 1].kind === "dense") {
       const biases = perColumn(step, width).map((bias, i) => bias + (last.biases?.[i] ?? 0));
       layers[layers.length - 1] = { ...last, biases };
     } else waiting.push(step);
   }
-  if (!input || (!isScaled && waiting.length === 0)) return networkOf(layers);
   const output = combine(waiting, width, "after");
-  return networkOf(layers, {
+  const scaling = input && {
     inputMean: input.mean,
     inputScale: input.scale,
     outputMean: output.mean,
     outputScale: output.scale,
+  };
+  const network = networkOf(layers, isScaled || waiting.length > 0 ? scaling : undefined);
+  if (!ends.inputs && !ends.outputs) return network;
+  return withEncoding(network, {
+    inputs: columnsOf(network, "inputs"),
+    outputs: columnsOf(network, "outputs"),
+    ...ends,
   });
 }

@@ -5,6 +5,7 @@ import type { Activation } from "../../model/activation.ts";
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
 import { findActivation } from "./onnx-activations.ts";
+import { type EncodingStep, findEncoding } from "./onnx-encoding.ts";
 import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
 import { type Tensor, tensorOf } from "./tensor.ts";
 
@@ -15,6 +16,7 @@ export type Step = { readonly node: NodeProto } & (
   | { readonly kind: Arithmetic; readonly operand: Tensor }
   | { readonly kind: "activation"; readonly activation: Activation }
   | { readonly kind: "reshape"; readonly rowLength: number | undefined }
+  | EncodingStep
 );
 
 /** The name of the value that a node works on, and what it does to it. */
@@ -28,6 +30,8 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
       "needs a constant operand: branches, skip connections and computed weights are not supported",
     );
   };
+  const encoding = findEncoding(graph, node);
+  if (encoding) return [encoding[0], [{ node, ...encoding[1] }]];
   const kind = node.opType;
   switch (kind) {
     case "MatMul":
@@ -58,6 +62,8 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
         ],
       ];
     }
+    case "Neg":
+      return [first, [{ node, kind: "Mul", operand: tensorOf(first, [], [-1]) }]];
     case "Scaler": {
       const [offset, scale] = ["offset", "scale"].map((name) => {
         const values = attribute(node, name)?.floats ?? [];

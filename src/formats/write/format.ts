@@ -2,9 +2,17 @@ import type { Network } from "../../model/network.ts";
 
 export type Precision = "float32" | "float64";
 
+/** In the user's units. */
+export interface Errors {
+  readonly nrmse: number;
+  readonly maxError: number;
+  /** The largest |error|/|target|. */
+  readonly relativeError?: number;
+}
+
 /** What a writer is given. */
 export interface Export {
-  /** Plain layers in the user's units, with parameters that the precision holds exactly. */
+  /** Plain layers inside the encoding, with no scaling, and with parameters that the precision holds exactly. */
   readonly network: Network;
   readonly precision: Precision;
   readonly name: string;
@@ -19,6 +27,8 @@ export interface Writer {
   readonly whyFloat32?: string;
   /** Whether erf, expm1 and log1p must be spelled with exp and log. */
   readonly elementary?: boolean;
+  /** Whether the format has no way to take a logarithm. */
+  readonly linearOnly?: boolean;
   write(job: Export): string | Uint8Array;
   /** A line of code that loads the file. */
   usage?(job: Export): string;

@@ -1,4 +1,6 @@
-import { inputCount, type Network } from "../../model/network.ts";
+import { columnsOf, sideOfZero, signOf } from "../../fibre/encoded.ts";
+import { isLinear } from "../../model/encoding.ts";
+import type { Network } from "../../model/network.ts";
 import type { Range } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
@@ -13,8 +15,21 @@ function inert(text: string): string {
   );
 }
 
-export function inputNames(network: Network): readonly string[] {
-  return network.fittedTo?.inputs ?? genericNames("x", inputCount(network));
+export function columnNames(network: Network, side: "inputs" | "outputs"): readonly string[] {
+  return network.fittedTo?.[side] ?? genericNames(side === "inputs" ? "x" : "y", columnsOf(network, side).length);
+}
+
+/** To three digits, and never under the value. */
+function roundedUp(value: number): string {
+  const nearest = Number(brief(value));
+  if (!(nearest < value)) return brief(value);
+  const exponent = Number(nearest.toExponential().split("e")[1]);
+  return brief(nearest + Number(`1e${exponent - 2}`));
+}
+
+function errorFigures({ nrmse, maxError, relativeError }: ExportError): string {
+  const relative = relativeError === undefined ? "" : ` and ${roundedUp(relativeError)} (relative)`;
+  return `NRMSE ${brief(nrmse)}, largest ${roundedUp(maxError)} (absolute)${relative}`;
 }
 
 function errorLead({ basis }: ExportError, { accuracy }: Network): string {
@@ -32,17 +47,20 @@ export function headerLines(
   domain: readonly Range[] | undefined,
   error: ExportError | null,
 ): string[] {
-  const { formula, outputs = [] } = network.fittedTo ?? {};
+  const { fittedTo, encoding } = network;
+  const [inputScales, outputScales] = (["inputs", "outputs"] as const).map((side) =>
+    columnsOf(network, side).map((column) => (signOf(column) ? `, on a log scale (${sideOfZero(column)})` : "")),
+  );
+  const outputs = fittedTo || !isLinear(encoding?.outputs) ? columnNames(network, "outputs") : [];
   return [
     `A neural network in ${precision}, written by sloppynet.`,
     // Python reads an encoding from the first two lines, so they hold none of the user's text.
-    error
-      ? `${errorLead(error, network)} NRMSE ${brief(error.nrmse)}, largest ${brief(error.maxError)} (absolute).`
-      : "Error: not known.",
-    ...(formula === undefined ? [] : [`Formula: ${inert(formula)}`]),
-    ...inputNames(network).map(
-      (name, k) => `Input ${inert(name)}: ${domain ? `from ${domain[k][0]} to ${domain[k][1]}` : "domain not known"}`,
-    ),
-    ...outputs.map((name) => `Output ${inert(name)}`),
+    error ? `${errorLead(error, network)} ${errorFigures(error)}.` : "Error: not known.",
+    ...(fittedTo?.formula === undefined ? [] : [`Formula: ${inert(fittedTo.formula)}`]),
+    ...columnNames(network, "inputs").map((name, k) => {
+      const range = domain ? `from ${domain[k][0]} to ${domain[k][1]}` : "domain not known";
+      return `Input ${inert(name)}: ${range}${inputScales[k]}`;
+    }),
+    ...outputs.map((name, k) => `Output ${inert(name)}${outputScales[k]}`),
   ];
 }

@@ -2,19 +2,18 @@ import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   AttributeProto_AttributeType,
   ModelProtoSchema,
-  type NodeProtoSchema,
   TensorProto_DataType,
   type ValueInfoProtoSchema,
 } from "onnx-buf";
 import type { Activation } from "../../model/activation.ts";
+import { isLinear } from "../../model/encoding.ts";
 import { inputCount, outputCount } from "../../model/network.ts";
 import type { Writer } from "./format.ts";
-import { layerTensors } from "./tensor.ts";
-
-type Node = MessageInitShape<typeof NodeProtoSchema>;
+import { encodingGraph, type Node } from "./onnx-encoding.ts";
+import { layerTensors, tensorOf } from "./tensor.ts";
 
 /** The operators' default attributes are ours: a slope of 0.01, an alpha of 1, and the exact Gelu. */
-const OPERATORS: Record<Exclude<Activation, "identity" | "silu">, string> = {
+const OPERATORS: Record<Exclude<Activation, "identity" | "silu" | "rational">, string> = {
   tanh: "Tanh",
   sigmoid: "Sigmoid",
   relu: "Relu",
@@ -27,12 +26,26 @@ const OPERATORS: Record<Exclude<Activation, "identity" | "silu">, string> = {
 
 const ONLY_FLOAT32: readonly Activation[] = ["leaky-relu", "elu", "softplus", "gelu"];
 
+const ONE = "one";
+
+/** The nodes that give g, for a unit that is written as z/(1 + g(z)). */
+function divisorNodes(activation: "silu" | "rational", from: string, to: string): Node[] {
+  if (activation === "rational") return [{ opType: "Mul", input: [from, from], output: [to] }];
+  // ONNX Runtime fuses z·Sigmoid(z) into an operator that it lacks in float64, and then fails to load the file.
+  return [
+    { opType: "Neg", input: [from], output: [`${from}.negated`] },
+    { opType: "Exp", input: [`${from}.negated`], output: [to] },
+  ];
+}
+
 function activationNodes(activation: Activation, from: string, to: string): Node[] {
   if (activation === "identity") return [];
-  if (activation !== "silu") return [{ opType: OPERATORS[activation], input: [from], output: [to] }];
+  if (activation !== "silu" && activation !== "rational")
+    return [{ opType: OPERATORS[activation], input: [from], output: [to] }];
   return [
-    { opType: "Sigmoid", input: [from], output: [`${from}.gate`] },
-    { opType: "Mul", input: [from, `${from}.gate`], output: [to] },
+    ...divisorNodes(activation, from, `${from}.term`),
+    { opType: "Add", input: [ONE, `${from}.term`], output: [`${from}.divisor`] },
+    { opType: "Div", input: [from, `${from}.divisor`], output: [to] },
   ];
 }
 
@@ -41,10 +54,16 @@ export const ONNX: Writer = {
     layers.some(({ activation }) => ONLY_FLOAT32.includes(activation)) ? ["float32"] : ["float64", "float32"],
   whyFloat32: "ONNX Runtime has no float64 elu, softplus or gelu, and ONNX stores the slope of leaky-relu in float32",
   write({ network, precision, name, header }) {
-    const { layers } = network;
+    const { layers, encoding } = network;
     const dataType = precision === "float32" ? TensorProto_DataType.FLOAT : TensorProto_DataType.DOUBLE;
     const tensors = layers.map((layer, l) => layerTensors(layer, l, precision));
-    const valueBefore = (l: number): string => (l === 0 ? "input" : l === layers.length ? "output" : `layer${l}`);
+    const [first, last] = [
+      isLinear(encoding?.inputs) ? "input" : "encoded",
+      isLinear(encoding?.outputs) ? "output" : "result",
+    ];
+    const encoder = encodingGraph(encoding?.inputs, "inputs", "input", first);
+    const decoder = encodingGraph(encoding?.outputs, "outputs", last, "output");
+    const valueBefore = (l: number): string => (l === 0 ? first : l === layers.length ? last : `layer${l}`);
     const node = layers.flatMap(({ activation }, l): Node[] => {
       const sum = activation === "identity" ? valueBefore(l + 1) : `sum${l + 1}`;
       const gemm = {
@@ -55,6 +74,7 @@ export const ONNX: Writer = {
       };
       return [gemm, ...activationNodes(activation, sum, valueBefore(l + 1))];
     });
+    const one = node.some(({ input }) => input?.includes(ONE)) ? [tensorOf(ONE, [], [1], precision)] : [];
     const batchOf = (value: string, columns: number): MessageInitShape<typeof ValueInfoProtoSchema> => {
       const dim = [
         { value: { case: "dimParam", value: "batch" } } as const,
@@ -70,10 +90,17 @@ export const ONNX: Writer = {
       docString: header.join("\n"),
       graph: {
         name,
-        node,
-        initializer: tensors
-          .flat()
-          .map((tensor) => ({ name: tensor.name, dims: tensor.shape.map(BigInt), dataType, rawData: tensor.bytes })),
+        node: [...encoder.nodes, ...node, ...decoder.nodes],
+        initializer: [
+          ...[...tensors.flat(), ...one].map((tensor) => ({
+            name: tensor.name,
+            dims: tensor.shape.map(BigInt),
+            dataType,
+            rawData: tensor.bytes,
+          })),
+          ...encoder.constants,
+          ...decoder.constants,
+        ],
         input: [batchOf("input", inputCount(network))],
         output: [batchOf("output", outputCount(network))],
       },

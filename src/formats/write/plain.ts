@@ -17,7 +17,10 @@ function subtraction(offsets: readonly number[]): Layer {
   };
 }
 
-/** The network without a scaling, rounded to a precision. Large input offsets get a first layer of their own. */
+/**
+ * The network without a scaling, rounded to a precision. Large input offsets get a first layer of their own. Like the
+ * scaling, it comes after the logarithm of an input on a log scale.
+ */
 export function plainNetwork(network: Network, precision: Precision): Network {
   const round = precision === "float32" ? Math.fround : (value: number): number => value;
   const none = noScaling(network);

@@ -21,6 +21,7 @@ const LENGTH_BYTES = 8;
 
 export const SAFETENSORS: Writer = {
   precisions: () => ["float64", "float32"],
+  linearOnly: true,
   write({ network: { layers }, precision, header }) {
     const tensors = layers.flatMap((layer, l) => layerTensors(layer, l, precision));
     const activations = layers.map((layer) => layer.activation).join(",");

@@ -6,7 +6,7 @@ import { type Arithmetic, forward } from "../../model/forward.ts";
 import type { Network } from "../../model/network.ts";
 import { quoted } from "../../model/text.ts";
 import type { Export, Precision } from "./format.ts";
-import { inputNames } from "./header.ts";
+import { columnNames } from "./header.ts";
 
 export interface Language {
   /** Names that the function may not take, separated by white space. */
@@ -61,7 +61,7 @@ export function literal(value: number, precision: Precision): string {
 
 /** Names like x or x2 stay. The rest get a prefix, which no keyword, macro or name of ours has. */
 function parameterNames(network: Network): string[] {
-  const names = inputNames(network).map((name) =>
+  const names = columnNames(network, "inputs").map((name) =>
     /^[a-z]\d{0,9}$/.test(name) ? name : ["in", ...(name.slice(0, 40).match(/[a-z\d]+/gi) ?? ["x"])].join("_"),
   );
   return new Set(names).size === names.length ? names : names.map((name, k) => `${name}_${k + 1}`);

@@ -8,13 +8,18 @@ interface Tensor {
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
-/** A layer's weights and biases, named as in an nn.Sequential of alternating Linear and activation modules. */
-export function layerTensors({ weights, biases }: Layer, index: number, precision: Precision): Tensor[] {
-  const tensor = (kind: string, shape: number[], values: readonly number[]): Tensor => ({
-    name: `${2 * index}.${kind}`,
+export function tensorOf(name: string, shape: number[], values: readonly number[], precision: Precision): Tensor {
+  return {
+    name,
     shape,
     bytes: new Uint8Array(new (precision === "float32" ? Float32Array : Float64Array)(values).buffer),
-  });
+  };
+}
+
+/** A layer's weights and biases, named as in an nn.Sequential of alternating Linear and activation modules. */
+export function layerTensors({ weights, biases }: Layer, index: number, precision: Precision): Tensor[] {
+  const tensor = (kind: string, shape: number[], values: readonly number[]): Tensor =>
+    tensorOf(`${2 * index}.${kind}`, shape, values, precision);
   const weight = tensor("weight", [weights.length, weights[0].length], weights.flat());
   return biases ? [weight, tensor("bias", [biases.length], biases)] : [weight];
 }
