@@ -1,34 +1,48 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { encodeValue } from "../../engine/encode.ts";
+import { columnsOf, encodedDomain, signOf, withinEncoding } from "../../fibre/encoded.ts";
 import { brief, COLOURS } from "../../figures.ts";
 import { type Analysis, flatten, type Network, predict } from "../../index.ts";
+import type { ColumnEncoding } from "../../model/encoding.ts";
+import { encodedName } from "../../report/figures/figure.ts";
 import { Dots, Handle, Line, padded, Plane, type Point } from "../shared/plane.tsx";
 import { Probe, REACH } from "./probe.ts";
 
 interface Comparison {
   readonly analysis: Analysis;
+  /** From encoded inputs to encoded outputs. */
   readonly moved: Network;
   readonly colour: string;
 }
 
 const CURVE_POINTS = 160;
+
+/** An encoded value's place on its axis. A log scale counts powers of ten. */
+const placed = (column: ColumnEncoding, value: number): number => (signOf(column) ? value / Math.LN10 : value);
+
 /** Along the first input, with any others in the middle of their ranges. */
 function Curves({ analysis: { target, preview, network }, moved, colour }: Comparison): JSX.Element {
-  const [[low, high], ...others] = target.domain;
+  const [[input], [output]] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
+  const point = (x: number, y: number): Point => [placed(input, x), placed(output, y)];
+  const [[low, high], ...others] = encodedDomain(network, target.domain);
   const x = Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [
     low + ((high - low) * i) / CURVE_POINTS,
     ...others.map(([a, b]) => (a + b) / 2),
   ]);
-  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => [x[i][0], y]);
-  const fitted = curve(network);
-  const data = others.length === 0 ? preview.x.map(([input], i): Point => [input, preview.y[i][0]]) : [];
+  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => point(x[i][0], y));
+  const fitted = curve(withinEncoding(network));
+  const data =
+    others.length === 0
+      ? preview.x.map(([value], i) => point(encodeValue(input, value), encodeValue(output, preview.y[i][0])))
+      : [];
   return (
     <Plane
       label="The function, before and after the move"
-      xLabel={target.inputs[0]}
-      yLabel={target.outputs[0]}
-      x={padded([low, high], 0)}
+      xLabel={encodedName(target.inputs[0], input, "log₁₀")}
+      yLabel={encodedName(target.outputs[0], output, "log₁₀")}
+      x={padded([placed(input, low), placed(input, high)], 0)}
       y={padded(
         [...fitted, ...data].map(([, y]) => y),
         0.25,

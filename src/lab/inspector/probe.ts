@@ -1,7 +1,11 @@
-// What happens to a network's function when its weights move along one of its directions.
+// What happens to a network's function when its weights move along one of its directions. It works inside the
+// encoding, as the spectrum does, where no step can overflow an exponential.
 
+import { encoded } from "../../engine/encode.ts";
+import { withinEncoding } from "../../fibre/encoded.ts";
 import { stepAlong } from "../../figures.ts";
 import { type Analysis, type Dataset, dataset, flatten, gradient, type Network, predict } from "../../index.ts";
+import { toMatrix, toRows } from "../../model/matrix.ts";
 
 /** Steps are percentages of the weights' own length, up to this. */
 export const REACH = 25;
@@ -14,6 +18,7 @@ export class Probe {
   /** Places in the spectrum, stiffest first: all of them, or an even choice. */
   readonly places: number[];
   private readonly analysis: Analysis;
+  private readonly network: Network;
   private readonly rows: number[][];
   private readonly fitted: number[][];
   private readonly asFitted: Dataset;
@@ -25,19 +30,18 @@ export class Probe {
     const count = Math.min(parameters, MOST_DIRECTIONS);
     this.analysis = analysis;
     this.places = Array.from({ length: count }, (_, k) => Math.round((k * (parameters - 1)) / Math.max(1, count - 1)));
-    this.rows = preview.x.filter((_, i) => i % Math.ceil(preview.x.length / MOST_ROWS) === 0);
-    this.fitted = predict(network, this.rows);
+    this.network = withinEncoding(network);
+    const rows = preview.x.filter((_, i) => i % Math.ceil(preview.x.length / MOST_ROWS) === 0);
+    this.rows = toRows(encoded(network.encoding?.inputs, toMatrix(rows, "x")));
+    this.fitted = predict(this.network, this.rows);
     this.asFitted = dataset(this.rows, this.fitted);
     this.followsValley = followsValley;
     this.length = Math.hypot(...flatten(network)) || 1;
   }
 
+  /** From encoded inputs to encoded outputs. */
   moved(place: number, percent: number): Network {
-    const straight = stepAlong(
-      this.analysis.network,
-      this.analysis.eigenvectors![place],
-      (percent / 100) * this.length,
-    );
+    const straight = stepAlong(this.network, this.analysis.eigenvectors![place], (percent / 100) * this.length);
     return this.followsValley ? this.settled(straight, place) : straight;
   }
 
@@ -65,7 +69,7 @@ export class Probe {
     return network;
   }
 
-  /** The root mean square change of the outputs, in the network's scaled units. */
+  /** The root mean square change in the outputs of a `moved` network, in its scaled units. */
   change(network: Network): number {
     const scales = network.scaling?.outputScale;
     const gaps = predict(network, this.rows).flatMap((row, i) =>

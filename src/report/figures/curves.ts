@@ -1,14 +1,15 @@
 // The target, the data and the fitted networks, as functions.
 
 import * as Plot from "@observablehq/plot";
-import { outputsOf } from "../../engine/passes.ts";
+import { predictions } from "../../engine/encode.ts";
+import { isLinear } from "../../model/encoding.ts";
 import { columnOf, type Matrix, toMatrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";
 import { largestMagnitude } from "../../model/statistics.ts";
 import { slicePoints } from "../../target/points.ts";
 import type { Preview } from "../../target/preview.ts";
 import type { TargetSummary } from "../../target/summary.ts";
-import { axis, COLOURS, type Figure, INK, type LegendEntry, shortened } from "./figure.ts";
+import { axis, COLOURS, columnAxis, type Figure, INK, type LegendEntry, shortened } from "./figure.ts";
 
 export interface Scene {
   readonly target: TargetSummary;
@@ -31,75 +32,89 @@ function points(x: ArrayLike<number>, y: ArrayLike<number | null>): Point[] {
 }
 
 function predicted(network: Network, x: Matrix, output: number): Float64Array {
-  return columnOf(outputsOf(network, x), output);
+  return columnOf(predictions(network, x), output);
 }
 
 /** The first curve is drawn last, on top. */
-function lines(curves: readonly Curve[], pointsOf: (network: Network) => Point[]): Plot.Markish[] {
+function lines(curves: readonly Curve[], paths: readonly Point[][]): Plot.Markish[] {
   return curves
-    .map(({ network, colour, strokeWidth = 1.8 }) => Plot.line(pointsOf(network), { stroke: colour, strokeWidth }))
+    .map(({ colour, strokeWidth = 1.8 }, k) => Plot.line(paths[k], { stroke: colour, strokeWidth }))
     .reverse();
 }
 
+function coordinates(sets: readonly Point[][], k: 0 | 1): number[] {
+  return sets.flat().map((point) => point[k]);
+}
+
 /** Differences within the rounding of the values themselves are shown as 0. */
-function residuals(fitted: Float64Array, wanted: readonly (number | null)[]): number[] {
-  const rounding = 1e-13 * largestMagnitude(fitted);
-  return wanted.map((value, i) =>
-    value === null ? NaN : Math.abs(fitted[i] - value) > rounding ? fitted[i] - value : 0,
-  );
+function residuals(fitted: Float64Array, wanted: readonly (number | null)[], relative: boolean): number[] {
+  const rounding = 1e-13 * (relative ? 1 : largestMagnitude(fitted));
+  return wanted.map((value, i) => {
+    if (value === null) return NaN;
+    const residual = (fitted[i] - value) / (relative ? Math.abs(value) : 1);
+    return Math.abs(residual) > rounding ? residual : 0;
+  });
 }
 
 /** The networks along one input, with the others in the middle of their ranges. */
 export function sliceFigure({ target, preview }: Scene, curves: readonly Curve[], input = 0, output = 0): Figure {
-  const x = slicePoints(target.domain)[input];
+  const { encoding } = target;
+  const x = slicePoints(target.domain, encoding)[input];
   const along = columnOf(x, input);
-  const truth = preview.slices?.[input].map((row) => row[output]);
+  const wanted = preview.slices?.[input].map((row) => row[output]);
+  const truth = wanted && points(along, wanted);
   const alone = target.inputs.length === 1;
   const data = alone ? preview.x.map((row, i): Point => [row[0], preview.y[i][output]]) : [];
+  const paths = curves.map(({ network }) => points(along, predicted(network, x, output)));
+  const heights = coordinates([data, truth ?? [], ...paths], 1);
+  const middle = isLinear(encoding?.inputs) ? "" : " (geometric, on a log scale)";
   return {
     name: `fit-${input + 1}-${output + 1}`,
     title: alone ? "Networks and data" : `Slice along ${shortened(target.inputs[input], 28)}`,
     caption: alone
       ? "Lines that agree hide one another, so you may see fewer than the legend lists."
-      : "One input varies while the others stay in the middle of their ranges, where there may be no data.",
+      : `One input varies while the others stay in the middle${middle} of their ranges, where there may be no data.`,
     legend: [...(data.length > 0 ? [DATA] : []), ...(truth ? [TARGET] : []), ...curves],
     plot: {
-      x: axis(target.inputs[input]),
-      y: axis(target.outputs[output], { grid: true, inset: 6 }),
+      x: columnAxis(target.inputs[input], encoding?.inputs[input], target.domain[input]),
+      y: columnAxis(target.outputs[output], encoding?.outputs[output], heights, { grid: true, inset: 6 }),
       marks: [
         Plot.dot(data, { r: 2.2, fill: DATA.colour, fillOpacity: 0.55 }),
-        ...lines(curves, (network) => points(along, predicted(network, x, output))),
-        truth && Plot.line(points(along, truth), { strokeDasharray: "5 5", strokeWidth: 1.2 }),
+        ...lines(curves, paths),
+        truth && Plot.line(truth, { strokeDasharray: "5 5", strokeWidth: 1.2 }),
       ],
     },
   };
 }
 
 function residualFigure({ target, preview }: Scene, curves: readonly Curve[], output: number): Figure {
+  const { encoding } = target;
   const alone = target.inputs.length === 1;
+  const relative = encoding?.outputs[output].kind === "log";
   const truth = alone ? preview.slices?.[0].map((row) => row[output]) : undefined;
-  const x = truth ? slicePoints(target.domain)[0] : toMatrix(preview.x, "x");
+  const x = truth ? slicePoints(target.domain, encoding)[0] : toMatrix(preview.x, "x");
   const wanted = truth ?? preview.y.map((row) => row[output]);
-  const pointsOf = (network: Network): Point[] => {
-    const fitted = predicted(network, x, output);
-    return points(alone ? x.data : fitted, residuals(fitted, wanted));
-  };
   const [first] = curves;
+  const paths = (truth ? curves : [first]).map(({ network }) => {
+    const fitted = predicted(network, x, output);
+    return points(alone ? x.data : fitted, residuals(fitted, wanted, relative));
+  });
+  const share = relative ? ", as a share of its size" : "";
   return {
     name: `residuals-${output + 1}`,
-    title: "Residuals",
+    title: relative ? "Relative residuals" : "Residuals",
     caption: truth
-      ? "Each network minus the clean target: equivalent networks are wrong in different places."
-      : "Prediction minus data: a pattern, rather than an even band, is something the network missed.",
+      ? `Each network minus the clean target${share}: equivalent networks are wrong in different places.`
+      : `Prediction minus data${share}: a pattern, rather than an even band, is something the network missed.`,
     legend: truth ? curves : [{ ...first, glyph: "●" }],
     plot: {
-      x: axis(alone ? target.inputs[0] : `predicted ${target.outputs[output]}`),
-      y: axis(`error in ${target.outputs[output]}`, { grid: true }),
+      x: alone
+        ? columnAxis(target.inputs[0], encoding?.inputs[0], target.domain[0])
+        : columnAxis(`predicted ${target.outputs[output]}`, encoding?.outputs[output], coordinates(paths, 0)),
+      y: axis(`${relative ? "relative " : ""}error in ${target.outputs[output]}`, { grid: true }),
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
-        truth
-          ? lines(curves, pointsOf)
-          : Plot.dot(pointsOf(first.network), { r: 2.2, fill: first.colour, fillOpacity: 0.7 }),
+        truth ? lines(curves, paths) : Plot.dot(paths[0], { r: 2.2, fill: first.colour, fillOpacity: 0.7 }),
       ],
     },
   };
@@ -107,19 +122,21 @@ function residualFigure({ target, preview }: Scene, curves: readonly Curve[], ou
 
 function observedFigure({ target, preview }: Scene, curves: readonly Curve[], output: number): Figure {
   const x = toMatrix(preview.x, "x");
+  const column = target.encoding?.outputs[output];
   const observed = preview.y.map((row) => row[output]);
   const ends = [Math.min(...observed), Math.max(...observed)];
-  const dots = curves.map(({ network, colour }) =>
-    Plot.dot(points(observed, predicted(network, x, output)), { r: 2.2, fill: colour, fillOpacity: 0.7 }),
-  );
+  const clouds = curves.map(({ network }) => points(observed, predicted(network, x, output)));
+  const dots = curves.map(({ colour }, k) => Plot.dot(clouds[k], { r: 2.2, fill: colour, fillOpacity: 0.7 }));
   return {
     name: `predicted-${output + 1}`,
     title: "Predicted against observed",
     caption: "Each dot is a sample; a perfect fit lies on the dashed line.",
     legend: curves.map((curve) => ({ ...curve, glyph: "●" })),
     plot: {
-      x: axis(`observed ${target.outputs[output]}`),
-      y: axis(`predicted ${target.outputs[output]}`, { grid: true }),
+      x: columnAxis(`observed ${target.outputs[output]}`, column, ends),
+      y: columnAxis(`predicted ${target.outputs[output]}`, column, [...ends, ...coordinates(clouds, 1)], {
+        grid: true,
+      }),
       marks: [...dots.reverse(), Plot.line(points(ends, ends), { strokeDasharray: "5 5", strokeWidth: 1.2 })],
     },
   };

@@ -1,6 +1,8 @@
 // A figure is a description that can be drawn into any document: the report's, or a live page's.
 
 import * as Plot from "@observablehq/plot";
+import { signOf } from "../../fibre/encoded.ts";
+import { type ColumnEncoding, LINEAR } from "../../model/encoding.ts";
 import { brief } from "../../model/text.ts";
 
 export interface LegendEntry {
@@ -60,9 +62,12 @@ export function axis(label: string, options: Plot.ScaleOptions = {}): Plot.Scale
   };
 }
 
-/** A logarithmic axis that covers `values`, with ticks at 1, 2 and 5 if it is short, and otherwise at powers of ten. */
-export function logAxis(label: string, values: readonly number[]): Plot.ScaleOptions {
-  const shown = values.filter((value) => value > 0 && value < Infinity);
+/**
+ * A logarithmic axis that covers the `values` of one sign, with ticks at 1, 2 and 5 if it is short, and otherwise at
+ * powers of ten.
+ */
+export function logAxis(label: string, values: readonly number[], sign = 1): Plot.ScaleOptions {
+  const shown = values.map((value) => sign * value).filter((value) => value > 0 && value < Infinity);
   const low = shown.reduce((a, b) => Math.min(a, b), shown[0] ?? 1) / 1.3;
   const high = shown.reduce((a, b) => Math.max(a, b), shown[0] ?? 1) * 1.3;
   const decades = Math.log10(high / low);
@@ -74,10 +79,27 @@ export function logAxis(label: string, values: readonly number[]): Plot.ScaleOpt
   }
   return axis(label, {
     type: "log",
-    domain: [low, high],
-    ticks: ticks.filter((tick) => tick >= low && tick <= high),
+    domain: sign < 0 ? [-high, -low] : [low, high],
+    ticks: ticks.filter((tick) => tick >= low && tick <= high).map((tick) => sign * tick),
     grid: true,
   });
+}
+
+/** An axis for a column's `values`: logarithmic if the column is on a log scale, and otherwise linear, with `options`. */
+export function columnAxis(
+  label: string,
+  column: ColumnEncoding | undefined,
+  values: readonly number[],
+  options: Plot.ScaleOptions = {},
+): Plot.ScaleOptions {
+  const sign = signOf(column ?? LINEAR);
+  return sign === 0 ? axis(label, options) : logAxis(label, values, sign);
+}
+
+/** A column's name as the layers see it, such as "log x". */
+export function encodedName(name: string, column: ColumnEncoding | undefined, log = "log"): string {
+  const sign = signOf(column ?? LINEAR);
+  return sign === 0 ? name : sign > 0 ? `${log} ${name}` : `${log}(−${name})`;
 }
 
 /** The legend goes inside the SVG, so that a saved figure keeps it. */

@@ -1,11 +1,13 @@
 // The way down to the smallest network found, and what is left of it.
 
 import * as Plot from "@observablehq/plot";
+import { isEncoded } from "../../fibre/encoded.ts";
+import type { ColumnEncoding } from "../../model/encoding.ts";
 import type { Network } from "../../model/network.ts";
 import { foldScaling } from "../../model/scaling.ts";
 import type { ShrinkStep } from "../../shrink/goal.ts";
 import { plottedError } from "./choice.ts";
-import { COLOURS, type Figure, INK, logAxis, shortened } from "./figure.ts";
+import { COLOURS, encodedName, type Figure, INK, logAxis, shortened } from "./figure.ts";
 
 const MOVES = {
   start: { label: "a member", colour: COLOURS.red, glyph: "★", symbol: "star" },
@@ -49,10 +51,11 @@ export function descentFigure(steps: readonly ShrinkStep[], tolerance: number, d
 }
 
 const MOST_EDGES = 1500;
+const LOG_SCALE = { label: "log scale", colour: COLOURS.green, glyph: "◯" };
 
 /** Units as circles, and each weight that is not 0 as a line. */
 export function diagramFigure(network: Network, title = "The network"): Figure {
-  const { layers } = foldScaling(network);
+  const { layers, encoding } = foldScaling(network);
   const names = network.fittedTo;
   const widths = [layers[0].weights[0].length, ...layers.map(({ weights }) => weights.length)];
   const widest = Math.max(...widths);
@@ -62,11 +65,14 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       row.flatMap((weight, k) => (weight === 0 ? [] : { l, from: height(l, k), to: height(l + 1, unit), weight })),
     ),
   );
+  const columnsAt = (l: number): readonly ColumnEncoding[] | undefined =>
+    l === 0 ? encoding?.inputs : l === layers.length ? encoding?.outputs : undefined;
   const nodes = widths.flatMap((width, l) =>
     Array.from({ length: width }, (_, unit) => ({
       l,
       y: height(l, unit),
       biased: Boolean(layers[l - 1]?.biases?.[unit]),
+      logarithmic: columnsAt(l)?.[unit].kind === "log",
     })),
   );
   const r = Math.max(1, Math.min(9, 90 / widest));
@@ -80,8 +86,8 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       ? Plot.text(list, {
           x: l,
           y: (_, unit: number) => height(l, unit),
-          text: (name: string) => shortened(name, 12),
-          dy: -r - 8,
+          text: (name: string, unit: number) => encodedName(shortened(name, 12), columnsAt(l)?.[unit]),
+          dy: -r - (encoding ? 11 : 8),
           fontSize: 11,
         })
       : null;
@@ -93,6 +99,7 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       { label: "positive", colour: COLOURS.blue },
       { label: "negative", colour: COLOURS.orange },
       { label: "with bias", colour: INK, glyph: "●" },
+      ...(isEncoded(network) ? [LOG_SCALE] : []),
     ],
     plot: {
       marginLeft: 18,
@@ -114,6 +121,10 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
         Plot.dot(
           nodes.filter(({ biased }) => biased),
           { x: "l", y: "y", r, fill: INK },
+        ),
+        Plot.dot(
+          nodes.filter(({ logarithmic }) => logarithmic),
+          { x: "l", y: "y", r: 1.4 * r, stroke: LOG_SCALE.colour, strokeWidth: 2 },
         ),
         labels(0, names?.inputs),
         labels(layers.length, names?.outputs),

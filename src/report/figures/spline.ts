@@ -1,11 +1,12 @@
 import * as Plot from "@observablehq/plot";
+import { decodedPoint, encodedDomain, withinEncoding } from "../../fibre/encoded.ts";
 import { linearPieces, isPiecewiseLinear } from "../../fibre/knots.ts";
 import { InputError } from "../../model/errors.ts";
 import { type Network, networkOf, outputCount } from "../../model/network.ts";
 import { checkNetwork } from "../../model/parse-network.ts";
 import { foldScaling } from "../../model/scaling.ts";
 import type { Range } from "../../model/statistics.ts";
-import { axis, type Figure, INK, seriesColour } from "./figure.ts";
+import { axis, columnAxis, encodedName, type Figure, INK, seriesColour } from "./figure.ts";
 
 /** As many as there are colours. */
 const MOST_NAMED = 6;
@@ -22,9 +23,11 @@ function corners(network: Network, [low, high]: Range): [number, number][] {
   return [end(low), ...inner, end(high)];
 }
 
-/** Each hidden unit's weighted ray, and their sum with the output's bias. */
+/** Each hidden unit's weighted ray, and their sum with the output's bias. On a log scale, the rays add up to the logarithm. */
 export function splineFigure(network: Network, domain: Range): Figure {
-  const plain = foldScaling(checkNetwork(network));
+  const checked = checkNetwork(network);
+  const { encoding, fittedTo } = checked;
+  const plain = foldScaling(withinEncoding(checked));
   const [hidden, output] = plain.layers;
   if (
     !isPiecewiseLinear(plain) ||
@@ -33,14 +36,17 @@ export function splineFigure(network: Network, domain: Range): Figure {
     outputCount(plain) > 1
   )
     throw new InputError("A spline figure needs one input, one hidden layer of ReLU units and one linear output.");
+  const [range] = encodedDomain(checked, [domain]);
+  const graphOf = (part: Network): [number, number][] =>
+    corners(part, range).map(([x, y]) => [decodedPoint(checked, [x])[0], y]);
   const rays = hidden.weights.flatMap((row, unit) => {
     const alone = networkOf([
       { ...hidden, weights: [row], biases: [hidden.biases?.[unit] ?? 0] },
       { ...output, weights: [[output.weights[0][unit]]], biases: null },
     ]);
-    return corners(alone, domain).map(([x, y]) => ({ x, y, unit }));
+    return graphOf(alone).map(([x, y]) => ({ x, y, unit }));
   });
-  const total = corners(plain, domain);
+  const total = graphOf(plain);
   const named = hidden.weights.length <= MOST_NAMED ? hidden.weights : [];
   return {
     name: "spline",
@@ -51,8 +57,8 @@ export function splineFigure(network: Network, domain: Range): Figure {
       ...named.map((_, unit) => ({ label: `unit ${unit + 1}`, colour: seriesColour(unit) })),
     ],
     plot: {
-      x: axis(network.fittedTo?.inputs[0] ?? "x", { domain }),
-      y: axis(network.fittedTo?.outputs[0] ?? "y", { grid: true, nice: true }),
+      x: columnAxis(fittedTo?.inputs[0] ?? "x", encoding?.inputs[0], domain, { domain }),
+      y: axis(encodedName(fittedTo?.outputs[0] ?? "y", encoding?.outputs[0]), { grid: true, nice: true }),
       color: { type: "identity" },
       marks: [
         Plot.line(rays, { x: "x", y: "y", z: "unit", stroke: ({ unit }: { unit: number }) => seriesColour(unit) }),
