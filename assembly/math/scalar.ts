@@ -4,6 +4,8 @@
 import { millsRatio, normalDensity, tabulateMillsRatio } from "./elementary";
 import { both, first, mul } from "./lanes";
 
+export { erf, erfc } from "./error-function";
+
 export function sin(x: f64): f64 {
   return NativeMath.sin(x);
 }

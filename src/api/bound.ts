@@ -1,52 +1,79 @@
 import * as v from "valibot";
+import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Bound, proveGap } from "../bound/prove.ts";
+import { searchGap } from "../bound/sampled.ts";
 import { InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { checkSameShape, inputCount, type Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
-import { conform, unchecked } from "../model/schema.ts";
+import { conform, positive, unchecked } from "../model/schema.ts";
+import type { Range } from "../model/statistics.ts";
 import { pace } from "../pool/pace.ts";
-import { type DomainLike, toDomain } from "../target/domain.ts";
+import { type DomainLike, rangesOfInputs } from "../target/domain.ts";
+import type { Formula } from "../target/expression.ts";
 import { toProblem } from "../target/to-problem.ts";
 
 export interface BoundOptions extends JobOptions {
   /** By default, the one that the first network was fitted on. */
   readonly domain?: DomainLike;
+  /** The gap is |network − other|/|other|. By default it is, if the network was saved with a relative tolerance. */
+  readonly relative?: boolean;
+  /** Multiplies a proof's budget; 1 by default. */
+  readonly effort?: number;
 }
 
 export interface BoundResult extends Bound {
+  readonly relative: boolean;
+  /** True beyond three inputs, where the gap is searched for and `upper` is null. */
+  readonly searched: boolean;
+  /** The ranges that the result is for. */
+  readonly domain: readonly Range[];
   /** For a formula: how it was read. */
   readonly understood?: string;
 }
 
-const BOUND_OPTIONS = v.strictObject({ ...JOB_OPTIONS, domain: unchecked<DomainLike>() });
+const BOUND_OPTIONS = v.strictObject({
+  ...JOB_OPTIONS,
+  domain: unchecked<DomainLike>(),
+  relative: v.optional(v.boolean()),
+  effort: v.optional(positive),
+});
 
-function checkOneInput(network: Network): Network {
-  const checked = checkNetwork(network);
-  if (inputCount(checked) === 1) return checked;
-  throw new InputError(`A bound can be proven only for one input, and the network has ${inputCount(checked)}.`);
+async function comparison(
+  first: Network,
+  other: Network | string,
+  given: DomainLike | undefined,
+): Promise<{ second: Network | Formula; domain: readonly Range[] }> {
+  if (typeof other === "string") {
+    // A pole is an answer here, not a fault in the input.
+    const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
+    return { second: formula!, domain: fittedTo.domain };
+  }
+  const second = checkNetwork(other);
+  checkSameShape(first, second);
+  const fittedTo = first.fittedTo ?? second.fittedTo;
+  const domain = given ?? fittedTo?.domain;
+  if (domain === undefined) throw new InputError("A bound needs a range for each input, such as --domain=-1:1.");
+  const names = inputCount(first) > 1 ? fittedTo?.inputs : undefined;
+  return { second, domain: await rangesOfInputs(domain, inputCount(first), names) };
 }
 
-/** Proves how far a network with one input can be from a formula or another network, anywhere on a domain. */
+/**
+ * Proves how far a network can be from a formula or another network, anywhere on a domain. Beyond three inputs it
+ * searches for the largest gap instead.
+ */
 export async function bound(
   network: Network,
   other: Network | string,
   options: BoundOptions = {},
 ): Promise<BoundResult> {
-  const { domain: given, ...job } = conform(BOUND_OPTIONS, options, "Bad option");
-  const first = checkOneInput(network);
-  if (typeof other === "string") {
-    // A pole is an answer here, not a fault in the input.
-    const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
-    return {
-      ...(await pace(proveGap(first, formula!, fittedTo.domain[0]), job, "bound", 100)),
-      understood: formula!.understood,
-    };
-  }
-  const second = checkOneInput(other);
-  checkSameShape(first, second);
-  const domain = given ?? first.fittedTo?.domain ?? second.fittedTo?.domain;
-  const ranges = domain === undefined ? [] : (await toDomain(domain)).ranges;
-  if (ranges.length !== 1) throw new InputError("A bound needs one range for its input, such as --domain=-1:1.");
-  return pace(proveGap(first, second, ranges[0]), job, "bound", 100);
+  const { domain: given, relative: asked, effort, ...job } = conform(BOUND_OPTIONS, options, "Bad option");
+  const first = checkNetwork(network);
+  const relative = asked ?? "relativeError" in (network.accuracy?.tolerance ?? {});
+  const { second, domain } = await comparison(first, other, given);
+  const searched = domain.length > MOST_PROVEN_INPUTS;
+  const result = searched
+    ? await searchGap(first, second, domain, { relative, signal: job.signal })
+    : await pace(proveGap(first, second, domain, { relative, effort }), job, "bound", 100);
+  return { ...result, relative, searched, domain, ...("understood" in second && { understood: second.understood }) };
 }

@@ -1,45 +1,89 @@
+// Networks and formulas on a box, as Taylor models.
+
+import { type Arithmetic, forward } from "../model/forward.ts";
 import type { Network } from "../model/network.ts";
-import { constantValue, type Expression, type Formula } from "../target/expression.ts";
-import { ACTIVATION_RULES, BINARY_RULES, UNARY_RULES } from "./functions.ts";
-import { EVERYTHING, exactly, reciprocal } from "./interval.ts";
-import { constant, plus, scaled, type Series, shifted } from "./series.ts";
+import { COMPARISONS, constantValue, type Expression, type Formula, operandsOf } from "../target/expression.ts";
+import { ACTIVATION_RULES, UNARY_RULES } from "./functions.ts";
+import { EVERYTHING, exactly, hull } from "./interval.ts";
+import { BINARY, type Branch, logarithm, over, signsOfDifference, unary } from "./operations.ts";
+import { apply, type Model, negated, weightedSum, within } from "./taylor.ts";
 
-/** A function of one input, as the series of each of its outputs. */
-export type Enclosure = (x: Series) => Series[];
+/**
+ * A function's outputs in each of some cases, one of which holds at each point of the box. There are several only
+ * where a formula may jump.
+ */
+export type Enclosure = (inputs: readonly Model[]) => Model[][];
 
-function compile(expression: Expression): (x: Series) => Series {
-  const value = constantValue(expression);
-  if (value !== null) return () => constant(Number.isFinite(value) ? exactly(value) : EVERYTHING);
-  if (expression.kind === "unary") {
-    const of = compile(expression.of);
-    return (x) => UNARY_RULES[expression.operation](of(x));
-  }
-  if (expression.kind !== "binary") return (x) => x;
-  const [left, right] = [compile(expression.left), compile(expression.right)];
-  return (x) => BINARY_RULES[expression.operation](left(x), right(x));
-}
+const TAYLOR: Arithmetic<Model> = {
+  // A mere change of sign keeps an input's logarithm.
+  weightedSum: (weights, values, bias) =>
+    weights.length === 1 && weights[0] === -1 && bias === 0 ? negated(values[0]) : weightedSum(weights, values, bias),
+  divide: (value, divisor) => over(value, within(value.space, exactly(divisor))),
+  activate: (activation, sum) => (activation === "identity" ? sum : apply(ACTIVATION_RULES[activation], sum)),
+  log: logarithm,
+  exp: (value) => apply(UNARY_RULES.exp, value),
+};
 
-/** A part without the input, such as 2pi, stands for its float64 value. */
-export function encloseFormula(formula: Formula): Enclosure {
-  const outputs = formula.outputs.map(compile);
-  return (x) => outputs.map((output) => output(x));
-}
+/** Beyond this many open questions in one box, the rest are answered by a range. */
+const MOST_QUESTIONS = 2;
 
-export function encloseNetwork({ layers, scaling }: Network): Enclosure {
-  return (x) => {
-    let signals = [scaling ? scaled(shifted(x, -scaling.inputMean[0]), reciprocal(exactly(scaling.inputScale[0]))) : x];
-    for (const { weights, biases, activation } of layers) {
-      const inputs = signals;
-      signals = weights.map((row, unit) => {
-        const total = row.reduce(
-          (sum, weight, k) => plus(sum, scaled(inputs[k], exactly(weight))),
-          constant(exactly(biases?.[unit] ?? 0)),
-        );
-        return ACTIVATION_RULES[activation](total);
-      });
-    }
-    return scaling
-      ? signals.map((y, k) => shifted(scaled(y, exactly(scaling.outputScale[k])), scaling.outputMean[k]))
-      : signals;
+/** Gives the `Branch` for a question, such as how x compares with 1. Within a case, a question has one answer. */
+type Ask = (question: string) => Branch;
+type Compiled = (inputs: readonly Model[], ask: Ask) => Model;
+
+/** So that x < 1 and x >= 1 are never both taken to hold, both ask for the sign of the same difference. */
+function branchOf(expression: Expression): (ask: Ask) => Branch {
+  const operation = "operation" in expression ? expression.operation : "if";
+  let operands: string[] | undefined;
+  return (ask) => (outcomes, follow) => {
+    if (outcomes.length === 1) return follow(outcomes[0]);
+    operands ??= operandsOf(expression).map((operand) => JSON.stringify(operand));
+    if (!(operation in COMPARISONS)) return ask(`${operation} ${String(operands)}`)(outcomes, follow);
+    const way = operands[0] < operands[1] ? 1 : -1;
+    return ask(String(operands.toSorted()))(
+      outcomes.map((sign) => way * sign),
+      (sign) => follow(way * sign),
+    );
   };
+}
+
+/** A part without inputs, such as 2pi, stands for its float64 value. */
+function compile(expression: Expression): Compiled {
+  const value = constantValue(expression);
+  if (value !== null) return ([{ space }]) => within(space, Number.isFinite(value) ? exactly(value) : EVERYTHING);
+  if (expression.kind === "input") return (inputs) => inputs[expression.index];
+  const [first, second, third] = operandsOf(expression).map(compile);
+  const branch = branchOf(expression);
+  if (expression.kind === "unary") return (inputs, ask) => unary(expression.operation, first(inputs, ask), branch(ask));
+  if (expression.kind === "binary")
+    return (inputs, ask) => BINARY[expression.operation](first(inputs, ask), second(inputs, ask), branch(ask));
+  return (inputs, ask) => {
+    const truths = new Set(signsOfDifference(first(inputs, ask)).map(Math.abs));
+    return branch(ask)([...truths], (isTrue) => (isTrue ? second : third)(inputs, ask));
+  };
+}
+
+function encloseFormula(formula: Formula): Enclosure {
+  const outputs = formula.outputs.map(compile);
+  return (inputs) => {
+    const cases: Model[][] = [];
+    const pending = [new Map<string, number>()];
+    for (const answers of pending) {
+      const ask: Ask = (question) => (outcomes, follow) => {
+        if (!answers.has(question)) {
+          if (answers.size === MOST_QUESTIONS)
+            return within(inputs[0].space, outcomes.map((outcome) => follow(outcome).range).reduce(hull));
+          for (const outcome of outcomes.slice(1)) pending.push(new Map(answers).set(question, outcome));
+          answers.set(question, outcomes[0]);
+        }
+        return follow(answers.get(question)!);
+      };
+      cases.push(outputs.map((output) => output(inputs, ask)));
+    }
+    return cases;
+  };
+}
+
+export function enclose(source: Network | Formula): Enclosure {
+  return "layers" in source ? (inputs) => [forward(source, TAYLOR, inputs)] : encloseFormula(source);
 }

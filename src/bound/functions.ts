@@ -1,14 +1,13 @@
-// The series of each operation that a formula can hold, and of each activation. A rule must cover every
+// The series of each continuous function of one number that a formula or a network can hold. A rule must cover every
 // argument for which the evaluator gives a number, infinite ones and −0 included.
 
 import { portableMath } from "../engine/math.ts";
 import { type Activation, LEAKY_SLOPE } from "../model/activation.ts";
-import { type BinaryOperation, unaryFunction, type UnaryOperation } from "../target/expression.ts";
+import { unaryFunction, type UnaryOperation } from "../target/expression.ts";
 import {
   add,
   EVERYTHING,
   exactly,
-  hull,
   type Interval,
   mayHold,
   monotone,
@@ -23,28 +22,23 @@ import {
   compose,
   constant,
   convolution,
-  isSteady,
   joined,
-  knownOnly,
   negated,
-  ORDER,
   over,
   plus,
   quotientEntry,
-  rough,
   scaled,
   type Series,
   shifted,
   times,
 } from "./series.ts";
-
-type Rule = (u: Series) => Series;
+import type { Rule } from "./taylor.ts";
 
 const NON_NEGATIVE: Interval = [0, Infinity];
 const UNIT: Interval = [-1, 1];
 const HALF = exactly(0.5);
 
-const inverse: Rule = (u) => over(constant(ONE), u);
+export const inverse: Rule = (u) => over(constant(ONE, u), u);
 const valueOf = (name: UnaryOperation, u: Series, domain?: Interval): Interval =>
   monotone(unaryFunction(name), u[0], domain);
 
@@ -70,19 +64,12 @@ function riccati(u: Series, value: Interval, sign: (a: Interval) => Interval): S
 /** Each of the pair is the other's derivative, so every pass settles one more entry of each. */
 function sinusoids(u: Series): { sin: Series; cos: Series } {
   const { sin, cos } = portableMath();
-  let pair = { sin: constant(wave(sin, u[0], 0.5)), cos: constant(wave(cos, u[0], 0)) };
-  for (let pass = 0; pass <= ORDER / 2; pass++) {
+  let pair = { sin: constant(wave(sin, u[0], 0.5), u), cos: constant(wave(cos, u[0], 0), u) };
+  for (let pass = 0; pass < u.length / 2; pass++) {
     const sine = integral(u, pair.sin[0], pair.cos);
     pair = { sin: sine, cos: integral(u, pair.cos[0], negated(sine)) };
   }
   return pair;
-}
-
-function staircase(name: "sign" | "floor"): Rule {
-  return (u) => {
-    const value: Interval = [Math[name](u[0][0]), Math[name](u[0][1])];
-    return value[0] === value[1] ? constant(value) : rough(u, [value]);
-  };
 }
 
 const exp: Rule = (u) => compose(u, valueOf("exp", u), (k, w) => w[k]);
@@ -91,12 +78,11 @@ const sqrt: Rule = (u) => root(u, valueOf("sqrt", u, NON_NEGATIVE), HALF);
 const tanh: Rule = (u) => riccati(u, valueOf("tanh", u), negate);
 const atan = antiderivative("atan", (u) => inverse(shifted(times(u, u), 1)));
 const oneMinusSquare: Rule = (u) => shifted(negated(times(u, u)), 1);
+const erfSlope: Rule = (u) => scaled(exp(negated(times(u, u))), nearly(1.1283791670955126));
 
-export const UNARY_RULES: Record<UnaryOperation, Rule> = {
+export const UNARY_RULES: Record<Exclude<UnaryOperation, "sign" | "floor">, Rule> = {
   negate: negated,
   abs: (u) => joined(u, u, negated(u)),
-  sign: staircase("sign"),
-  floor: staircase("floor"),
   sqrt,
   cbrt: (u) => root(u, valueOf("cbrt", u), nearly(1 / 3)),
   exp,
@@ -117,56 +103,22 @@ export const UNARY_RULES: Record<UnaryOperation, Rule> = {
   asinh: antiderivative("asinh", (u) => inverse(sqrt(shifted(times(u, u), 1)))),
   acosh: antiderivative("acosh", (u) => inverse(sqrt(negated(oneMinusSquare(u)))), [1, Infinity]),
   atanh: antiderivative("atanh", (u) => inverse(oneMinusSquare(u)), UNIT),
+  erf: antiderivative("erf", erfSlope),
+  erfc: antiderivative("erfc", (u) => negated(erfSlope(u))),
 };
 
-function wholePower(u: Series, exponent: number): Series {
+export function wholePower(u: Series, exponent: number): Series {
   if (exponent < 0) return inverse(wholePower(u, -exponent));
-  if (exponent < 2) return exponent === 1 ? u : constant(ONE);
+  if (exponent < 2) return exponent === 1 ? u : constant(ONE, u);
   const half = wholePower(u, Math.floor(exponent / 2));
   return exponent % 2 ? times(times(half, half), u) : times(half, half);
 }
 
-const isFixed = (v: Series): boolean => v[0][0] === v[0][1] && isSteady(v);
-
-/** uᵛ where u is not negative. */
-function positivePower(u: Series, v: Series): Series {
-  // A Taylor form may be centred where the power is undefined, and must then learn nothing, not even a sign.
-  if (u[0][1] < 0) return knownOnly();
-  if (!isFixed(v)) return exp(times(v, log(u)));
-  const value = monotone((x) => portableMath().pow(x, v[0][0]), u[0], NON_NEGATIVE);
-  return root(u, value, v[0]);
+/** On the part of u that is not negative. */
+export function realPower(u: Series, exponent: number): Series {
+  const value = monotone((x) => portableMath().pow(x, exponent), u[0], NON_NEGATIVE);
+  return root(u, value, exactly(exponent));
 }
-
-/** uᵛ wherever the evaluator has a value: a negative base (or −0) takes whole exponents, and −∞ takes any. */
-function power(u: Series, v: Series): Series {
-  const [low, high] = u[0];
-  const [firstWhole, lastWhole] = [Math.ceil(v[0][0]), Math.floor(v[0][1])];
-  const hasOneWhole = firstWhole === lastWhole && Number.isSafeInteger(firstWhole);
-  if (hasOneWhole && isFixed(v)) return wholePower(u, firstWhole);
-  if (low > 0 || (low > -Infinity && firstWhole > lastWhole)) return positivePower(u, v);
-  const negative = u.with(0, [low, Math.min(high, 0)]);
-  const eitherSign = ([size]: Series): Series => knownOnly(hull(size, negate(size)));
-  const ofNegative =
-    hasOneWhole && low > -Infinity ? wholePower(negative, firstWhole) : eitherSign(positivePower(negated(negative), v));
-  return high < 0 ? ofNegative : knownOnly(hull(ofNegative[0], positivePower(u, v)[0]));
-}
-
-function atan2(y: Series, x: Series): Series {
-  if (x[0][0] > 0) return atan(over(y, x));
-  if (y[0][0] <= 0 && y[0][1] >= 0) return knownOnly(hull(nearly(-Math.PI), nearly(Math.PI)));
-  return plus(constant(nearly((Math.sign(y[0][0]) * Math.PI) / 2)), negated(atan(over(x, y))));
-}
-
-export const BINARY_RULES: Record<BinaryOperation, (u: Series, v: Series) => Series> = {
-  add: plus,
-  subtract: (u, v) => plus(u, negated(v)),
-  multiply: times,
-  divide: over,
-  pow: power,
-  min: (u, v) => joined(plus(u, negated(v)), v, u),
-  max: (u, v) => joined(plus(u, negated(v)), u, v),
-  atan2,
-};
 
 const sigmoid: Rule = (u) => shifted(scaled(tanh(scaled(u, HALF)), HALF), 0.5);
 
@@ -189,7 +141,7 @@ export const ACTIVATION_RULES: Record<Activation, Rule> = {
   identity: (u) => u,
   tanh,
   sigmoid,
-  relu: (u) => joined(u, u, constant(ZERO)),
+  relu: (u) => joined(u, u, constant(ZERO, u)),
   "leaky-relu": (u) => joined(u, u, scaled(u, nearly(LEAKY_SLOPE))),
   elu: (u) => joined(u, u, UNARY_RULES.expm1(u)),
   softplus,

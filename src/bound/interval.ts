@@ -9,7 +9,7 @@ export const ONE: Interval = [1, 1];
 export const EVERYTHING: Interval = [-Infinity, Infinity];
 
 /** Twice the largest error, in units in the last place, that the core states for an elementary function. */
-const FUNCTION_ULPS = 16;
+export const FUNCTION_ULPS = 16;
 
 function down(value: number, ulps: number): number {
   return value === Infinity ? Number.MAX_VALUE / 2 : value - (Math.abs(value) * ulps * Number.EPSILON + 1e-300);
@@ -50,7 +50,11 @@ export function negate(a: Interval): Interval {
 }
 
 export function add(a: Interval, b: Interval): Interval {
-  return isZero(a) ? b : isZero(b) ? a : outward(a[0] + b[0], a[1] + b[1]);
+  if (isZero(a) || isZero(b)) return isZero(a) ? b : a;
+  const low = a[0] + b[0],
+    high = a[1] + b[1];
+  // A sum that comes to 0 is exact.
+  return [low === 0 ? 0 : down(low, 1), high === 0 ? 0 : -down(-high, 1)];
 }
 
 export function multiply(a: Interval, b: Interval): Interval {
@@ -68,8 +72,14 @@ export function reciprocal(a: Interval): Interval {
 }
 
 export function square(a: Interval): Interval {
-  const [low, high] = outward(mignitude(a) * mignitude(a), magnitude(a) * magnitude(a));
-  return [Math.max(0, low), high];
+  const least = mignitude(a),
+    most = magnitude(a);
+  // A short number's square is exact, which keeps the rounding of 1 − x² at x = 1 from growing under a root.
+  const isShort = (value: number): boolean => Math.fround(value) === value && value < Infinity;
+  return [
+    isShort(least) ? least * least : Math.max(0, down(least * least, 1)),
+    isShort(most) ? most * most : -down(-most * most, 1),
+  ];
 }
 
 /** A rising or falling function, on the part of `a` where it is defined. */

@@ -1,21 +1,19 @@
-// Truncated Taylor series with interval coefficients. Entry k contains f⁽ᵏ⁾(x)/k! for every x in an interval.
-// Where a derivative may not exist, its entry is the whole line.
+// Truncated Taylor series in one variable, with interval coefficients. Entry k contains f⁽ᵏ⁾(x)/k! for every x in an
+// interval. Where a derivative may not exist, its entry is the whole line. A result is as long as its arguments.
 
 import * as interval from "./interval.ts";
-import { EVERYTHING, type Interval, isZero, nearly, ONE, ZERO } from "./interval.ts";
+import { EVERYTHING, type Interval, nearly, ONE, ZERO } from "./interval.ts";
 
 export type Series = readonly Interval[];
 
-export const ORDER = 6;
-
-const NOTHING: Series = Array.from({ length: ORDER + 1 }, () => ZERO);
-
-export function constant(value: Interval): Series {
-  return NOTHING.with(0, value);
+export function constant(value: Interval, like: Series): Series {
+  return like.map((_, k) => (k === 0 ? value : ZERO));
 }
 
-export function variable(x: Interval): Series {
-  return constant(x).with(1, ONE);
+export function variable(x: Interval, order: number): Series {
+  const series = [x];
+  for (let k = 1; k <= order; k++) series.push(k === 1 ? ONE : ZERO);
+  return series;
 }
 
 export function plus(u: Series, v: Series): Series {
@@ -69,31 +67,17 @@ export function compose(
   const rate = u.map((entry, k) => (k > 1 ? interval.multiply(entry, interval.exactly(k)) : entry));
   const w = [value];
   const slope: Interval[] = [];
-  for (let k = 1; k <= ORDER; k++) {
+  for (let k = 1; k < u.length; k++) {
     slope.push(slopeEntry(k - 1, w, slope));
     w.push(interval.multiply(convolution(rate, slope, k, 1), nearly(1 / k)));
   }
   return w;
 }
 
-export function isSteady(u: Series): boolean {
-  return u.every((entry, k) => k === 0 || isZero(entry));
-}
-
-/** A function that may have a jump or a kink: only its first entries are known. */
-export function knownOnly(...known: Interval[]): Series {
-  return NOTHING.map((_, k) => known[k] ?? EVERYTHING);
-}
-
-/** A function with a jump or a kink somewhere in u's range, which does no harm if u stands still. */
-export function rough(u: Series, known: Series): Series {
-  return isSteady(u) ? constant(known[0]) : knownOnly(...known);
-}
-
-/** `above` where `test` is positive, and `below` where it is negative. The two meet where it is 0. */
-export function joined(test: Series, above: Series, below: Series): Series {
-  if (test[0][0] > 0) return above;
-  if (test[0][1] < 0) return below;
-  const both = above.map((entry, k) => interval.hull(entry, below[k]));
-  return rough(both, both.slice(0, 2));
+/** `above` where u is positive, and `below` where it is negative. The two meet at 0, in a kink. */
+export function joined(u: Series, above: Series, below: Series): Series {
+  const [low, high] = u[0];
+  if (low >= 0 && high > 0) return above;
+  if (low < 0 && high <= 0) return below;
+  return above.map((entry, k) => (k < 2 ? interval.hull(entry, below[k]) : EVERYTHING));
 }

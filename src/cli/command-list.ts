@@ -18,7 +18,7 @@ export const COMMANDS: Record<string, readonly [string, () => Promise<Implementa
   predict: ["print a network's outputs for a table, as CSV", () => import("./commands/predict.ts")],
   shrink: ["search for a smaller network within a tolerance", () => import("./commands/shrink.ts")],
   bound: [
-    "prove the largest gap between a one-input network and a formula or network",
+    "prove the largest gap between a network and a formula or another network",
     () => import("./commands/bound.ts"),
   ],
   reduce: ["find the same function with the fewest units", () => import("./commands/reduce.ts")],

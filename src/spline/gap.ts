@@ -17,7 +17,7 @@ export function* proveSegments(line: Polyline, formula: Formula): Generator<numb
       outputMean: [0],
       outputScale: [1],
     });
-    const proof = proveGap(straight, formula, [x, line[k + 1][0]]);
+    const proof = proveGap(straight, formula, [[x, line[k + 1][0]]]);
     let state = proof.next();
     for (; !state.done; state = proof.next()) yield k;
     const { lower, upper } = state.value;

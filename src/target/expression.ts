@@ -6,9 +6,11 @@ import { columnOf, fromColumns, type Matrix } from "../model/matrix.ts";
 export const UNARY_OPERATIONS = [
   ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
   ...(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"] as const),
+  ...(["erf", "erfc"] as const),
 ] as const;
 export type UnaryOperation = (typeof UNARY_OPERATIONS)[number];
-export type BinaryOperation = "add" | "subtract" | "multiply" | "divide" | "pow" | "min" | "max" | "atan2";
+export type Comparison = "less" | "lessOrEqual" | "equal" | "notEqual";
+export type BinaryOperation = Comparison | "add" | "subtract" | "multiply" | "divide" | "pow" | "min" | "max" | "atan2";
 
 export type Expression =
   | { readonly kind: "number"; readonly value: number }
@@ -19,6 +21,12 @@ export type Expression =
       readonly operation: BinaryOperation;
       readonly left: Expression;
       readonly right: Expression;
+    }
+  | {
+      readonly kind: "if";
+      readonly condition: Expression;
+      readonly ifTrue: Expression;
+      readonly ifFalse: Expression;
     };
 
 export interface Formula {
@@ -39,7 +47,20 @@ export function unaryFunction(operation: UnaryOperation): (x: number) => number 
   return portableMath()[operation];
 }
 
+/** 1 or 0, and undefined where either side is. */
+function comparison(holds: (a: number, b: number) => boolean): (a: number, b: number) => number {
+  return (a, b) => (Number.isNaN(a) || Number.isNaN(b) ? NaN : Number(holds(a, b)));
+}
+
+export const COMPARISONS: Record<Comparison, (a: number, b: number) => number> = {
+  less: comparison((a, b) => a < b),
+  lessOrEqual: comparison((a, b) => a <= b),
+  equal: comparison((a, b) => a === b),
+  notEqual: comparison((a, b) => a !== b),
+};
+
 const ARITHMETIC = {
+  ...COMPARISONS,
   add: (a: number, b: number): number => a + b,
   subtract: (a: number, b: number): number => a - b,
   multiply: (a: number, b: number): number => a * b,
@@ -52,6 +73,12 @@ function binaryFunction(operation: BinaryOperation): (a: number, b: number) => n
   return operation === "pow" || operation === "atan2" ? portableMath()[operation] : ARITHMETIC[operation];
 }
 
+export function operandsOf(expression: Expression): Expression[] {
+  if (expression.kind === "unary") return [expression.of];
+  if (expression.kind === "binary") return [expression.left, expression.right];
+  return expression.kind === "if" ? [expression.condition, expression.ifTrue, expression.ifFalse] : [];
+}
+
 /** The expression's value at each row of `x`. */
 function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
   if (expression.kind === "number") return new Float64Array(x.rows).fill(expression.value);
@@ -62,6 +89,10 @@ function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
     for (let i = 0; i < values.length; i++) values[i] = apply(values[i]);
     return values;
   }
+  if (expression.kind === "if") {
+    const [condition, ifTrue, ifFalse] = operandsOf(expression).map((part) => evaluateExpression(part, x));
+    return condition.map((value, i) => (Number.isNaN(value) ? NaN : value ? ifTrue[i] : ifFalse[i]));
+  }
   const left = evaluateExpression(expression.left, x);
   const right = evaluateExpression(expression.right, x);
   const apply = binaryFunction(expression.operation);
@@ -70,10 +101,7 @@ function evaluateExpression(expression: Expression, x: Matrix): Float64Array {
 }
 
 function usesInput(expression: Expression): boolean {
-  if (expression.kind === "unary") return usesInput(expression.of);
-  return expression.kind === "binary"
-    ? usesInput(expression.left) || usesInput(expression.right)
-    : expression.kind === "input";
+  return expression.kind === "input" || operandsOf(expression).some(usesInput);
 }
 
 /** Null if the expression depends on an input. */

@@ -1,5 +1,6 @@
 // The order of operations. From the loosest to the tightest:
 //
+//   compared sums joined by <, <=, >, >=, == or !=; 0 < x < 1 is both comparisons at once
 //   sum      products joined by + and -, from the left
 //   product  signed powers joined by *, / or nothing, from the left
 //   signed   -x^2 is -(x^2)
@@ -13,7 +14,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { quoted } from "../model/text.ts";
 import { ambiguous, type Token, unreadable } from "./notation.ts";
-import { type Operator, plainText, type Syntax } from "./syntax.ts";
+import { type Operator, plainText, type Relation, RELATIONS, type Syntax } from "./syntax.ts";
 import { FUNCTIONS } from "./vocabulary.ts";
 
 export const COMMA_ADVICE = "A comma separates a function's arguments: write 1.5 with a point, and ; between outputs";
@@ -34,6 +35,7 @@ class Reader {
   /** The sign that will close each open bracket or bar. */
   private readonly closers: string[] = [];
   private at = 0;
+  private chainsRead = 0;
 
   constructor(tokens: readonly Token[], typed: string, otherAt?: number) {
     this.tokens = tokens;
@@ -42,7 +44,7 @@ class Reader {
   }
 
   whole(): Syntax {
-    const syntax = this.sum();
+    const syntax = this.compared();
     if (this.next) throw this.misplaced("an operator");
     return syntax;
   }
@@ -66,6 +68,28 @@ class Reader {
     if (!this.next) return unreadable(this.typed, `${wanted} is missing at the end`);
     const advice = this.next.text === "," ? `. ${COMMA_ADVICE}` : "";
     return unreadable(this.typed, `${quoted(this.next.text)} stands where ${wanted} should be${advice}`);
+  }
+
+  private compared(): Syntax {
+    const sides = [this.sum()];
+    const relations: Relation[] = [];
+    const chainsBefore = this.chainsRead;
+    for (let relation; (relation = RELATIONS.find((sign) => this.take(sign))); sides.push(this.sum())) {
+      // A chain's middle is computed twice, so chains within chains would double the work at each level.
+      if (relations.length > 0 && this.chainsRead > chainsBefore)
+        throw unreadable(this.typed, "a chain of comparisons stands within another. Write one as (a < b)*(b < c)");
+      relations.push(relation);
+    }
+    if (relations.length === 0) return sides[0];
+    if (relations.length > 1) {
+      this.chainsRead++;
+      if (!["<", ">"].some((way) => relations.every((relation) => relation.startsWith(way))))
+        throw unreadable(
+          this.typed,
+          "a chain of comparisons must run one way, as in 0 < x <= 1. Write (a < b)*(b != c)",
+        );
+    }
+    return { kind: "comparison", relations, sides };
   }
 
   private sum(): Syntax {
@@ -130,8 +154,8 @@ class Reader {
   }
 
   private primary(): Syntax {
-    if (this.take("(")) return this.enclosed(")", () => this.sum());
-    if (this.take("|")) return this.enclosed("|", () => call("abs", this.sum()));
+    if (this.take("(")) return this.enclosed(")", () => this.compared());
+    if (this.take("|")) return this.enclosed("|", () => call("abs", this.compared()));
     if (this.take("√")) {
       const rootAt = this.at - 1;
       return call("sqrt", this.next?.text === "(" ? this.primary() : this.mayReachOn(this.primary(), rootAt));
@@ -141,8 +165,8 @@ class Reader {
     if (kind === "number") return { kind, value: Number(text) };
     if (!FUNCTIONS.has(text) || !this.take("(")) return { kind: "name", name: text };
     return this.enclosed(")", () => {
-      const args = [this.sum()];
-      while (this.take(",")) args.push(this.sum());
+      const args = [this.compared()];
+      while (this.take(",")) args.push(this.compared());
       return call(text, ...args);
     });
   }

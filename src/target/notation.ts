@@ -18,7 +18,7 @@ export interface Notation {
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const LEFT_SIDE = /^\s*[a-z]\w*\s*(?:\(([\w,\s]*)\))?\s*=(?!=)/;
 const TOKEN =
-  /(?<hex>0x[\da-f]+\b)|(?<number>(?:\d+\.?\d*|(?<!\w)\.\d+)(?:e[-+]?\d+)?)|(?<name>[a-z_]\w*)|(?<superscript>⁻?[⁰¹²³⁴-⁹]+)|(?<sign>[-+*/^(),|√])|\S/gu;
+  /(?<hex>0x[\da-f]+\b)|(?<number>(?:\d+\.?\d*|(?<!\w)\.\d+)(?:e[-+]?\d+)?)|(?<name>[a-z_]\w*)|(?<superscript>⁻?[⁰¹²³⁴-⁹]+)|(?<sign>[<>=!]=|[-+*/^(),|√<>])|\S/gu;
 
 const SPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/\b(math|np|numpy|torch)\./g, ""],
@@ -26,6 +26,9 @@ const SPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/[×·⋅]/g, "*"],
   [/[−–]/g, "-"],
   [/÷/g, "/"],
+  [/≤/g, "<="],
+  [/≥/g, ">="],
+  [/≠/g, "!="],
   [/π/g, " pi "],
   [/\{/g, "("],
   [/\}/g, ")"],
@@ -44,6 +47,7 @@ function toToken({ 0: text, groups }: RegExpExecArray, typed: string): Token {
   if (hex) throw ambiguous(text, String(Number(text)), `0*${text.slice(1)}`);
   if (number && !Number.isFinite(Number(text))) throw unreadable(typed, `${text} is too large for float64`);
   if (number || name || sign) return { kind: number ? "number" : name ? "name" : "sign", text };
+  if (text === "=") throw unreadable(typed, `"=" has no meaning here. Compare with ==, <= or >=`);
   if (!superscript) throw new InputError(`${quoted(typed)}: ${quoted(text)} has no meaning in a formula.`);
   const plain = text.replace(/./g, (digit) => (digit === "⁻" ? "-" : String(SUPERSCRIPTS.indexOf(digit))));
   return { kind: "superscript", text: plain };

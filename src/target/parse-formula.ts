@@ -6,7 +6,7 @@ import { counted, quoted } from "../model/text.ts";
 import { type BinaryOperation, constantValue, type Expression, type Formula } from "./expression.ts";
 import { COMMA_ADVICE, readSyntax } from "./grammar.ts";
 import { type Notation, readNotation, type Token, unreadable } from "./notation.ts";
-import { type Operator, plainText, type Syntax } from "./syntax.ts";
+import { type Operator, plainText, type Relation, type Syntax } from "./syntax.ts";
 import { binary, CONSTANTS, FUNCTIONS, number, unary } from "./vocabulary.ts";
 
 const LETTERS = ["x", "y", "z", "t"];
@@ -19,12 +19,26 @@ const OPERATIONS: Record<Operator, BinaryOperation> = {
   "^": "pow",
 };
 
+const COMPARE: Record<Relation, (a: Expression, b: Expression) => Expression> = {
+  "<": (a, b) => binary("less", a, b),
+  "<=": (a, b) => binary("lessOrEqual", a, b),
+  ">": (a, b) => binary("less", b, a),
+  ">=": (a, b) => binary("lessOrEqual", b, a),
+  "==": (a, b) => binary("equal", a, b),
+  "!=": (a, b) => binary("notEqual", a, b),
+};
+
 function toExpression(syntax: Syntax, variables: readonly string[], typed: string): Expression {
   const convert = (part: Syntax): Expression => toExpression(part, variables, typed);
   if (syntax.kind === "number") return number(syntax.value);
   if (syntax.kind === "minus") return unary("negate", convert(syntax.of));
   if (syntax.kind === "operator")
     return binary(OPERATIONS[syntax.operator], convert(syntax.left), convert(syntax.right));
+  if (syntax.kind === "comparison") {
+    const sides = syntax.sides.map(convert);
+    const links = syntax.relations.map((relation, k) => COMPARE[relation](sides[k], sides[k + 1]));
+    return links.reduce((all, link) => binary("multiply", all, link));
+  }
   if (syntax.kind === "name") {
     const index = variables.indexOf(syntax.name);
     return index >= 0 ? { kind: "input", index } : number(CONSTANTS.get(syntax.name)!);

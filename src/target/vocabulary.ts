@@ -57,4 +57,5 @@ export const FUNCTIONS = new Map<string, Definition>([
   ["atan2", chain("atan2", 2)],
   ["min", chain("min", 20)],
   ["max", chain("max", 20)],
+  ["if", { takes: [3, 3], build: (condition, ifTrue, ifFalse) => ({ kind: "if", condition, ifTrue, ifFalse }) }],
 ]);

@@ -1,6 +1,7 @@
 // Random formulas over the whole vocabulary, as trees that the tests print and evaluate for themselves.
 
 import fc from "fast-check";
+import { RELATIONS } from "../../src/target/syntax.ts";
 import { CONSTANTS, FUNCTIONS } from "../../src/target/vocabulary.ts";
 
 /** A number or a name, or an operator, "minus" or a function's name followed by its operands. */
@@ -18,6 +19,11 @@ export function anyTree(leaves: fc.Arbitrary<string>, depth: number): fc.Arbitra
     { arbitrary: fc.tuple(fc.constant("minus"), part), weight: 1 },
     { arbitrary: fc.tuple(fc.constantFrom("+", "-", "*", "/", "^"), part, part), weight: 6 },
     { arbitrary: fc.tuple(fc.constantFrom("abs", "sign", "floor", "ceil", "relu"), part), weight: 2 },
+    { arbitrary: fc.tuple(fc.constantFrom(...RELATIONS), part, part), weight: 1 },
+    {
+      arbitrary: fc.tuple(fc.constant("if"), fc.tuple(fc.constantFrom(...RELATIONS), part, leaf), part, part),
+      weight: 1,
+    },
     { arbitrary: fc.oneof(...calls), weight: 5 },
   );
 }

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { bound, fit } from "../../src/index.ts";
 import type { Expression } from "../../src/target/expression.ts";
 import { parseFormula } from "../../src/target/parse-formula.ts";
+import { RELATIONS } from "../../src/target/syntax.ts";
 import { toProblem } from "../../src/target/to-problem.ts";
 import { binary, CONSTANTS, FUNCTIONS, number, unary } from "../../src/target/vocabulary.ts";
 import { anyTree, bracketed, type Tree } from "../support/formulas.ts";
@@ -33,6 +34,11 @@ test.each([
   ["|x|y-|x/2|", "abs(x)*y - abs(x/2)"],
   ["|x|-2|y|", "abs(x) - 2*abs(y)"],
   ["√x + √(2π)x", "sqrt(x) + sqrt(2*pi)*x"],
+  ["x+1≤2y", "x + 1 <= 2*y"],
+  ["2(0<|x|<=1)", "2*(0 < abs(x) <= 1)"],
+  ["(x≥0)==(y≠1)", "(x >= 0) == (y != 1)"],
+  ["y = IF(x<-1,0,erf(x))", "if(x < -1, 0, erf(x))"],
+  ["x==1", "x == 1"],
   ["LOG(X,2)", "log(x, 2)"],
   ["f(x, t) = ceil(x)sigmoid(t); tau;", "ceil(x)*sigmoid(t); tau"],
 ])("%s is understood as %s", (typed, understood) => {
@@ -69,6 +75,12 @@ test.each([
   ["1.2.3", "no meaning"],
   ["1,5x", "1.5 with a point"],
   ["sin(1,5x)", "1.5 with a point"],
+  ["0<x>1", "must run one way"],
+  ["x==y==1", "must run one way"],
+  ["0<(0<x<1)<2", "within another"],
+  ["if(x=1,2,3)", "Compare with =="],
+  ["if(x<1,2)", "if cannot take 2 arguments"],
+  ["x<", "a value is missing"],
   ["x mod 2", 'Unknown name "mod"'],
   ["1e999x", "too large"],
   ["x)", '")" stands where an operator should be'],
@@ -91,7 +103,17 @@ test.each(["in", "to", "mod", "not", "true", "null", "end", "e", "sec"])("an inp
 });
 
 const INPUTS = ["x", "y", "x2"];
-const OPERATIONS = { "+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "pow" };
+const OPERATIONS = {
+  "+": "add",
+  "-": "subtract",
+  "*": "multiply",
+  "/": "divide",
+  "^": "pow",
+  "<": "less",
+  "<=": "lessOrEqual",
+  "==": "equal",
+  "!=": "notEqual",
+};
 const trees = anyTree(fc.constantFrom(...INPUTS, "0", "1", "2", "30", ".5", "1e-7", "2.5e21"), 4);
 
 function meaning(tree: Tree): Expression {
@@ -102,10 +124,20 @@ function meaning(tree: Tree): Expression {
   const [head, ...operands] = tree;
   const parts = operands.map(meaning);
   if (head === "minus") return unary("negate", parts[0]);
+  if (head.startsWith(">")) return binary(OPERATIONS[head.replace(">", "<")], parts[1], parts[0]);
   return FUNCTIONS.get(head)?.build(...parts) ?? binary(OPERATIONS[head], parts[0], parts[1]);
 }
 
-const LEVELS = { "+": 1, "-": 1, "*": 2, "/": 2, minus: 3, "^": 4 };
+const COMPARED = 0.5;
+const LEVELS = {
+  ...Object.fromEntries(RELATIONS.map((sign) => [sign, COMPARED])),
+  "+": 1,
+  "-": 1,
+  "*": 2,
+  "/": 2,
+  minus: 3,
+  "^": 4,
+};
 
 /** With as few brackets as the manual's rules allow. `times` gives each product's sign. */
 function terse(tree: Tree, times: () => string, least = 0): string {
@@ -115,8 +147,8 @@ function terse(tree: Tree, times: () => string, least = 0): string {
   if (!level) return `${head}(${operands.map((operand) => terse(operand, times)).join(",")})`;
   if (level < least) return `(${terse(tree, times)})`;
   if (head === "minus") return `-${terse(operands[0], times, level)}`;
-  const left = terse(operands[0], times, head === "^" ? level + 1 : level);
-  const right = terse(operands[1], times, head === "^" ? LEVELS.minus : level + 1);
+  const left = terse(operands[0], times, head === "^" || level === COMPARED ? level + 0.5 : level);
+  const right = terse(operands[1], times, head === "^" ? LEVELS.minus : level + 0.5);
   return left + (head === "*" && !right.startsWith("-") ? times() : head) + right;
 }
 
