@@ -84,7 +84,7 @@ async function confirmOnDomain(
   const limit = isPeak ? tolerance : Math.max(MISSED_FACTOR * sampled, tellingError(network, problem, tolerance));
 
   const canProve = formula !== null && inputs <= MOST_PROVEN_INPUTS;
-  const isSearched = sampler !== null && (inputs > 1 || (isPeak && !canProve));
+  const isSearched = sampler !== null && (inputs > 1 || isPeak);
   const peaks = isSearched ? await peaksOf(network, problem, sampler, metric) : [];
   let bound = peaks.length > 0 && peaks[0].error < Infinity ? searchedBound(peaks[0]) : null;
   if (canProve && !(peaks[0]?.error > limit)) {
