@@ -29,7 +29,7 @@ const MOST_CORNERS = 1024;
 const STARTS_PER_INPUT = 1024;
 const MOST_STARTS = 8192;
 /** How many climbers take part in each round: many begin, and the highest finish. */
-const CLIMBERS = [256, 256, 192, 128, 128, 96, 96, 64, 64, 64, 64, 64, 64, 64];
+const CLIMBERS = [384, 320, 256, 192, 128, 96, 64, 64, 64, 64, 64, 64, 64, 64];
 /** With more inputs than this there are fewer climbers, so that a round costs no more. */
 const MOST_INPUTS_AT_FULL_STRENGTH = 16;
 const MOST_PEAKS = 64;
@@ -157,7 +157,7 @@ export async function searchPeaks(errorsAt: ErrorsAt, domain: readonly Range[], 
   // A cube of this half-width holds a few starts.
   const spacing = portableMath().pow(4 / count, 1 / inputs) / 2;
   const strength = Math.min(1, MOST_INPUTS_AT_FULL_STRENGTH / inputs);
-  let climbers = summits(starts, spacing, CLIMBERS[0]).map((best): Climber => ({
+  let climbers = summits(starts, spacing / 2, CLIMBERS[0]).map((best): Climber => ({
     best,
     steps: domain.map(() => spacing / 2),
   }));
