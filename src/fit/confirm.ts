@@ -1,6 +1,7 @@
 // The dear check of a criterion. Samples can mislead, so the worst points are searched for, a largest error is proven
 // where it can be, and a table's fit must hold on other rows.
 
+import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Bound, proveGap } from "../bound/prove.ts";
 import { type Peak, searchPeaks } from "../bound/search.ts";
 import { predictions } from "../engine/encode.ts";
@@ -36,7 +37,6 @@ export interface Confirmation {
   readonly feature: readonly number[] | null;
 }
 
-const MOST_PROVEN_INPUTS = 3;
 /** A peak this many times the largest sampled error is a feature that the samples miss. */
 const MISSED_FACTOR = 1.5;
 /** It counts towards an NRMSE if one sample of it would make up this share of the squared error. */

@@ -28,8 +28,9 @@ const DATASET = v.object({ x: MATRIX, y: MATRIX, weights: v.optional(MATRIX) });
 const UNARY_OPERATIONS = [
   ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
   ...(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"] as const),
+  ...(["erf", "erfc"] as const),
 ];
-const BINARY_OPERATIONS = ["add", "subtract", "multiply", "divide", "pow", "min", "max", "atan2"] as const;
+const BINARY_OPERATIONS = ["add", "subtract", "multiply", "divide", "pow", "min", "max", "atan2", "less", "lessOrEqual", "equal", "notEqual"] as const;
 
 /** The tree that the samples came from is stored, since a later release may read the text otherwise. */
 const branch = v.lazy(() => EXPRESSION);
@@ -38,6 +39,7 @@ const EXPRESSION: v.GenericSchema<Expression> = v.variant("kind", [
   v.object({ kind: v.literal("input"), index: whole(0) }),
   v.object({ kind: v.literal("unary"), operation: v.picklist(UNARY_OPERATIONS), of: branch }),
   v.object({ kind: v.literal("binary"), operation: v.picklist(BINARY_OPERATIONS), left: branch, right: branch }),
+  v.object({ kind: v.literal("if"), condition: branch, ifTrue: branch, ifFalse: branch }),
 ]);
 
 const FORMULA = v.pipe(
