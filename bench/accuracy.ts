@@ -19,27 +19,40 @@ function measured(network: Network, truth: AccuracyTarget[4], relative: boolean)
   const even = Array.from({ length: POINTS }, (_, i) =>
     domain.map(([low, high]) => low + (high - low) * (domain.length === 1 ? (i + 0.5) / POINTS : random.uniform())),
   );
-  const logEven = even.slice(0, POINTS / 10).map(() => domain.map(([low, high]) => (low > 0 ? low * (high / low) ** random.uniform() : random.uniform(low, high))));
+  const logEven = even
+    .slice(0, POINTS / 10)
+    .map(() =>
+      domain.map(([low, high]) => (low > 0 ? low * (high / low) ** random.uniform() : random.uniform(low, high))),
+    );
   const corners = Array.from({ length: 2 ** domain.length }, (_, i) => domain.map((range, k) => range[(i >> k) & 1]));
   const points = [...even, ...logEven, ...corners];
   let [largest, squares, total, totalSquares] = [0, 0, 0, 0];
   sloppynet.predict(network, points).forEach(([value], i) => {
     const wanted = truth(...points[i]);
     largest = Math.max(largest, Math.abs((value - wanted) / (relative ? wanted : 1)));
-    if (i < POINTS) [squares, total, totalSquares] = [squares + (value - wanted) ** 2, total + wanted, totalSquares + wanted ** 2];
+    if (i < POINTS)
+      [squares, total, totalSquares] = [squares + (value - wanted) ** 2, total + wanted, totalSquares + wanted ** 2];
   });
   return { nrmse: Math.sqrt(squares / (totalSquares - total ** 2 / POINTS)), largest };
 }
 
 function row([name, formula, domain, tolerance, truth]: AccuracyTarget): (string | number)[] {
   const flags = Object.entries(tolerance).map(([option, value]) => `${flagOf(option)} ${brief(value as number)}`);
-  const words = [COMMAND, "study", ` ${formula}`, `--domain=${domain}`, ...flags.flatMap((flag) => flag.split(" ")), "--json"];
+  const words = [
+    COMMAND,
+    "study",
+    ` ${formula}`,
+    `--domain=${domain}`,
+    ...flags.flatMap((flag) => flag.split(" ")),
+    "--json",
+  ];
   const start = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, words, { encoding: "utf8", maxBuffer: 1e9 });
   const lead = [name, flags.join() || "default", showTime((performance.now() - start) / 1000, 2)];
   if (!stdout) return [...lead, stderr.trim()];
   const { best, smallest, growth } = JSON.parse(stdout) as Study;
-  if (!best || !smallest) return [...lead, growth?.rounds ?? 0, `no winner: ${growth?.ending} at ${brief(growth?.closest ?? NaN)}`];
+  if (!best || !smallest)
+    return [...lead, growth?.rounds ?? 0, `no winner: ${growth?.ending} at ${brief(growth?.closest ?? NaN)}`];
   const shares = [best.network, smallest.network].map((network) => {
     const { nrmse, maxError, relativeError } = network.accuracy!;
     const found = measured(network, truth, relativeError !== undefined);
@@ -47,10 +60,28 @@ function row([name, formula, domain, tolerance, truth]: AccuracyTarget): (string
   });
   const worst = (k: number): string => Math.max(shares[0][k], shares[1][k]).toFixed(2);
   const upper = smallest.bound?.upper;
-  return [...lead, growth?.rounds ?? 0, best.parameters, smallest.nonzero, upper ? brief(upper) : "searched", worst(0), worst(1)];
+  return [
+    ...lead,
+    growth?.rounds ?? 0,
+    best.parameters,
+    smallest.nonzero,
+    upper ? brief(upper) : "searched",
+    worst(0),
+    worst(1),
+  ];
 }
 
-const HEAD = ["Target", "Tolerance", "Time", "Rounds of growth", "Winner", "Smallest", "Its proven bound", "Largest error, over stated", "NRMSE, over stated"];
+const HEAD = [
+  "Target",
+  "Tolerance",
+  "Time",
+  "Rounds of growth",
+  "Winner",
+  "Smallest",
+  "Its proven bound",
+  "Largest error, over stated",
+  "NRMSE, over stated",
+];
 const wanted = process.argv.slice(2);
 const print = (cells: readonly (string | number)[]): void => console.log(`| ${cells.join(" | ")} |`);
 for (const [group, targets] of Object.entries({ tuned: TUNED, fresh: FRESH })) {

@@ -16,6 +16,8 @@ export const REFIT = {
   mostTableRows: 2048,
   /** A column stays centred if its mean is over this many deviations, or it could not be fitted. */
   centredOffset: 30,
+  /** A network with a first-layer unit this steep takes relative steps. Plain ones find smaller networks without. */
+  steepWeight: 20,
   levellingSteps: 120,
   /** How often a search for the worst points may send a network back to be refitted. */
   searches: 8,
@@ -48,6 +50,8 @@ export const GROWTH = {
 /** Chosen on `npm run bench -- shrinking`, and checked on `npm run bench:accuracy`. */
 export const SHRINK = {
   rounds: 8,
+  /** The search ends early once this share of its rounds in a row has found nothing smaller. */
+  staleShare: 0.6,
   tasksPerRound: 12,
   taskWork: 5e8,
   /** A task gets at least this many steps of the network to beat, so large networks get fewer tasks. */

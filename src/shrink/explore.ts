@@ -8,6 +8,7 @@ import { descend } from "./descend.ts";
 import type { Candidate } from "./goal.ts";
 import { withUnitsAtWorst } from "./grow.ts";
 import type { Refitter } from "./refitter.ts";
+import { FAINT } from "./structure.ts";
 
 /** Widths for a dense network of at most `size` parameters, as wide as that allows. */
 function randomShape({ data }: Refitter, size: number, deepest: number, random: Random): number[] {
@@ -51,9 +52,11 @@ function regrow(refitter: Refitter, { leaders }: SearchState, random: Random): C
   const widens = hiddenWidths(network).length > 0 && random.uniform() < 0.6;
   const [wider] = widens ? withUnitsAtWorst(refitter, network, 1, 1, random) : [network];
   const revived = flatten(wider).map((value) =>
-    value === 0 && (refitter.goal.dense || random.uniform() < 0.5)
-      ? 0.1 * random.normal()
-      : value * random.uniform(0.9, 1.1),
+    value === FAINT
+      ? 1e-3 * random.normal()
+      : value === 0 && (refitter.goal.dense || random.uniform() < 0.5)
+        ? 0.1 * random.normal()
+        : value * random.uniform(0.9, 1.1),
   );
   const grown = refitter.refit(withParameters(wider, revived), "grow", steps);
   return grown ? descend(refitter, grown, random, !refitter.goal.dense) : [];

@@ -124,7 +124,7 @@ export class Refitter {
     for (let round = 0, share = this.aimShare(start); round < REFIT.rounds; round++) {
       const { data, unit } = nodes.weightedFor(start);
       const aim = (share * limit) / unit;
-      const schedule = { damping: fresh && round === 0 ? 0.3 : Math.min(1e-6, 0.01 * aim * aim), priorDeviation };
+      const schedule = { damping: fresh && round === 0 ? 0.3 : Math.min(1e-6, aim * aim), priorDeviation };
       const stopping = priorDeviation
         ? { stallFraction: 1e-4 }
         : nodes.areTelling && {
@@ -144,7 +144,7 @@ export class Refitter {
         trained = this.train(trained.network, data, {
           ...schedule,
           ...levelling,
-          damping: Math.min(1e-6, 0.01 * aim * aim),
+          damping: Math.min(1e-6, aim * aim),
         });
       }
       const isMet = this.levels ? isLevelled && trained.stopReason === "target" : trained.loss <= aim * aim;
@@ -235,6 +235,7 @@ export class Refitter {
     const free = freeCount(start);
     const keepZeros = free < parameterCount(start);
     const isLarge = Math.min(free, keepZeros ? free : values) > REFIT.mostForLevenbergMarquardt;
+    const isGrowing = settings.steps !== undefined && settings.optimizer !== "lawson";
     const optimizer = isLarge ? "lbfgs" : "lm";
     const priorDeviation = settings.priorDeviation ?? (this.exact ? 300 : 10);
     const trained = finish(
@@ -244,7 +245,11 @@ export class Refitter {
         stallFraction: 2e-3,
         relativeDecay: 1 / (values * priorDeviation * priorDeviation),
         relativeSteps:
-          this.exact && !settings.priorDeviation && free <= values && free <= REFIT.mostForLevenbergMarquardt,
+          this.exact &&
+          (isGrowing || hasSteepUnit(start)) &&
+          !settings.priorDeviation &&
+          free <= values &&
+          free <= REFIT.mostForLevenbergMarquardt,
         keepZeros,
         ...settings,
       }),
@@ -257,4 +262,8 @@ export class Refitter {
 
 export function freeCount(network: Network): number {
   return flatten(network).filter((value) => value !== 0).length;
+}
+
+function hasSteepUnit({ layers: [first] }: Network): boolean {
+  return first.weights.some((row) => norm(row) > REFIT.steepWeight);
 }

@@ -8,6 +8,9 @@ import { noScaling } from "../model/scaling.ts";
 import { columnMoments, norm, sum } from "../model/statistics.ts";
 import { Surgeon } from "./surgeon.ts";
 
+/** A weight too small to change the function, which unlike 0 may be trained. */
+export const FAINT = 1e-12;
+
 function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
   return { ...network, layers: network.layers.toSpliced(start, count, ...layers) };
 }
@@ -139,8 +142,7 @@ export function withExtraUnits(
       weights: [...layer.weights, ...added.map(({ weights }) => weights)],
       biases: [...layer.biases!, ...added.map(({ bias }) => bias)],
     },
-    // Not 0, which would stay so.
-    { ...next, weights: next.weights.map((row) => [...row, ...added.map(() => 1e-12)]) },
+    { ...next, weights: next.weights.map((row) => [...row, ...added.map(() => FAINT)]) },
   );
 }
 
@@ -148,6 +150,6 @@ export function withExtraUnits(
 export function withAllParameters(network: Network): Network {
   return withParameters(
     network,
-    flatten(network).map((value) => value || 1e-12),
+    flatten(network).map((value) => value || FAINT),
   );
 }

@@ -30,7 +30,20 @@ const UNARY_OPERATIONS = [
   ...(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"] as const),
   ...(["erf", "erfc"] as const),
 ];
-const BINARY_OPERATIONS = ["add", "subtract", "multiply", "divide", "pow", "min", "max", "atan2", "less", "lessOrEqual", "equal", "notEqual"] as const;
+const BINARY_OPERATIONS = [
+  "add",
+  "subtract",
+  "multiply",
+  "divide",
+  "pow",
+  "min",
+  "max",
+  "atan2",
+  "less",
+  "lessOrEqual",
+  "equal",
+  "notEqual",
+] as const;
 
 /** The tree that the samples came from is stored, since a later release may read the text otherwise. */
 const branch = v.lazy(() => EXPRESSION);
