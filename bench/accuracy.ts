@@ -1,15 +1,14 @@
 // Whole default studies, given only a tolerance: their time, what they hand back, and whether its figures hold.
 // Arguments choose targets: `tuned`, `fresh`, or names.
 
-import { spawnSync } from "node:child_process";
 import { Random } from "../src/engine/random.ts";
 import type { Network, Study } from "../src/index.ts";
 import { brief, flagOf } from "../src/model/text.ts";
 import { type AccuracyTarget, FRESH, TUNED } from "./accuracy-targets.ts";
+import { COMMAND, runProcess } from "./contestants.ts";
 import { sloppynet } from "./library.ts";
 import { showTime } from "./timing.ts";
 
-const COMMAND = process.env.SLOPPYNET ?? new URL("../dist/node/cli.js", import.meta.url).pathname;
 const POINTS = 1_000_000;
 
 /** The errors on random points. For the largest, also at the corners and evenly in the log of each positive range. */
@@ -39,20 +38,22 @@ function measured(network: Network, truth: AccuracyTarget[4], relative: boolean)
 function row([name, formula, domain, tolerance, truth]: AccuracyTarget): (string | number)[] {
   const flags = Object.entries(tolerance).map(([option, value]) => `${flagOf(option)} ${brief(value as number)}`);
   const words = [
-    COMMAND,
+    ...COMMAND,
     "study",
     ` ${formula}`,
     `--domain=${domain}`,
     ...flags.flatMap((flag) => flag.split(" ")),
     "--json",
   ];
-  const start = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, words, { encoding: "utf8", maxBuffer: 1e9 });
-  const lead = [name, flags.join() || "default", showTime((performance.now() - start) / 1000, 2)];
-  if (!stdout) return [...lead, stderr.trim()];
-  const { best, smallest, growth } = JSON.parse(stdout) as Study;
+  const { output, seconds } = runProcess(words, false, { answers: [0, 1] });
+  const lead = [name, flags.join() || "default", showTime(seconds, 2)];
+  const { best, smallest, growth } = JSON.parse(output) as Study;
   if (!best || !smallest)
-    return [...lead, growth?.rounds ?? 0, `no winner: ${growth?.ending} at ${brief(growth?.closest ?? NaN)}`];
+    return [
+      ...lead,
+      growth?.rounds ?? 0,
+      `no winner: ${growth?.ending} at ${brief(growth?.closest?.classError ?? NaN)}`,
+    ];
   const shares = [best.network, smallest.network].map((network) => {
     const { nrmse, maxError, relativeError } = network.accuracy!;
     const found = measured(network, truth, relativeError !== undefined);

@@ -3,6 +3,7 @@ import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { checkLoss, checkMatrixOrder, gradientOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedNrmse, ROUNDING } from "../fit/error.ts";
+import { withMissedFeatures } from "../fit/evidence.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { determinedEigenvalues, type Geometry, geometryOf } from "../geometry/geometry.ts";
@@ -86,11 +87,12 @@ export async function analyze(network: Network, target: Target, options: Analyze
     );
   }
   checkMatrixOrder(parameterCount(checked));
-  const problem = await toProblem(target, reading, checked);
-  const { loss, gradient } = gradientOf(checked, problem.data);
+  const problem = await withMissedFeatures(checked, await toProblem(target, reading, checked), tolerance);
+  const { data } = problem.patched ?? problem;
+  const { loss, gradient } = gradientOf(checked, data);
   checkLoss(loss);
   const nrmse = judgedNrmse(checked, problem);
-  const geometry = geometryOf(checked, problem.data, eigenvectors);
+  const geometry = geometryOf(checked, data, eigenvectors);
   return {
     target: summariseTarget(problem),
     parameters: parameterCount(checked),
@@ -101,7 +103,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
     worseThanMean: nrmse > 1 + 1e-9,
     tolerance,
-    ...balancedFindings(checked, problem.data, geometry, tolerance),
+    ...balancedFindings(checked, data, geometry, tolerance),
     // What a step gains on a loss that is only rounding means nothing.
     ...(nrmse < ROUNDING && { atMinimum: true, removableLoss: 0 }),
     flatDirections: flatDirections(checked),

@@ -132,7 +132,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
   const criterion = criterionOf(problem, "nrmse", tolerance);
-  const evidence = new Evidence(workload, samplerOf(problem.formula, target));
+  const evidence = new Evidence(workload, samplerOf(problem.formula));
   const confirmation =
     trained.stopReason === "diverged" ? null : await evidence.examine({ network, criterion, noise, brief: true });
   const data = domainSamples(evidence.workload, noise);

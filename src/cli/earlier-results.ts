@@ -46,7 +46,7 @@ async function scan(path: string, columns: readonly string[]): Promise<Map<strin
   const found = new Map<string, unknown>();
   const table = createHash("sha256").update([...csvPieces(columns, [])].join(""));
   const rows: CsvRow[] = [];
-  const paths = ["$.format", "$.settings", "$.growth", "$.fits.*", "$.best.network", "$.smallest.network"];
+  const paths = ["$.format", "$.settings", "$.growth.rounds", "$.fits.*", "$.best.network", "$.smallest.network"];
   const parser = new JSONParser({ paths, keepStack: false });
   parser.onValue = ({ value, key, stack }) => {
     const part = String(stack[1]?.key ?? key);
@@ -80,7 +80,7 @@ export async function earlierResults(folder: string): Promise<EarlierResults | n
   };
   return {
     settings: study.get("settings"),
-    grew: study.has("growth"),
+    grew: Boolean(study.get("growth")),
     own: Object.entries(checks).flatMap(([name, isOwn]) => (isOwn ? name : [])),
   };
 }

@@ -6,6 +6,7 @@ import { InputError } from "../model/errors.ts";
 import { inputCount, type Network, outputCount, withEncoding } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
 import { listed, quoted } from "../model/text.ts";
+import { encodedDomain as encodedRanges } from "../target/points.ts";
 
 /** Each column's encoding, whether or not the network has one. */
 export function columnsOf(network: Network, side: "inputs" | "outputs"): readonly ColumnEncoding[] {
@@ -62,10 +63,7 @@ export function checkDomain(network: Network, domain: readonly Range[]): void {
 
 export function encodedDomain(network: Network, domain: readonly Range[]): Range[] {
   checkDomain(network, domain);
-  return columnsOf(network, "inputs").map((column, k) => {
-    const [from, to] = domain[k].map((end) => encodeValue(column, end));
-    return signOf(column) < 0 ? [to, from] : [from, to];
-  });
+  return [...encodedRanges(domain, network.encoding)];
 }
 
 /** Where the network was fitted, in encoded values. */

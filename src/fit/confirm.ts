@@ -6,7 +6,7 @@ import { type Bound, proveGap } from "../bound/prove.ts";
 import { type Peak, searchPeaks } from "../bound/search.ts";
 import { predictions } from "../engine/encode.ts";
 import { finish } from "../engine/training.ts";
-import type { Network } from "../model/network.ts";
+import { type Network, parameterCount } from "../model/network.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
 import type { Criterion } from "./criterion.ts";
 import { crossValidateNetwork } from "./cross-validate.ts";
@@ -43,6 +43,7 @@ const MISSED_FACTOR = 1.5;
 const TELLING_SHARE = 0.02;
 /** The share of the prover's budget for a bound that the criterion does not need, with several inputs. */
 const DESCRIPTIVE_EFFORT = 0.05;
+const MOST_TO_PROVE_BRIEFLY = 500;
 
 export function peaksOf(network: Network, problem: Problem, sampler: Sampler, metric: Metric): Promise<Peak[]> {
   const whole = usable(network, problem);
@@ -83,8 +84,9 @@ async function confirmOnDomain(
   const isPeak = metric !== "nrmse";
   const limit = isPeak ? tolerance : Math.max(MISSED_FACTOR * sampled, tellingError(network, problem, tolerance));
 
-  const canProve = formula !== null && inputs <= MOST_PROVEN_INPUTS;
-  const isSearched = sampler !== null && (inputs > 1 || isPeak);
+  const canProve =
+    formula !== null && inputs <= MOST_PROVEN_INPUTS && !(brief && parameterCount(network) > MOST_TO_PROVE_BRIEFLY);
+  const isSearched = sampler !== null && (inputs > 1 || isPeak || (formula !== null && !canProve));
   const peaks = isSearched ? await peaksOf(network, problem, sampler, metric) : [];
   let bound = peaks.length > 0 && peaks[0].error < Infinity ? searchedBound(peaks[0]) : null;
   if (canProve && !(peaks[0]?.error > limit)) {
@@ -92,7 +94,7 @@ async function confirmOnDomain(
       relative: metric === "relative",
       limit,
       decideOnly: brief,
-      effort: isPeak || inputs === 1 ? 1 : DESCRIPTIVE_EFFORT,
+      effort: isPeak || (inputs === 1 && !brief) ? 1 : DESCRIPTIVE_EFFORT,
     };
     const proven = finish(proveGap(usable(network, problem), formula, fittedTo.domain, options));
     bound = bound && bound.lower > proven.lower ? { ...proven, lower: bound.lower, witness: bound.witness } : proven;
@@ -102,8 +104,8 @@ async function confirmOnDomain(
   const found = Math.max(sampled, bound?.lower ?? 0);
   const beyond = peaks.filter(({ error }) => error > limit);
   const isMissed = inputs <= MOST_PROVEN_INPUTS && beyond[0]?.error > MISSED_FACTOR * sampled;
-  // With one input a largest error must be proven. With more, the search stands in where the proof's budget ends.
-  const isSettled = !canProve || inputs > 1 || (bound?.upper ?? Infinity) <= tolerance;
+  // The search stands in where a proof cannot be had: at a 0/0, or with several inputs once its budget ends.
+  const isSettled = inputs > 1 || (bound?.upper ?? 0) <= tolerance;
   const absolute = async (): Promise<number> =>
     Math.max(
       largestError(network, problem, "largest"),

@@ -1,9 +1,14 @@
 // All that a job knows of its target. It begins as the samples, and grows by the worst points that confirming finds.
 
+import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
+import type { Network } from "../model/network.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
 import { samplesAt, withPatches, withReserve } from "../target/refine.ts";
+import { samplerOf } from "../target/sampled.ts";
 import { type Claim, confirm, type Confirmation } from "./confirm.ts";
+import { criterionOf } from "./criterion.ts";
+import { STANDARD_RECIPE } from "./recipe.ts";
 import type { Workload } from "./workload.ts";
 
 /** Workers that confirm claims, and that must be told of new samples. */
@@ -49,7 +54,7 @@ export class Evidence {
     if (patched === this.problem) return { ...found, holds: false };
     this.features++;
     this.update(patched);
-    return found.holds ? this.examine(claim) : found;
+    return found.holds || claim.brief ? this.examine(claim) : found;
   }
 
   add(batches: readonly (Dataset | null)[]): void {
@@ -63,4 +68,15 @@ export class Evidence {
     this.workload = { ...this.workload, problem };
     this.examiners?.setContext(this.workload);
   }
+}
+
+/** The problem, with samples of its own for each narrow feature on which this network's NRMSE depends. */
+export async function withMissedFeatures(network: Network, problem: Problem, tolerance: number): Promise<Problem> {
+  if (!problem.formula || problem.fittedTo.inputs.length > MOST_PROVEN_INPUTS) return problem;
+  const evidence = new Evidence(
+    { problem, recipe: STANDARD_RECIPE, seed: 0, metric: "nrmse" },
+    samplerOf(problem.formula),
+  );
+  await evidence.examine({ network, criterion: criterionOf(problem, "nrmse", tolerance), noise: 0, brief: true });
+  return evidence.problem;
 }

@@ -9,14 +9,19 @@ import { describePoint } from "../target/domain.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import { roundedUp, showError } from "./labels.ts";
 
-/** The flag with a tolerance that the closest fit meets, with room for what a search or a proof may add. */
-function looser(metric: Metric, closest: number, { inputs, kind }: TargetSummary): string {
-  const room = kind === "table" || inputs.length === 1 ? 1.06 : 1.3;
-  return `${flagOf(TOLERANCE_NAMES[metric])} ${roundedUp(room * closest, 2)}`;
+/** An NRMSE over this is no fit to speak of. */
+const USEFUL_NRMSE = 0.3;
+
+/** A tolerance that the closest fit meets, with room for what a search may add, if that fit is of any use. */
+function lastResort(metric: Metric, closest: Growth["closest"], { inputs, kind }: TargetSummary): string {
+  const isTable = kind === "table";
+  if (!closest || closest.nrmse > (isTable ? 0.9 : USEFUL_NRMSE))
+    return isTable ? "other --inputs" : "a narrower --domain";
+  const room = isTable || inputs.length === 1 ? 1.06 : 1.3;
+  return `${flagOf(TOLERANCE_NAMES[metric])} ${roundedUp(room * closest.classError, 2)}`;
 }
 
 export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metric, effort = 1): string {
-  const closest = growth.closest ?? Infinity;
   const where = growth.place && describePoint(growth.place, target.inputs, target.domain);
   if (growth.ending === "pole")
     return `The target seems to have a pole near ${where}, which no network can follow. Choose a --domain without it.`;
@@ -26,16 +31,11 @@ export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metr
       "be off by half of that. Fit each side with its own --domain, or give a --tolerance on the NRMSE instead."
     );
   }
-  const isUseful = metric === "largest" || closest < 0.3 || (target.kind === "table" && metric === "nrmse");
-  const lastResort = isUseful
-    ? looser(metric, closest, target)
-    : target.kind === "table"
-      ? "other --inputs"
-      : "a narrower --domain";
-  const reached = `No network is within the tolerance; the closest reaches ${showError(closest)}.`;
+  const resort = lastResort(metric, growth.closest, target);
+  const reached = `No network is within the tolerance; the closest reaches ${showError(growth.closest?.classError)}.`;
   return growth.ending === "budget"
-    ? `${reached} It was still improving when the budget ended. Try --effort ${brief(4 * effort)}, or ${lastResort}.`
-    : `${reached} More units had stopped helping. Try ${lastResort}.`;
+    ? `${reached} It was still improving when the budget ended. Try --effort ${brief(4 * effort)}, or ${resort}.`
+    : `${reached} More units had stopped helping. Try ${resort}.`;
 }
 
 export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, growth }: Study): string {
@@ -46,17 +46,17 @@ export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, 
     const fewest = fits.reduce((least, fit) => Math.min(least, fit.parameters), Infinity);
     return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${Math.ceil((2 * fewest) / target.outputs.length)}. Add rows, or fit one network with \`sloppynet fit\`.`;
   }
-  const closest = top[0].classError!;
+  const closest = { classError: top[0].classError!, nrmse: top[0].nrmse! };
   if (growth?.place) return growthAdvice(growth, target, metric);
   if (size > 0 && target.kind === "table")
     return "No member stayed within the tolerance on rows that were held out. Raise --tolerance, or leave it out.";
   if (size > 0 && metric !== "nrmse")
-    return "No member's error could be proven, as happens near a 0/0. `sloppynet bound` names the place: keep the --domain away from it, or rewrite the formula there.";
+    return `No member's error could be proven to be within the tolerance. Raise ${flagOf(TOLERANCE_NAMES[metric])} a little.`;
   if (size > 0) return "The target has more narrow features than the study could sample. Try a narrower --domain.";
   if (growth) return growthAdvice(growth, target, metric, settings.effort);
   const ways =
     target.kind === "table"
       ? "Try "
       : "The sweep was run as given. Add --grow to go beyond its --widths and --samples, or try ";
-  return `No network is within the tolerance; the closest reaches ${showError(closest)}. ${ways}${looser(metric, closest, target)}.`;
+  return `No network is within the tolerance; the closest reaches ${showError(closest.classError)}. ${ways}${lastResort(metric, closest, target)}.`;
 }

@@ -7,9 +7,9 @@ import type { Activation } from "../model/activation.ts";
 import type { Progress } from "../model/job.ts";
 import { pickRows, rowOf } from "../model/matrix.ts";
 import { inputCount, type Network } from "../model/network.ts";
-import { largestMagnitude } from "../model/statistics.ts";
+import { largestMagnitude, lowest } from "../model/statistics.ts";
 import { encodedDomain, userPoints } from "../target/points.ts";
-import { steepestPlaces, suspectedPole } from "../target/poles.ts";
+import { jumpsNear, suspectedPole } from "../target/poles.ts";
 import type { Sampler } from "../target/problem.ts";
 import type { Goal } from "./goal.ts";
 
@@ -18,6 +18,7 @@ export interface Parent {
   readonly hidden: readonly number[];
   readonly activation: Activation;
   readonly classError: number | null;
+  readonly nrmse: number | null;
 }
 
 /** A network to grow: one of the fits so far, by its place among them, or a new one of this shape. */
@@ -36,11 +37,16 @@ export interface GrowthEnding {
   readonly jump?: number;
 }
 
+/** How far a fit has to go. A largest error alone shows no progress until the last peak falls, so the NRMSE counts too. */
+function distanceOf({ classError, nrmse }: Parent): number {
+  return Math.sqrt(classError! * nrmse!);
+}
+
 /** The closest fit of each activation and depth, closest first. A sigmoid is a tanh in other units. */
 function closestOfEachKind(fits: readonly Parent[], among: readonly number[]): number[] {
   const kinds = new Map<string, number>();
   const ranked = among.filter((k) => fits[k].classError !== null && fits[k].hidden.length > 0);
-  for (const k of ranked.sort((a, b) => fits[a].classError! - fits[b].classError!)) {
+  for (const k of ranked.sort((a, b) => distanceOf(fits[a]) - distanceOf(fits[b]))) {
     const kind = `${fits[k].activation.replace("sigmoid", "tanh")} ${fits[k].hidden.length}`;
     if (!kinds.has(kind)) kinds.set(kind, k);
   }
@@ -71,7 +77,7 @@ function proposeGrowth(
     }));
     return [...closest.slice(0, 2).map(from), ...fresh].slice(0, GROWTH.lineages);
   }
-  const keeping = closest.filter((k) => fits[k].classError! <= GROWTH.keepingUp * fits[closest[0]].classError!);
+  const keeping = closest.filter((k) => distanceOf(fits[k]) <= GROWTH.keepingUp * distanceOf(fits[closest[0]]));
   return Array.from({ length: GROWTH.lineages }, (_, k) => from(keeping[k % keeping.length]));
 }
 
@@ -81,13 +87,13 @@ function roundWork(round: number, inputs: number, effort: number): number | unde
   return work && work * effort * (inputs > 1 ? GROWTH.severalInputs : 1);
 }
 
-/** `errors` are the lowest before the first round, and after each. */
+/** `errors` are the lowest distances before the first round, and after each. */
 function hasStalled(errors: readonly number[]): boolean {
   return errors.length > 3 && !(Math.min(...errors.slice(-2)) < GROWTH.stalledShare * errors.at(-3)!);
 }
 
 /** What no network can follow, near the place where this one is worst; null if nothing is found. */
-async function obstacleFor(
+export async function obstacleFor(
   network: Network,
   { problem, sampler }: Evidence,
   { criterion }: Goal,
@@ -107,7 +113,7 @@ async function obstacleFor(
   if (criterion.metric === "nrmse") return null;
   const errors = rowErrors(network, reserve, encoding, criterion.metric);
   const worst = Array.from(rowOf(reserve.x, Math.max(0, errors.indexOf(largestMagnitude(errors)))));
-  for (const { x, y } of await steepestPlaces(evaluate, worst, box)) {
+  for (const { x, y } of await jumpsNear(evaluate, worst, box)) {
     const [one, other] = [pickRows(y, [0]), pickRows(y, [1])];
     const relative = criterion.metric === "relative";
     const jump = Math.min(rowGaps(one, other, relative)[0], rowGaps(other, one, relative)[0]);
@@ -139,8 +145,8 @@ export interface GrowthPlan {
 /** What growing did. */
 export interface Growth extends GrowthEnding {
   readonly rounds: number;
-  /** If it failed: the lowest class error that it reached. */
-  readonly closest?: number;
+  /** If it failed: the errors of the fit with the lowest class error. */
+  readonly closest?: { readonly classError: number; readonly nrmse: number };
 }
 
 /** Grows networks until one wins, something is found that none can follow, or the budget ends. */
@@ -158,15 +164,16 @@ export async function growUntilMet<Winner>(
     // A new feature raises the errors, which is no sign of a stall.
     if (evidence.features > features) errors.length = 0;
     features = evidence.features;
-    errors.push(fits[closest]?.classError ?? Infinity);
+    errors.push(closest === undefined ? Infinity : distanceOf(fits[closest]));
     const work = roundWork(round, evidence.problem.fittedTo.inputs.length, effort);
     const obstacle =
       closest === undefined ? null : await obstacleFor(await population.network(closest), evidence, goal);
     if (obstacle || hasStalled(errors) || !work) {
       const ending = obstacle ?? { ending: hasStalled(errors) ? "stalled" : "budget" };
+      const { classError, nrmse } = fits[lowest(parents, (k) => fits[k].classError ?? Infinity)!];
       return {
         winner: null,
-        growth: { ...ending, rounds: round, ...(closest !== undefined && { closest: errors.at(-1) }) },
+        growth: { ...ending, rounds: round, ...(classError !== null && { closest: { classError, nrmse: nrmse! } }) },
       };
     }
     await population.grow(proposeGrowth(fits, parents, round, activations), round, work);

@@ -116,14 +116,15 @@ async function firstThatHolds(search: Search, finalists: readonly Candidate[]): 
   return null;
 }
 
-/** Searches below `starts`, for a network that holds. Unless `given` does not hold, it must be smaller than that. */
+/** Searches below `starts`, for a network that holds. If `given` does so itself, it must be smaller than that. */
 export async function searchSmaller(
   search: Search,
   starts: readonly Network[],
-  given: Examined,
+  given: Candidate,
+  givenHolds: boolean,
 ): Promise<Examined | null> {
-  const found = await gather(search, starts, given.candidate);
-  const smaller = found.filter((candidate) => !given.holds || bySize(candidate, given.candidate) < 0);
+  const found = await gather(search, starts, given);
+  const smaller = found.filter((candidate) => !givenHolds || bySize(candidate, given) < 0);
   return firstThatHolds(
     search,
     smaller.filter((_, place) => SHRINK.finalists.includes(place)),

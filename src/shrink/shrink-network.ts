@@ -1,6 +1,7 @@
 // Shrinking one given network. If it is outside the tolerance, and no refit of it is inside, networks are grown first.
 
 import { estimate } from "../fit/criterion.ts";
+import { judgedNrmse } from "../fit/error.ts";
 import type { Activation } from "../model/activation.ts";
 import { hiddenWidths, type Network } from "../model/network.ts";
 import { type Candidate, candidateOf, type ShrinkStep } from "./goal.ts";
@@ -20,11 +21,14 @@ class Offspring implements Population<Examined> {
 
   parents(): number[] {
     const { evidence, goal } = this.search;
-    for (const [k, fit] of this.fits.entries())
+    for (const [k, fit] of this.fits.entries()) {
+      const nrmse = finiteOrNull(judgedNrmse(fit.network, evidence.problem));
       this.fits[k] = {
         ...fit,
+        nrmse,
         classError: finiteOrNull(estimate(fit.network, evidence.problem, goal.criterion.metric)),
       };
+    }
     return [...this.fits.keys()];
   }
 
@@ -61,6 +65,7 @@ class Offspring implements Population<Examined> {
       hidden: hiddenWidths(network),
       activation: network.layers[0].activation,
       classError: null,
+      nrmse: null,
     });
   }
 }
@@ -85,25 +90,21 @@ export interface ShrunkNetwork extends Shrunk {
 
 /** The result is never larger than the given network, if that is within the tolerance. */
 export async function shrinkNetwork(search: Search, start: Network): Promise<ShrunkNetwork> {
-  const { validation, tolerance } = search.goal.criterion;
-  const candidate = candidateFor(search, start, "start");
-  const checked = await examine(search, candidate);
-  const [first] = candidateFor(search, start, "start").steps;
-  // A table's network was fitted already, so it need not pass refits too.
-  const given = { ...checked, holds: first.classError <= tolerance && (validation === "folds" || checked.holds) };
-  if (given.holds) return describeShrunk(search, (await searchSmaller(search, [start], given)) ?? given, first);
-
-  // A network too large for a table's rows has no estimate of its error, and only smaller ones can be within it.
-  const smaller =
-    first.classError === Number.MAX_VALUE || validation === "folds"
-      ? await searchSmaller(search, [start], given)
-      : null;
-  if (smaller) return describeShrunk(search, smaller, first);
-  const own = start.layers.slice(0, -1).map(({ activation }) => activation);
-  const activations: Activation[] = own.some((activation) => activation !== "identity")
-    ? own.filter((activation) => activation !== "identity")
-    : ["tanh"];
+  const { criterion, noise } = search.goal;
+  const checked = await search.evidence.examine({ network: start, criterion, noise, brief: true });
+  const given = candidateFor(search, start, "start");
+  const [first] = given.steps;
+  const isWithin = checked.holds && first.classError <= criterion.tolerance;
+  const describe = async (chosen: Examined | null): Promise<Shrunk> =>
+    describeShrunk(search, chosen ?? { ...(await examine(search, given)), holds: isWithin }, first);
+  // A table's estimate falls with the number of parameters, so there a smaller network may be within where this is not.
+  if (isWithin || criterion.validation === "folds") {
+    const smaller = await searchSmaller(search, [start], given, isWithin);
+    if (smaller || isWithin) return describe(smaller);
+  }
+  const own = start.layers.slice(0, -1).flatMap(({ activation }) => (activation === "identity" ? [] : activation));
+  const activations: Activation[] = own.length > 0 ? own : ["tanh"];
   const { winner, growth } = await growUntilMet(new Offspring(search, start), { ...search, activations });
-  const chosen = winner && ((await searchSmaller(search, [winner.candidate.network, start], winner)) ?? winner);
-  return { ...(await describeShrunk(search, chosen ?? given, first)), growth };
+  const smaller = winner && (await searchSmaller(search, [winner.candidate.network, start], winner.candidate, true));
+  return { ...(await describe(smaller ?? winner)), growth };
 }

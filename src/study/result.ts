@@ -83,7 +83,7 @@ export interface Study {
   /** What the user should know about how the study was made, if anything. */
   readonly notes?: readonly string[];
   readonly fits: StudyFit[];
-  /** Only if the sweep gave no winner, and the study went on. */
+  /** Only if the sweep gave no winner: how growing ended, or what it could not have got past. */
   readonly growth?: Growth;
   /** One for each noise level. */
   readonly classes: EquivalenceClass[];

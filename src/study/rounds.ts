@@ -2,11 +2,11 @@
 
 import { InputError } from "../model/errors.ts";
 import type { Goal } from "../shrink/goal.ts";
-import { type Growth, growUntilMet, type Population } from "../shrink/growth.ts";
+import { type Growth, growUntilMet, obstacleFor, type Population } from "../shrink/growth.ts";
 import type { FitStore } from "./fit-store.ts";
 import type { StudyOptions } from "./options.ts";
 import { networkOfOutcome, type Outcome } from "./outcome.ts";
-import { atNoise } from "./ranking.ts";
+import { atNoise, byError } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import type { Referee, Winner } from "./winner.ts";
@@ -65,7 +65,12 @@ export async function findWinner(
 ): Promise<Decision> {
   const { fits, evidence, run } = store;
   const winner = await referee.winner();
-  if (winner || !settings.grow) return { winner };
+  if (winner) return { winner };
+  if (!settings.grow) {
+    const [closest] = await store.loadNetworks(byError(fits, atNoise(fits, goal.noise)).slice(0, 1));
+    const obstacle = closest && (await obstacleFor(closest.network, evidence, goal));
+    return { winner, ...(obstacle && { growth: { ...obstacle, rounds: 0 } }) };
+  }
   const population: Population<Winner> = {
     fits,
     parents: () => atNoise(fits, goal.noise),

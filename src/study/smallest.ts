@@ -40,5 +40,9 @@ export async function shrinkClass(
     onProgress,
   };
   const given = { ...confirmation, crossValidated, candidate: candidateFor(search, starts[0], "start") };
-  return describeShrunk(search, (await searchSmaller(search, starts, given)) ?? given, given.candidate.steps[0]);
+  return describeShrunk(
+    search,
+    (await searchSmaller(search, starts, given.candidate, true)) ?? given,
+    given.candidate.steps[0],
+  );
 }

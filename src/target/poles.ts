@@ -1,5 +1,5 @@
 import type { Dataset } from "../model/dataset.ts";
-import { type Matrix, rowOf, toMatrix } from "../model/matrix.ts";
+import { type Matrix, rowOf, toMatrix, toRows } from "../model/matrix.ts";
 import { largestMagnitude, lowest, type Range } from "../model/statistics.ts";
 import type { Sampler } from "./problem.ts";
 
@@ -78,18 +78,31 @@ export async function suspectedZero(
 /** Shares of the domain's width: how far from a point a jump is looked for. */
 const JUMP_REACHES = [1 / 16, 1 / 1024];
 
-/** The two sides of the steepest place near a point along each axis, some 1e-14 of the domain apart. */
-export function steepestPlaces(
+/** A step is a jump if it keeps this share of its height over a stretch this many times as wide. */
+const JUMP = { widening: 1024, share: 0.9 };
+
+/** The two sides of each jump that is found near a point, along each axis. */
+export async function jumpsNear(
   evaluate: Sampler,
   point: readonly number[],
   ranges: readonly Range[],
 ): Promise<Dataset[]> {
   const change = (values: Matrix, row: number): number =>
     largestMagnitude(rowOf(values, row + 1).map((value, k) => value - rowOf(values, row)[k]));
-  const segments = ranges.flatMap(([low, high], k) =>
-    JUMP_REACHES.map((reach) =>
-      [-reach, reach].map((step) => point.with(k, Math.min(high, Math.max(low, point[k] + step * (high - low))))),
-    ),
-  );
-  return Promise.all(segments.map((ends) => bisect(evaluate, ends, (values) => change(values, 0) > change(values, 1))));
+  const around = (centre: readonly number[], k: number, reach: number): number[][] =>
+    [-reach, reach].map((step) => centre.with(k, Math.min(ranges[k][1], Math.max(ranges[k][0], centre[k] + step))));
+  const jumps: Dataset[] = [];
+  for (const [k, [low, high]] of ranges.entries()) {
+    for (const reach of JUMP_REACHES) {
+      const sides = await bisect(
+        evaluate,
+        around(point, k, reach * (high - low)),
+        (values) => change(values, 0) > change(values, 1),
+      );
+      const [from, to] = toRows(sides.x);
+      const wider = await evaluate(toMatrix(around(from, k, JUMP.widening * (to[k] - from[k])), "x"));
+      if (change(sides.y, 0) > JUMP.share * change(wider, 0)) jumps.push(sides);
+    }
+  }
+  return jumps;
 }

@@ -91,7 +91,7 @@ const STUDY = v.object({
       place: v.optional(numbers),
       jump: v.optional(nonNegative),
       rounds: whole(0),
-      closest: v.optional(nonNegative),
+      closest: v.optional(v.object({ classError: nonNegative, nrmse: nonNegative })),
     }),
   ),
   classes: v.array(
