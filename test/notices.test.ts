@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { expect, onTestFinished, test } from "vitest";
 import { fit, report } from "../src/index.ts";
-import { enliven } from "../src/report/page/behaviour.ts";
+import { attachHandlers } from "../src/report/page/behaviour.ts";
 import { inertText } from "../src/report/page/html.ts";
 
 const read = (...path) => readFileSync(join(...path), "utf8").replaceAll("\r\n", "\n");
@@ -104,7 +104,7 @@ test("a report has the licence of the only library that leaves code in it", asyn
   const { document } = parseHTML(html);
   expect(document.querySelector("svg style").textContent).toContain("--plot-background");
   expect([...document.querySelectorAll("script:not([type])")].map(({ textContent }) => textContent)).toEqual([
-    expect.stringMatching(new RegExp(`^\\(function ${enliven.name}\\(`)),
+    expect.stringMatching(new RegExp(`^\\(function ${attachHandlers.name}\\(`)),
   ]);
 });
 

@@ -17,7 +17,7 @@ import { conform, positive } from "../model/schema.ts";
 import { norm } from "../model/statistics.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
 import { toProblem } from "../target/to-problem.ts";
-import { type Preview, previewOf } from "../target/preview.ts";
+import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface AnalyzeOptions extends TargetOptions {
@@ -109,6 +109,6 @@ export async function analyze(network: Network, target: Target, options: Analyze
     flatDirections: flatDirections(checked),
     ...geometry,
     network: checked,
-    preview: previewOf(problem, problem.data),
+    preview: withDetail(previewOf(problem, problem.data), problem),
   };
 }

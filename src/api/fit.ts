@@ -27,7 +27,7 @@ import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/probl
 import { samplerOf } from "../target/sampled.ts";
 import { SCALE_OPTIONS, type ScaleOptions } from "../target/scales.ts";
 import { toProblem } from "../target/to-problem.ts";
-import { type Preview, previewOf } from "../target/preview.ts";
+import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface FitOptions extends TargetOptions, ScaleOptions, RecipeOptions, Partial<Architecture>, JobOptions {
@@ -161,6 +161,6 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     history: thinHistory(trained.history, HISTORY_POINTS),
     network: labelled(network, evidence.problem, criterion, confirmation),
     settings: recipe,
-    ...(geometry && { ...geometry, preview: previewOf(problem, samples) }),
+    ...(geometry && { ...geometry, preview: withDetail(previewOf(problem, samples), evidence.problem) }),
   };
 }

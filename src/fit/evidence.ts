@@ -4,7 +4,7 @@ import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
-import { samplesAt, withPatches, withReserve } from "../target/refine.ts";
+import { MOST_FEATURES, samplesAt, withPatches, withReserve } from "../target/refine.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { type Claim, confirm, type Confirmation } from "./confirm.ts";
 import { criterionOf } from "./criterion.ts";
@@ -16,9 +16,6 @@ export interface Examiners {
   run(name: "confirm", claim: Claim): Promise<Confirmation>;
   setContext(workload: Workload): void;
 }
-
-/** A target with more missed features than this has more than a network can follow. */
-const MOST_FEATURES = 12;
 
 export class Evidence {
   workload: Workload;

@@ -1,6 +1,6 @@
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
-import { type Matrix, type MatrixLike, pickRows, stacked, toMatrix } from "./matrix.ts";
+import { firstNonFinite, type Matrix, type MatrixLike, pickRows, rowOf, stacked, toMatrix } from "./matrix.ts";
 import { sum } from "./statistics.ts";
 import { counted } from "./text.ts";
 
@@ -54,4 +54,24 @@ export function withWeights(data: Dataset, weights?: Float64Array): Dataset {
   const mean = weights ? sum(weights) / rows : 1;
   const shares = weights?.map((weight) => weight / mean) ?? new Float64Array(rows).fill(1);
   return { ...data, weights: { rows, columns: 1, data: shares } };
+}
+
+export function finiteSamples(samples: Dataset): Dataset {
+  if (firstNonFinite(samples.y.data) < 0) return samples;
+  const rows = new Uint32Array(samples.y.rows).map((_, row) => row);
+  return pickSamples(
+    samples,
+    rows.filter((row) => firstNonFinite(rowOf(samples.y, row)) < 0),
+  );
+}
+
+/** For one input, in its order. Otherwise as they are. */
+export function sortedSamples(samples: Dataset): Dataset {
+  const { columns, data } = samples.x;
+  return columns > 1
+    ? samples
+    : pickSamples(
+        samples,
+        Uint32Array.from(data.keys()).sort((a, b) => data[a] - data[b]),
+      );
 }

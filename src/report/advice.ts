@@ -35,7 +35,7 @@ export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metr
   const reached = `No network is within the tolerance; the closest reaches ${showError(growth.closest?.classError)}.`;
   return growth.ending === "budget"
     ? `${reached} It was still improving when the budget ended. Try --effort ${brief(4 * effort)}, or ${resort}.`
-    : `${reached} More units had stopped helping. Try ${resort}.`;
+    : `${reached} More units help too little to get there. Try ${resort}.`;
 }
 
 export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, growth }: Study): string {

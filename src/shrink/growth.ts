@@ -92,6 +92,12 @@ function hasStalled(errors: readonly number[]): boolean {
   return errors.length > 3 && !(Math.min(...errors.slice(-2)) < GROWTH.stalledShare * errors.at(-3)!);
 }
 
+/** Whether four times the work should do, if each doubling gains what the last two rounds did. */
+function isInReach(errors: readonly number[], closest: Parent | undefined, { criterion }: Goal): boolean {
+  const gain = errors.at(-1)! / errors.at(-3)!;
+  return (closest?.classError ?? Infinity) * gain * gain <= criterion.tolerance;
+}
+
 /** What no network can follow, near the place where this one is worst; null if nothing is found. */
 export async function obstacleFor(
   network: Network,
@@ -169,7 +175,7 @@ export async function growUntilMet<Winner>(
     const obstacle =
       closest === undefined ? null : await obstacleFor(await population.network(closest), evidence, goal);
     if (obstacle || hasStalled(errors) || !work) {
-      const ending = obstacle ?? { ending: hasStalled(errors) ? "stalled" : "budget" };
+      const ending = obstacle ?? { ending: !work && isInReach(errors, fits[closest], goal) ? "budget" : "stalled" };
       const { classError, nrmse } = fits[lowest(parents, (k) => fits[k].classError ?? Infinity)!];
       return {
         winner: null,

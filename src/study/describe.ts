@@ -10,6 +10,7 @@ import { columnRanges, largestMagnitude } from "../model/statistics.ts";
 import { brief, counted, grouped } from "../model/text.ts";
 import { describePoint } from "../target/domain.ts";
 import { userPoints } from "../target/points.ts";
+import { withDetail } from "../target/preview.ts";
 import type { Problem } from "../target/problem.ts";
 import { THREE_DECADES } from "../target/scales.ts";
 import { detail, formClass } from "./classes.ts";
@@ -74,6 +75,7 @@ export async function describeStudy(
     format: "sloppynet/study",
     version: isNew ? 2 : 1,
     ...start,
+    preview: withDetail(start.preview, problem),
     tolerance: criterion.tolerance,
     scaledTolerance: scaledTolerance(store.run.workload, criterion.tolerance),
     toleranceRule: setting.toleranceRule,

@@ -64,7 +64,7 @@ export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
   const method = metric !== "nrmse" && identity.noise === 0 ? trainAndLevel : train;
   const trained = finish(method(start, weighted, { ...recipe, seed: identity.seed }));
   return {
-    ...outcomeOf(workload, identity, trained, data),
+    ...outcomeOf(workload, identity, trained, domainSamples(workload, identity.noise)),
     untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
   };
 }

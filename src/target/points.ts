@@ -115,8 +115,11 @@ const MOST_SLICES = 6;
 export function slicePoints(domain: readonly Range[], encoding?: Pick<Encoding, "inputs">): Matrix[] {
   const count = domain.length === 1 ? 321 : 61;
   const box = encodedDomain(domain, encoding);
+  const isReversed = (k: number): boolean => encoding?.inputs[k].kind === "log" && domain[k][0] < 0;
   return domain
     .slice(0, MOST_SLICES)
-    .map((_, along) => pointsAt(box, count, (i, k) => (k === along ? i / (count - 1) : 0.5)))
+    .map((_, along) =>
+      pointsAt(box, count, (i, k) => (k === along ? (isReversed(k) ? count - 1 - i : i) / (count - 1) : 0.5)),
+    )
     .map((points) => userPoints(points, domain, encoding));
 }

@@ -11,6 +11,8 @@ export interface Preview {
   readonly y: number[][];
   /** For a formula or function: its outputs along each of `slicePoints`, with null where they are not finite. */
   readonly slices: (number | null)[][][] | null;
+  /** For one input: more of the clean target, where it has features too narrow for the slice. */
+  readonly detail?: { readonly x: number[]; readonly y: number[][] };
 }
 
 const MOST_ROWS = 500;
@@ -31,5 +33,15 @@ export function previewOf(problem: Problem, data: Dataset): Preview {
     x: toRows(decoded(encoding?.inputs, x)),
     y: toRows(decoded(encoding?.outputs, y)),
     slices: problem.slices?.map(finite) ?? null,
+  };
+}
+
+export function withDetail(preview: Preview, { data, patched, encoding }: Problem): Preview {
+  if (!patched || data.x.columns > 1) return preview;
+  const added = Array.from({ length: patched.data.x.rows - data.x.rows }, (_, k) => data.x.rows + k);
+  const { x, y } = pickSamples(patched.data, added);
+  return {
+    ...preview,
+    detail: { x: Array.from(decoded(encoding?.inputs, x).data), y: toRows(decoded(encoding?.outputs, y)) },
   };
 }

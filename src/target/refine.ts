@@ -1,32 +1,29 @@
 // The worst points that a proof or a search finds become samples.
 
 import { encoded } from "../engine/encode.ts";
-import { type Dataset, joinSamples, pickSamples } from "../model/dataset.ts";
+import { type Dataset, finiteSamples, joinSamples, sortedSamples } from "../model/dataset.ts";
 import { type Matrix, rowOf, stacked, toMatrix } from "../model/matrix.ts";
 import { largestMagnitude, type Range } from "../model/statistics.ts";
-import { encodedDomain, scatteredPoints, trainingPoints } from "./points.ts";
+import { encodedDomain, scatteredPoints, trainingPoints, userPoints } from "./points.ts";
 import type { Patch, Problem, Sampler } from "./problem.ts";
 import { patchPointCount, withQuadrature } from "./quadrature.ts";
-import { moreSamples } from "./sampled.ts";
 
+/** A target with more narrow features than this has more than a network can follow. */
+export const MOST_FEATURES = 12;
 const HALVINGS = 30;
 /** A feature is as wide as the target stays within this share of its largest change nearby. */
 const FEATURE_CHANGE = 0.2;
 /** Each patch is this many times as wide as the one inside it. */
 const WIDENING = 4;
 
-/** For one input the reserve stays in order. */
+/** A problem's target at more encoded points. Those where it has no encoded value are left out. */
+async function moreSamples({ fittedTo, encoding }: Problem, sampler: Sampler, x: Matrix): Promise<Dataset> {
+  const y = await sampler(userPoints(x, fittedTo.domain, encoding));
+  return finiteSamples({ x, y: encoded(encoding?.outputs, y) });
+}
+
 export function withReserve(problem: Problem, more: Dataset): Problem {
-  const reserve = joinSamples(problem.reserve!, more);
-  const { columns, data } = reserve.x;
-  if (columns > 1) return { ...problem, reserve };
-  return {
-    ...problem,
-    reserve: pickSamples(
-      reserve,
-      Uint32Array.from(data.keys()).sort((a, b) => data[a] - data[b]),
-    ),
-  };
+  return { ...problem, reserve: sortedSamples(joinSamples(problem.reserve!, more)) };
 }
 
 /** Samples at points in the user's units. */

@@ -1,7 +1,7 @@
 // A formula or function as a problem: its values at points to train on, and at denser ones to be judged on.
 
 import { encoded } from "../engine/encode.ts";
-import { type Dataset, joinSamples, pickSamples } from "../model/dataset.ts";
+import { type Dataset, finiteSamples, joinSamples } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { firstNonFinite, type Matrix, rowOf } from "../model/matrix.ts";
@@ -12,39 +12,18 @@ import { describePoint, type Domain, toDomain } from "./domain.ts";
 import { evaluateFormula, type Formula } from "./expression.ts";
 import { callFunction, type TargetFunction } from "./function.ts";
 import { parseFormula, textToSave } from "./parse-formula.ts";
-import {
-  defaultSampleCount,
-  encodedDomain,
-  holdoutPoints,
-  reservePoints,
-  slicePoints,
-  trainingPoints,
-  userPoints,
-} from "./points.ts";
+import { defaultSampleCount, encodedDomain, holdoutPoints, slicePoints, trainingPoints, userPoints } from "./points.ts";
 import { suspectedPole, suspectedZero } from "./poles.ts";
 import { genericNames, type Problem, refuse, type Sampler, type Target, type TargetOptions } from "./problem.ts";
 import { withQuadrature } from "./quadrature.ts";
+import { MOST_FEATURES, withPatches } from "./refine.ts";
+import { pointsBetween, sampleReserve } from "./reserve.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
 
 /** Null for a table, and for a function that is no longer at hand. */
 export function samplerOf(formula: Formula | null, target?: Target): Sampler | null {
   if (formula) return async (x) => evaluateFormula(formula, x);
   return typeof target === "function" ? (x) => callFunction(target, x) : null;
-}
-
-function finiteSamples(samples: Dataset): Dataset {
-  if (firstNonFinite(samples.y.data) < 0) return samples;
-  const rows = new Uint32Array(samples.y.rows).map((_, row) => row);
-  return pickSamples(
-    samples,
-    rows.filter((row) => firstNonFinite(rowOf(samples.y, row)) < 0),
-  );
-}
-
-/** A problem's target at more encoded points. Those where it has no encoded value are left out. */
-export async function moreSamples({ fittedTo, encoding }: Problem, sampler: Sampler, x: Matrix): Promise<Dataset> {
-  const y = await sampler(userPoints(x, fittedTo.domain, encoding));
-  return finiteSamples({ x, y: encoded(encoding?.outputs, y) });
 }
 
 export function refuseZero(subject: string, point: ArrayLike<number>, { inputs, domain }: FittedTo): never {
@@ -119,26 +98,28 @@ export async function sampleProblem(
     );
   };
   const data = await sample(trainingPoints(box, count));
-  const holdout = await sample(holdoutPoints(box, count));
-  const boundary = reservePoints(box);
-  const reserve = finiteSamples({ x: boundary, y: await evaluateEncoded(boundary) });
+  const even = await sample(holdoutPoints(box, count));
+  const { reserve, steep } = await sampleReserve(evaluateEncoded, box);
+  // Where a fit can follow the target finely, it must be judged finely too.
+  const between = pointsBetween(reserve, box, even.x.rows);
+  const holdout = between ? joinSamples(even, finiteSamples({ x: between, y: await evaluateEncoded(between) })) : even;
   const outputs = outputNames(data.y.columns);
   const fittedTo = { inputs, outputs, domain: ranges, ...(formula && { formula: textToSave(formula) }) };
 
   const all = joinSamples(data, holdout, reserve);
   const zero = scales.relative && (await suspectedZero(evaluateEncoded, all, box));
   if (zero) refuseZero(subject, place(zero), fittedTo);
-  const pole = await suspectedPole(evaluateEncoded, holdout, box);
+  const pole = await suspectedPole(evaluateEncoded, even, box);
   const near = pole && describePoint(place(pole), inputs, ranges);
   const outputColumns = columnRanges(all.y).map((range, k) => ({ name: outputs[k], range }));
   const encoding = encodingOf(inputScales.inputs, chooseScales("outputs", outputColumns, scales, allNames));
   const encode = ({ x, y }: Dataset): Dataset => ({ x, y: encoded(encoding?.outputs, y) });
-  return {
+  let problem: Problem = {
     name,
     fittedTo,
     ...(encoding && { encoding }),
     data: withQuadrature(encode(data), { fittedTo, encoding }),
-    holdout: withQuadrature(encode(holdout), { fittedTo, encoding }),
+    holdout: withQuadrature(encode(holdout), { fittedTo, encoding }, [], true),
     reserve: encode(reserve),
     slices: await Promise.all(slicePoints(ranges, encoding).map(evaluate)),
     formula,
@@ -146,4 +127,7 @@ export async function sampleProblem(
       ? [`${subject} seems to have a pole near ${near}, between samples. No network can follow it there.`]
       : [],
   };
+  for (const middle of allowPoles || pole || steep.length > MOST_FEATURES ? [] : steep)
+    problem = await withPatches(problem, evaluate, Array.from(place([middle])));
+  return problem;
 }

@@ -34,8 +34,9 @@ test("a network that cannot be improved, or cannot meet the tolerance, comes bac
     layers: [{ weights: [[2]], biases: null, activation: "identity" }],
   };
   expect(await shrink(line, "2x", { domain: [0, 1], ...QUICK })).toMatchObject({ nonzero: 1, withinTolerance: true });
-  expect(await shrink(line, "x^2", { domain: [-1, 1], ...QUICK })).toMatchObject({
+  expect(await shrink(line, "sign(x)", { domain: [-1, 1], maxError: 0.1, ...QUICK })).toMatchObject({
     network: line,
+    growth: { ending: "jump", jump: 2 },
     withinTolerance: false,
   });
 });

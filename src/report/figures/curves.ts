@@ -56,12 +56,28 @@ function residuals(fitted: Float64Array, wanted: readonly (number | null)[], rel
   });
 }
 
+/** The points of a slice, in order, with any detail. The target's values there are known unless it is a table. */
+function sliceOf({ target, preview }: Scene, input: number, output: number): { x: Matrix; wanted?: (number | null)[] } {
+  const x = slicePoints(target.domain, target.encoding)[input];
+  const wanted = preview.slices?.[input].map((row) => row[output]);
+  if (!wanted || !preview.detail) return { x, wanted };
+  const along = [...x.data, ...preview.detail.x];
+  const values = [...wanted, ...preview.detail.y.map((row) => row[output])];
+  const order = [...along.keys()].sort((a, b) => along[a] - along[b]);
+  return {
+    x: toMatrix(
+      order.map((k) => along[k]),
+      "x",
+    ),
+    wanted: order.map((k) => values[k]),
+  };
+}
+
 /** The networks along one input, with the others in the middle of their ranges. */
 export function sliceFigure({ target, preview }: Scene, curves: readonly Curve[], input = 0, output = 0): Figure {
   const { encoding } = target;
-  const x = slicePoints(target.domain, encoding)[input];
+  const { x, wanted } = sliceOf({ target, preview }, input, output);
   const along = columnOf(x, input);
-  const wanted = preview.slices?.[input].map((row) => row[output]);
   const truth = wanted && points(along, wanted);
   const alone = target.inputs.length === 1;
   const data = alone ? preview.x.map((row, i): Point => [row[0], preview.y[i][output]]) : [];
@@ -91,8 +107,9 @@ function residualFigure({ target, preview }: Scene, curves: readonly Curve[], ou
   const { encoding } = target;
   const alone = target.inputs.length === 1;
   const relative = encoding?.outputs[output].kind === "log";
-  const truth = alone ? preview.slices?.[0].map((row) => row[output]) : undefined;
-  const x = truth ? slicePoints(target.domain, encoding)[0] : toMatrix(preview.x, "x");
+  const slice = sliceOf({ target, preview }, 0, output);
+  const truth = alone ? slice.wanted : undefined;
+  const x = truth ? slice.x : toMatrix(preview.x, "x");
   const wanted = truth ?? preview.y.map((row) => row[output]);
   const [first] = curves;
   const paths = (truth ? curves : [first]).map(({ network }) => {

@@ -6,6 +6,7 @@ import type { Workload } from "../../fit/workload.ts";
 import { logColumns } from "../../model/encoding.ts";
 import { hashOf } from "../../model/hash.ts";
 import { conform, fromJson, header, whole } from "../../model/schema.ts";
+import { holdoutCount } from "../../target/points.ts";
 import { RECIPE } from "./fields.ts";
 
 const SETTINGS = v.object({
@@ -36,7 +37,9 @@ function hashOfNumbers(values: Float64Array): number {
 
 /** Everything that a fit depends on besides its identity. */
 export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recipe, seed, metric }: Workload): Header {
-  const hashes = [data.x, data.y, holdout?.y].map((matrix) =>
+  // Only the even points count, as in version 1. They come first.
+  const even = holdout && holdoutCount(data.x.columns, data.x.rows) * holdout.y.columns;
+  const hashes = [data.x, data.y, holdout && { ...holdout.y, data: holdout.y.data.subarray(0, even!) }].map((matrix) =>
     matrix ? `${matrix.columns} ${hashOfNumbers(matrix.data)}` : "",
   );
   const settings: Header["settings"] = {

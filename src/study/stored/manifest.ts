@@ -76,6 +76,7 @@ const MANIFEST = v.object({
       data: DATASET,
       holdout: v.nullable(DATASET),
       reserve: v.optional(v.nullable(DATASET), null),
+      patched: v.optional(v.object({ data: DATASET, patches: v.array(v.array(v.tuple([v.number(), v.number()]))) })),
       slices: v.nullable(v.array(MATRIX)),
       formula: v.nullable(FORMULA),
       notes: v.array(v.string()),
@@ -98,7 +99,7 @@ export function isManifestLine(line: string): boolean {
 }
 
 export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
-  const { name, fittedTo, encoding, data, holdout, reserve, slices, formula, notes } = workload.problem;
+  const { name, fittedTo, encoding, data, holdout, reserve, patched, slices, formula, notes } = workload.problem;
   return lineOf({
     shard,
     settings,
@@ -110,6 +111,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
         reserve: reserve && storedDataset(reserve),
+        patched: patched && { ...patched, data: storedDataset(patched.data) },
         slices: slices && slices.map(storedMatrix),
         formula: formula && v.parse(FORMULA, formula),
         notes,

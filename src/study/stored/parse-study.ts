@@ -111,6 +111,7 @@ const STUDY = v.object({
     x: v.array(numbers),
     y: v.array(numbers),
     slices: v.nullable(v.array(v.array(v.array(signed)))),
+    detail: v.optional(v.object({ x: numbers, y: v.array(numbers) })),
   }),
 });
 
@@ -146,6 +147,7 @@ function inconsistency({ target, settings, fits, classes, best, smallest, previe
     preview:
       isGrid(preview.x, preview.y.length || 1, inputs.length) &&
       isGrid(preview.y, preview.x.length, outputs.length) &&
+      (!preview.detail || isGrid(preview.detail.y, preview.detail.x.length, outputs.length)) &&
       (!preview.slices || lines.every(({ rows }, k) => isGrid(preview.slices![k] ?? [], rows, outputs.length))),
   };
   return Object.entries(checks).find(([, holds]) => !holds)?.[0];
