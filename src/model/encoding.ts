@@ -3,8 +3,15 @@
 
 import * as v from "valibot";
 
-/** `log` is natural. With `negative`, the column's values are below 0, and it is the log of their magnitude. */
-export type ColumnEncoding = { readonly kind: "linear" } | { readonly kind: "log"; readonly negative?: true };
+/**
+ * `log` is natural. With `negative`, the column's values are below 0, and it is the log of their magnitude.
+ * A `categorical` input's value is its level's place in `levels`, from 0. The layers see a column for each level but the
+ * first, which is 1 for that level and 0 for the others.
+ */
+export type ColumnEncoding =
+  | { readonly kind: "linear" }
+  | { readonly kind: "log"; readonly negative?: true }
+  | { readonly kind: "categorical"; readonly levels: readonly string[] };
 
 export interface Encoding {
   readonly inputs: readonly ColumnEncoding[];

@@ -10,7 +10,7 @@ import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../fit/verdict.ts";
 import { domainSamples, scaledTolerance } from "../fit/workload.ts";
 import { determinedEigenvalues } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
-import { joinSamples } from "../model/dataset.ts";
+import { type Dataset, joinSamples } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
 import { historyOfOutcome, networkOfOutcome, type Outcome } from "./outcome.ts";
@@ -70,7 +70,12 @@ export class FitStore {
       },
       ancestry,
     );
-    if (outcome.revision !== REVISION) this.otherRevision++;
+    if (outcome.revision !== REVISION) {
+      this.otherRevision++;
+      // It was not judged on this revision's corners and patches.
+      const { problem, metric } = this.evidence.workload;
+      if (problem.patched || metric !== "nrmse") this.updateErrors(outcome, fitIndex, null);
+    }
     this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
     if (this.room > 0 || ancestry) this.kept.set(fitIndex, { identity, weights, history });
   }
@@ -87,26 +92,12 @@ export class FitStore {
   /** Brings the errors up to date with the evidence. Fits outside the class whose weights are gone keep their old ones. */
   async remeasure(): Promise<void> {
     const { fits, kept, evidence, reflected } = this;
-    const { problem, metric } = evidence.workload;
     const batches = evidence.added.slice(reflected.batches);
     const isReweighted = evidence.features > reflected.features;
     if (!isReweighted && batches.length === 0) return;
     this.reflected = { features: evidence.features, batches: evidence.added.length };
     const added = isReweighted ? null : joinSamples(...batches);
-    const update = (outcome: Kept, fitIndex: number): void => {
-      const fit = fits[fitIndex];
-      if (fit.classError === null) return;
-      const network = networkOfOutcome(this.run.workload, outcome);
-      const nrmse = added ? fit.nrmse! : judgedNrmse(network, problem);
-      const error = added
-        ? Math.max(fit.classError, largestMagnitude(rowErrors(network, added, problem.encoding, metric)))
-        : estimate(network, problem, metric, { nrmse });
-      Object.assign(
-        fit,
-        Number.isFinite(error + nrmse) ? { nrmse, r2: 1 - nrmse * nrmse, classError: error } : { classError: null },
-      );
-      fit.inClass = isWithin(fit, this.tolerance!);
-    };
+    const update = (outcome: Kept, fitIndex: number): void => this.updateErrors(outcome, fitIndex, added);
     kept.forEach(update);
     await runSweep(
       this.run,
@@ -122,6 +113,23 @@ export class FitStore {
     return fitIndexes
       .map((fitIndex) => this.kept.get(fitIndex)!)
       .map((kept) => ({ network: networkOfOutcome(this.run.workload, kept), history: historyOfOutcome(kept) }));
+  }
+
+  /** On all the samples, or by taking only the `added` ones into a largest error. */
+  private updateErrors(outcome: Kept, fitIndex: number, added: Dataset | null): void {
+    const { problem, metric } = this.evidence.workload;
+    const fit = this.fits[fitIndex];
+    if (fit.classError === null) return;
+    const network = networkOfOutcome(this.run.workload, outcome);
+    const nrmse = added ? fit.nrmse! : judgedNrmse(network, problem);
+    const error = added
+      ? Math.max(fit.classError, largestMagnitude(rowErrors(network, added, problem.encoding, metric)))
+      : estimate(network, problem, metric, { nrmse });
+    Object.assign(
+      fit,
+      Number.isFinite(error + nrmse) ? { nrmse, r2: 1 - nrmse * nrmse, classError: error } : { classError: null },
+    );
+    fit.inClass &&= isWithin(fit, this.tolerance!);
   }
 
   private stiffValues(outcome: Outcome): number[] {

@@ -48,3 +48,22 @@ test("fits of another revision are kept and used, and the study says so", async 
     .join("");
   expect((await study("exp(x)", options)).notes).toEqual([expect.stringMatching(/^2 of 6 fits .* another revision/)]);
 });
+
+test("fits of another revision are judged on the narrow features that this one finds", async () => {
+  let text = "";
+  const options = {
+    ...SWEEP,
+    domain: "-pi:pi",
+    journal: { lines: () => text.split("\n"), append: (more) => (text += more) },
+  };
+  const formula = "sin(x)+5exp(-(2000(x-1))^2)";
+  await study(formula, options);
+  const flattered = (line) => {
+    const document = JSON.parse(line.slice(line.indexOf(" ")));
+    return document.measures
+      ? { ...document, revision: 1, measures: { ...document.measures, nrmse: 1e-3, classError: 1e-3 } }
+      : document;
+  };
+  text = text.trim().split("\n").map(flattered).map(lineOf).join("");
+  expect((await study(formula, options)).classes[0].size).toBe(0);
+});
