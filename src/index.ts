@@ -47,4 +47,5 @@ export type { Journal } from "./study/journal.ts";
 export type { DomainLike } from "./target/domain.ts";
 export type { Target, TargetOptions } from "./target/problem.ts";
 export type { TargetSummary } from "./target/summary.ts";
+export type { TableOptions } from "./target/table/read.ts";
 export type { Table } from "./target/table/table.ts";

@@ -1,21 +1,24 @@
+import * as v from "valibot";
 import { type Matrix, toRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
+import { conform } from "../model/schema.ts";
 import type { Range } from "../model/statistics.ts";
 import { counted, quoted } from "../model/text.ts";
 import { genericNames } from "../target/problem.ts";
 import { expectedColumns } from "../target/tabulated.ts";
 import type { TableOptions } from "../target/table/read.ts";
 import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
-import type { Table } from "../target/table/table.ts";
+import { READING, type Table } from "../target/table/table.ts";
 import type { CsvRow } from "../target/table/write.ts";
 import { checkedEncoded, predict } from "./primitives.ts";
 
 /** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
-export async function readTable(content: Uint8Array | string, options?: TableOptions): Promise<Table> {
+export async function readTable(content: Uint8Array | string, given: TableOptions = {}): Promise<Table> {
+  const options = conform(v.strictObject({ ...READING, source: v.optional(v.string()) }), given, "Bad option");
   // An xlsx file is a zip archive.
   const zipped = content instanceof Uint8Array && [0x50, 0x4b, 3, 4].every((byte, i) => content[i] === byte);
-  if (zipped) return (await import("../target/table/workbook.ts")).parseWorkbook(content, options ?? {});
+  if (zipped) return (await import("../target/table/workbook.ts")).parseWorkbook(content, options);
   return (await import("../target/table/read.ts")).parseTable(content, options);
 }
 

@@ -17,6 +17,10 @@ export function tableFlags(command: Command): Command {
   return command
     .option("--inputs <columns>", "a table's input columns, by name or number (default: all but the outputs)")
     .option("--sheet <name>", "a workbook's sheet, by name or number (default: the first with numbers)")
+    .option("--skip <n>", "rows to ignore at the top of a table's file", number)
+    .option("--header <row>", "the row that holds a table's names, or none (default: found)", numberOrName)
+    .option("--footer <n>", "rows to ignore at the end (default: summaries and remarks)", number)
+    .option("--missing <words>", "more words or numbers that stand for a missing value, as in -9999,err")
     .addOption(
       new Option("--decimal <mark>", "a table's decimal mark, if the file leaves it open").choices([".", ","]),
     );

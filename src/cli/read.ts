@@ -3,14 +3,26 @@
 import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { InputError, type Network, readNetwork, readTable, type Table, type Target } from "../index.ts";
+import {
+  InputError,
+  type Network,
+  readNetwork,
+  readTable,
+  type Table,
+  type TableOptions,
+  type Target,
+} from "../index.ts";
 import { checkFileSize } from "../model/limits.ts";
 import { quoted } from "../model/text.ts";
+import { STANDARD_INPUT } from "../target/problem.ts";
 import { describeFileError } from "./file-error.ts";
 
-export interface TableFlags {
-  readonly decimal?: "." | ",";
-  readonly sheet?: string;
+export type TableFlags = Omit<TableOptions, "source">;
+
+/** The flags on how to read a table, and the rest. */
+export function splitReading<Flags extends TableFlags>(flags: Flags): [TableFlags, Omit<Flags, keyof TableFlags>] {
+  const { decimal, sheet, skip, header, footer, missing, ...rest } = flags;
+  return [{ decimal, sheet, skip, header, footer, missing }, rest];
 }
 
 export interface NetworkFlags {
@@ -18,7 +30,7 @@ export interface NetworkFlags {
 }
 
 function nameOf(path: string): string {
-  return path === "-" ? "standard input" : path;
+  return path === "-" ? STANDARD_INPUT : path;
 }
 
 function readFile(path: string): Uint8Array {
@@ -51,9 +63,9 @@ export async function readText(path: string): Promise<string> {
   return legacyHookDecode(await readBytes(path));
 }
 
-export async function loadTable(path: string, { decimal, sheet }: TableFlags): Promise<Table> {
+export async function loadTable(path: string, flags: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
-  return readTable(await readBytes(path), { source: nameOf(path), decimal, sheet });
+  return readTable(await readBytes(path), { ...splitReading(flags)[0], source: nameOf(path) });
 }
 
 /** True if there is a file of that name or the name looks like one; anything else is a formula. */

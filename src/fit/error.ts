@@ -10,6 +10,7 @@ import type { Network } from "../model/network.ts";
 import { columnMoments, largestMagnitude, weightedMoments } from "../model/statistics.ts";
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
+import { roundingNear } from "../target/rounding.ts";
 
 /** An NRMSE under this is the rounding of float64, not a property of the fit. */
 export const ROUNDING = 1e-13;
@@ -94,7 +95,7 @@ export function judgedNrmse(network: Network, problem: Problem): number {
 
 /** Whether a column varies by more than the rounding in its values. */
 export function varies({ mean, deviation }: { mean: number; deviation: number }): boolean {
-  return deviation > 4 * Number.EPSILON * Math.abs(mean);
+  return deviation > roundingNear(mean);
 }
 
 /** NRMSE means nothing for an output that does not vary. */

@@ -1,7 +1,8 @@
 import { flagOf } from "../model/text.ts";
 import type { StudySettings } from "../study/result.ts";
-import { ARRAYS } from "../target/problem.ts";
+import { ARRAYS, STANDARD_INPUT } from "../target/problem.ts";
 import type { TargetSummary } from "../target/summary.ts";
+import { listOfNames } from "../target/table/lookup.ts";
 
 /** As one word for a POSIX shell. */
 function shellWord(text: string): string {
@@ -13,12 +14,9 @@ function showEnd(value: number): string {
   return multiple ? `${String(multiple).replace("1", "")}pi` : String(value);
 }
 
-function targetFlags({ kind, inputs, outputs, domain, samples }: TargetSummary): [string, unknown][] {
+function targetFlags({ kind, inputs, outputs, domain, samples, reading }: TargetSummary): [string, unknown][] {
   if (kind === "table")
-    return [
-      ["inputs", inputs],
-      ["outputs", outputs],
-    ];
+    return [...Object.entries(reading ?? {}), ["inputs", listOfNames(inputs)], ["outputs", listOfNames(outputs)]];
   const named = inputs.join() !== "x";
   return [
     ["domain", domain.map((range, k) => `${named ? `${inputs[k]}=` : ""}${range.map(showEnd).join(":")}`)],
@@ -38,7 +36,7 @@ export function studyCommand({
   const flags = [...targetFlags(target), ...Object.entries(settings)].map(([name, value]) => {
     const flag = flagOf(name);
     if (typeof value === "boolean") return value ? flag : flag.replace("--", "--no-");
-    return `${flag}=${shellWord(String(value))}`;
+    return `${flag}=${shellWord(name === "log" ? listOfNames(value as string[]) : String(value))}`;
   });
-  return ["sloppynet study", shellWord(target.name), ...flags].join(" ");
+  return ["sloppynet study", target.name === STANDARD_INPUT ? "-" : shellWord(target.name), ...flags].join(" ");
 }

@@ -68,9 +68,14 @@ export function reading(typed: string, understood = typed): string[] {
 export function targetDetails(target: TargetSummary): string {
   const { kind, name, understood, inputs, outputs, domain, samples, encoding } = target;
   const list = (names: readonly string[]): string => listed(names.map(quoted), 20);
+  const described = (input: string, k: number): string => {
+    const column = encoding?.inputs[k];
+    return quoted(input) + (column?.kind === "categorical" ? ` (${counted(column.levels.length, "level")})` : "");
+  };
   const logs = logColumns(encoding, target);
   const scales = logs.length > 0 ? `; on a log scale: ${kind === "table" ? list(logs) : logs.join(", ")}` : "";
-  if (kind === "table") return `${counted(samples, "row")}, ${list(outputs)} from ${list(inputs)}${scales}`;
+  if (kind === "table")
+    return `${counted(samples, "row")}, ${list(outputs)} from ${listed(inputs.map(described), 20)}${scales}`;
   const ranges = domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`);
   return [...reading(name, understood), ...ranges].join(", ") + scales;
 }

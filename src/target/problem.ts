@@ -10,7 +10,7 @@ import type { DomainLike } from "./domain.ts";
 import type { Formula } from "./expression.ts";
 import type { TargetFunction } from "./function.ts";
 import type { ColumnChoice } from "./table/select.ts";
-import type { Table } from "./table/table.ts";
+import type { Reading, Table } from "./table/table.ts";
 
 /** What a network should match: a formula, a function, arrays as `{ x, y }`, or a table from `readTable`. */
 export type Target = string | TargetFunction | DatasetLike | Table;
@@ -34,6 +34,7 @@ export const TARGET_OPTIONS = {
 
 /** The name of a target that was given as arrays. */
 export const ARRAYS = "the data";
+export const STANDARD_INPUT = "standard input";
 
 /** A box of the encoded domain that has samples of its own, since it holds a feature that the others missed. */
 export type Patch = readonly Range[];
@@ -57,6 +58,8 @@ export interface Problem {
   /** The outputs at `slicePoints`, for figures; null for a table. */
   readonly slices: readonly Matrix[] | null;
   readonly formula: Formula | null;
+  /** For a table from a file: the options that it was read with, if any. */
+  readonly reading?: Reading;
   /** What the user should know about how the target was read. */
   readonly notes: readonly string[];
 }

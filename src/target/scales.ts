@@ -6,6 +6,7 @@ import { type ColumnEncoding, type Encoding, isLinear, LINEAR } from "../model/e
 import { InputError } from "../model/errors.ts";
 import { median, type Range } from "../model/statistics.ts";
 import { brief, listed, quoted } from "../model/text.ts";
+import { namesIn } from "./table/lookup.ts";
 
 export interface ScaleOptions {
   /** The inputs and outputs to put on a log scale, by name, or `"none"`. The default depends on their ranges. */
@@ -42,7 +43,7 @@ export function namedColumns(log: ScaleOptions["log"], names: readonly string[])
   const find = (wanted: string): string | undefined =>
     names.find((name) => name === wanted) ?? names.find((name) => folded(name) === folded(wanted));
   if (log === undefined || (typeof log === "string" && folded(log) === "none")) return [];
-  return (typeof log !== "string" ? log : find(log) ? [log] : log.split(",")).map((wanted) => {
+  return (typeof log !== "string" ? log : find(log) ? [log] : namesIn(log)).map((wanted) => {
     const name = find(wanted);
     if (name !== undefined) return name;
     throw new InputError(

@@ -1,6 +1,7 @@
 import type { Encoding } from "../model/encoding.ts";
 import type { FittedTo } from "../model/network.ts";
 import type { Problem } from "./problem.ts";
+import type { Reading } from "./table/table.ts";
 
 /** How a target was read, without its data. */
 export interface TargetSummary extends FittedTo {
@@ -12,18 +13,30 @@ export interface TargetSummary extends FittedTo {
   readonly understood?: string;
   /** Only if a column is on a log scale. */
   readonly encoding?: Encoding;
+  /** The options that a table was read with, if any. */
+  readonly reading?: Reading;
   readonly samples: number;
   /** What the user should know: rows or columns left out, or a suspected pole. */
   readonly notes: readonly string[];
 }
 
-export function summariseTarget({ name, fittedTo, encoding, data, holdout, formula, notes }: Problem): TargetSummary {
+export function summariseTarget({
+  name,
+  fittedTo,
+  encoding,
+  reading,
+  data,
+  holdout,
+  formula,
+  notes,
+}: Problem): TargetSummary {
   return {
     kind: formula ? "formula" : holdout ? "function" : "table",
     name,
     ...(formula && { understood: formula.understood }),
     ...fittedTo,
     ...(encoding && { encoding }),
+    ...(reading && { reading }),
     samples: data.x.rows,
     notes,
   };

@@ -77,13 +77,12 @@ describe("parseTable", () => {
     ["a;b\n5;1.5\n6;2,5", 'row 3: "2,5" in column "b" has a different decimal mark'],
     ["x\n1,5\n2,5", 'row 2: "1,5" could be one number or two'],
     ["l.5,2\n3,4\n5,6", 'row 1: "l.5" in column 1 is not a number'],
-    ["1.5 2\n3.5,4.5\n5,6\n7,8", "row 2: found 2 cells"],
-    ["x,y\noops,oops\n3,4\n5,6", 'row 2: "oops"'],
+    ["x,y\n1,2\noops,oops\n3,4\n5,6", 'row 3: "oops"'],
     [
-      '"x\n(m)",y\n\n# c\n1,2\nn/a,4\n5,6',
-      'data.csv, row 6: "n/a" in column "x\\n(m)" is not a number. Fix the cell or choose other columns with --inputs.',
+      '"x\n(m)",y\n\n# c\n1,2\nabc,4\n5,6',
+      'data.csv, row 6: "abc" in column "x\\n(m)" is not a number. Fix the cell or choose other columns with --inputs.',
     ],
-    ...["0x10", "Infinity", "1e999", "2024-01-02", "12abc", "#N/A"].map((cell) => [
+    ...["0x10", "Infinity", "1e999", "2024-01-02", "12abc"].map((cell) => [
       `x,y\n0.5,2\n${cell},4\n5,6`,
       `row 3: "${cell}"`,
     ]),
@@ -125,7 +124,7 @@ describe("selectData", () => {
       'Left out "site": it holds text, such as "a" in row 2.',
       'Left out "g": it is constant. To use it, list it with the other inputs in --inputs.',
       'Left out "day": it counts the rows. To use it, list it with the other inputs in --inputs.',
-      'Left out 1 of 3 rows for an empty cell in "Heat".',
+      'Left out 1 of 3 rows for a missing value in "Heat".',
     ]);
   });
 

@@ -5,7 +5,7 @@ import { showNumber, showRatio } from "../../report/labels.ts";
 import { networkSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable } from "../terminal.ts";
 import { number } from "../values.ts";
@@ -51,13 +51,10 @@ export async function run(
   target: string,
   flags: AnalyzeOptions & NetworkFlags & TableFlags & OutputFlags & { readonly report?: string },
 ): Promise<void> {
-  const { json, out, force, report, decimal, sheet, activations, ...options } = flags;
+  const [reading, rest] = splitReading(flags);
+  const { json, out, force, report, activations, ...options } = rest;
   const paths = destinations({ out, force, report }, "analysis.json");
-  const result = await analyze(
-    await loadNetwork(network, { activations }),
-    await loadTarget(target, { decimal, sheet }),
-    options,
-  );
+  const result = await analyze(await loadNetwork(network, { activations }), await loadTarget(target, reading), options);
   const saved = await saveResult(paths, result, result);
   printNotes(result.target.notes);
   const closing =

@@ -4,7 +4,7 @@ import { counted } from "../../model/text.ts";
 import { ENDINGS, shapePhrase, showError, showNumber, showRatio, whereMeasured } from "../../report/labels.ts";
 import { examples, LOG_FLAG, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 import { hiddenWidths, number, words } from "../values.ts";
@@ -53,9 +53,10 @@ function summary(result: FitResult): string {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, report, decimal, sheet, activations, start, hiddenBias, outputBias, ...options } = flags;
+  const [reading, rest] = splitReading(flags);
+  const { json, out, force, report, activations, start, hiddenBias, outputBias, ...options } = rest;
   const paths = destinations({ out, force, report }, "network.json", options.geometry);
-  const loaded = await loadTarget(target, { decimal, sheet });
+  const loaded = await loadTarget(target, reading);
   // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
   const shape = {
     ...(!hiddenBias && { hiddenBias }),

@@ -5,7 +5,7 @@ import { counted, readableJson } from "../../model/text.ts";
 import { growthAdvice } from "../../report/advice.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
 import { number } from "../values.ts";
@@ -29,9 +29,10 @@ export async function run(
   target: string,
   flags: ShrinkOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
-  const { json, out, force, decimal, sheet, activations, ...options } = flags;
+  const [reading, rest] = splitReading(flags);
+  const { json, out, force, activations, ...options } = rest;
   const destination = reserve(out, force);
-  const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, { decimal, sheet })];
+  const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, reading)];
   const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
   const saved = result.withinTolerance && (await saveFile(destination, readableJson(result.network)));
   printNotes(result.target.notes);

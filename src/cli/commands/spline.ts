@@ -4,7 +4,7 @@ import { counted, readableJson } from "../../model/text.ts";
 import { reading, roundedUp } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
-import { loadTarget, type TableFlags } from "../read.ts";
+import { loadTarget, splitReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson, printNotes, withProgress } from "../terminal.ts";
 import { number, pointList } from "../values.ts";
@@ -36,11 +36,12 @@ export async function run(
   target: string | undefined,
   flags: SplineOptions & TableFlags & OutputFlags & { readonly points?: Point[] },
 ): Promise<void> {
-  const { json, out, force, decimal, sheet, points, ...options } = flags;
+  const [tableReading, rest] = splitReading(flags);
+  const { json, out, force, points, ...options } = rest;
   if ((target === undefined) === (points === undefined))
     throw new InputError('Give either a formula or table, or --points as in --points "0,0;1,2;3,1".');
   const destination = reserve(out, force);
-  const loaded = points ?? (await loadTarget(target!, { decimal, sheet }));
+  const loaded = points ?? (await loadTarget(target!, tableReading));
   const result = await withProgress((onProgress) => spline(loaded, { ...options, onProgress }));
   const saved = await saveFile(destination, readableJson(result.network));
   printNotes(result.target.notes);

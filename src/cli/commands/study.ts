@@ -5,7 +5,7 @@ import { brief, counted } from "../../model/text.ts";
 import { examples, LOG_FLAG, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { checkOwnJournal, journalOf, journalPath } from "../journal-file.ts";
 import { lockFolder } from "../lock.ts";
-import { loadTarget, type TableFlags } from "../read.ts";
+import { loadTarget, splitReading, type TableFlags } from "../read.ts";
 import { probe } from "../save.ts";
 import { type StudyFolder, takeFolder } from "../study-folder.ts";
 import { type PresentationFlags, present } from "../study-output.ts";
@@ -57,14 +57,15 @@ function announce(seconds: number): void {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const { json, out, force, decimal, sheet, report: _, shard, ...options } = flags;
+  const [reading, rest] = splitReading(flags);
+  const { json, out, force, report: _, shard, ...options } = rest;
   if (shard && !out) throw new InputError("A shard needs --out, a folder of its own to keep its fits in.");
   if (out) {
     probe(journalPath(out));
     await checkOwnJournal(out);
   }
   const journal = out === undefined ? undefined : journalOf(out, force);
-  const loaded = await loadTarget(target, { decimal, sheet });
+  const loaded = await loadTarget(target, reading);
   let folder: StudyFolder | undefined;
   // Nothing is touched until the study has accepted its input.
   const onStart = async (start: StudyStart, coreSeconds: number): Promise<void> => {

@@ -4,6 +4,7 @@ import notices from "#embedded/report-notices";
 import { metricOf } from "../../fit/criterion.ts";
 import { brief, counted } from "../../model/text.ts";
 import type { Study } from "../../study/result.ts";
+import { STANDARD_INPUT } from "../../target/problem.ts";
 import type { TargetSummary } from "../../target/summary.ts";
 import { studyCommand } from "../command.ts";
 import type { Figure } from "../figures/figure.ts";
@@ -79,7 +80,7 @@ function method(study: Study): Html {
     ? markup`<pre>${command.split(/(?<= )(?=--)/).map((part) => markup`<span>${part}</span>`)}</pre>`
     : markup`Call <code>study</code> on the same target with <pre>${JSON.stringify(study.settings)}</pre>`;
   return markup`<section><h2>Method</h2><dl>${terms.map(([term, meaning]) => markup`<dt>${term}</dt><dd>${meaning}</dd>`)}
-<dt>To repeat this study</dt><dd>${repeat}</dd></dl></section>`;
+<dt>To repeat this study</dt><dd>${repeat}${study.target.name === STANDARD_INPUT && "The data came from standard input, and must be given there again."}</dd></dl></section>`;
 }
 
 export function studyPage(study: Study): string {

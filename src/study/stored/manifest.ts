@@ -9,6 +9,7 @@ import type { Matrix } from "../../model/matrix.ts";
 import { FITTED_TO } from "../../model/parse-network.ts";
 import { conform, whole } from "../../model/schema.ts";
 import type { Expression, Formula } from "../../target/expression.ts";
+import { READING } from "../../target/table/table.ts";
 import type { StudySettings } from "../result.ts";
 import { RECIPE, SETTINGS } from "./fields.ts";
 import { lineOf, VECTOR } from "./lines.ts";
@@ -73,6 +74,7 @@ const MANIFEST = v.object({
       name: v.string(),
       fittedTo: v.object(FITTED_TO),
       encoding: v.optional(ENCODING),
+      reading: v.optional(v.object(READING)),
       data: DATASET,
       holdout: v.nullable(DATASET),
       reserve: v.optional(v.nullable(DATASET), null),
@@ -99,7 +101,8 @@ export function isManifestLine(line: string): boolean {
 }
 
 export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
-  const { name, fittedTo, encoding, data, holdout, reserve, patched, slices, formula, notes } = workload.problem;
+  const { name, fittedTo, encoding, reading, data, holdout, reserve, patched, slices, formula, notes } =
+    workload.problem;
   return lineOf({
     shard,
     settings,
@@ -108,6 +111,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
         name,
         fittedTo,
         encoding,
+        reading,
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
         reserve: reserve && storedDataset(reserve),

@@ -7,6 +7,7 @@ import { inputCount, outputCount, parameterCount } from "../../model/network.ts"
 import { FITTED_TO, parseNetwork } from "../../model/parse-network.ts";
 import { conform, fromJson, header, nonNegative, positive, whole } from "../../model/schema.ts";
 import { slicePoints } from "../../target/points.ts";
+import { READING } from "../../target/table/table.ts";
 import type { DetailedFit, Study } from "../result.ts";
 import { IDENTITY, MEASURES, numbers, SETTINGS, signed, size } from "./fields.ts";
 
@@ -75,6 +76,7 @@ const STUDY = v.object({
     understood: v.optional(v.string()),
     ...FITTED_TO,
     encoding: v.optional(ENCODING),
+    reading: v.optional(v.object(READING)),
     samples: whole(1),
     notes: v.array(v.string()),
   }),

@@ -7,12 +7,27 @@ interface CellNumber {
   readonly mark: DecimalMark | null;
   /** Like 1,234: under the other decimal mark it is a thousand times as large. */
   readonly isAmbiguous: boolean;
+  /** A percent or currency sign. */
+  readonly unit?: string;
 }
 
 const PLAIN = /^[-+]?(?:\d+(?:[.,]\d+|\.)?|[.,]\d+)(?:e[-+]?\d+)?$/i;
 const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = /^([-+]?[1-9]\d{0,2}([., \u00a0\u2009\u202f'’])\d{3}(?:\2\d{3}){0,9})(?:(?!\2)([.,])(\d+))?$/;
-const MISSING = /^(?:n\/?a|nan|null|none|[-+]?inf(?:inity)?|[-?.]+|#n\/a|#[a-z/0]+[!?])$/i;
+/** A sign, a currency and another sign; the digits; and a currency or a percent sign. */
+const WITH_UNIT = /^([-+]?)((?:[A-Z]{1,2})?\p{Sc})? ?([-+]?)([\d.,][\d.,' e+-]*?) ?(\p{Sc}|%)?$/u;
+/** These currencies are written with a decimal point. */
+const POINT_CURRENCY = /^[$£¥₹]$/;
+const MISSING = /^(?:n\/?a|-?nan|null|\?|<na>|#n\/a|#[a-z/0_]+[!?]|err:\d{3})$/i;
+/** Missing among numbers, but levels like any other among words. */
+const FILLER = /^(?:none|nil|[-–—.?]+)$/i;
+const INFINITE = /^[-+]?(?:inf(?:inity)?|∞)$/i;
+const BOOLEANS = new Map([
+  ["true", 1],
+  ["false", 0],
+  ["yes", 1],
+  ["no", 0],
+]);
 
 export function otherMark(mark: DecimalMark): DecimalMark {
   return mark === "." ? "," : ".";
@@ -35,31 +50,74 @@ function readGrouped(text: string): CellNumber | null {
   return { value, mark: (written as DecimalMark | undefined) ?? implied, isAmbiguous: false };
 }
 
-/** The finite number in a trimmed cell, with either decimal mark, or null. */
+function readWithUnit(text: string): CellNumber | null {
+  // Accountants put a negative amount in brackets.
+  const bracketed = /^\((.*\p{Sc}.*)\)$|^(\p{Sc}) ?\((.*)\)$/u.exec(text);
+  const signed = bracketed ? `-${bracketed[1] ?? bracketed[2] + bracketed[3]}` : text;
+  const [, before, prefix, after, digits, suffix] = WITH_UNIT.exec(signed) ?? [];
+  const unit = prefix ?? suffix;
+  const number =
+    unit && !(prefix && suffix) && (readPlain(before + after + digits) ?? readGrouped(before + after + digits));
+  if (!number) return null;
+  if (!number.isAmbiguous || !POINT_CURRENCY.test(prefix ?? "")) return { ...number, unit };
+  return {
+    value: number.mark === "," ? Math.round(1000 * number.value) : number.value,
+    mark: ".",
+    isAmbiguous: false,
+    unit,
+  };
+}
+
+/** The finite number in a trimmed cell, with either decimal mark, or null. 12% is 12. */
 export function readNumber(cell: string): CellNumber | null {
   const plain = readPlain(cell);
   if (plain) return plain;
-  const respelled = cell.replace(/[−–]/g, "-").replace(/d/i, "e");
-  return readPlain(respelled) ?? readGrouped(respelled);
+  const respelled = cell
+    .normalize("NFKC")
+    .replace(/[−–]/g, "-")
+    .replace(/(?<=[\d.])d/i, "e");
+  // That would make 10² into 102.
+  if (/[²³¹⁰-₉¼-¾]/.test(cell)) return null;
+  return readPlain(respelled) ?? readGrouped(respelled) ?? readWithUnit(respelled);
 }
 
 export function isNumber(cell: string): boolean {
   return readNumber(cell) !== null;
 }
 
-/** Whether a cell stands where a number should, as "n/a" and "#DIV/0!" do. */
-export function isPlaceholder(cell: string): boolean {
-  return MISSING.test(cell);
+/** Whether a cell says that it has no value, as "NA" and "#DIV/0!" do. */
+export function isMissing(cell: string): boolean {
+  return cell === "" || MISSING.test(cell);
 }
 
-/** Whether a cell is neither a number, a mistyped one such as "1.5x", nor a placeholder. */
+export function isFiller(cell: string): boolean {
+  return FILLER.test(cell);
+}
+
+export function readBoolean(cell: string): number | undefined {
+  return BOOLEANS.get(cell.toLowerCase());
+}
+
+/** Whether a cell could be a name or a level: it has a letter, and is no date, infinity or number with a unit. */
 export function isWord(cell: string): boolean {
-  return cell !== "" && !/^[-+−–]?[.,]?\d/.test(cell) && !isPlaceholder(cell);
+  return (
+    /\p{L}/u.test(cell) &&
+    !isMissing(cell) &&
+    !INFINITE.test(cell) &&
+    !isNumber(cell) &&
+    !isQuantity(cell) &&
+    !/^\d{4}-\d\d-\d\d/.test(cell)
+  );
+}
+
+/** Like "12 kg" or "<0.5". */
+export function isQuantity(cell: string): boolean {
+  return /^(?:[<>~≈] ?[-+]?[\d.,]+.*|[-+]?[\d.,]+ \D+|[-+]?\d*[.,]\d+\D+|[A-Z]{3} [\d.,]+)$/u.test(cell);
 }
 
 /** Whether a row that starts with this cell is a comment. */
 export function startsComment(cell: string): boolean {
-  return (cell.startsWith("#") || cell.startsWith("//")) && !isPlaceholder(cell);
+  return (cell.startsWith("#") || cell.startsWith("//")) && !isMissing(cell);
 }
 
 /** Names written behind an apostrophe, lest they be taken for a formula, a comment or a number. */

@@ -1,74 +1,136 @@
-import { isPlaceholder, otherMark, readNumber } from "./cell.ts";
-import type { Column, DecimalMark, Fault } from "./table.ts";
+import { isFiller, isMissing, otherMark, readBoolean, readNumber } from "./cell.ts";
+import type { Column, DecimalMark, Fault, Reading } from "./table.ts";
 
-/** Turns a column's cells into numbers as they arrive, keeping no text but that of the first fault. */
+export const MOST_LABELS = 1000;
+/** The code of every label beyond those. */
+const UNLISTED = MOST_LABELS + 1;
+
+/** Turns a column's cells into numbers as they arrive. Of other cells it keeps a code, and each label once. */
 export class ColumnBuilder {
   /** The decimal mark that was given, or that a cell has proved. */
   mark: DecimalMark | undefined;
   hasWholeNumbers = false;
-  #values = new Float64Array(4);
+  values = new Float64Array(4);
+  #codes = new Uint16Array(4);
   #length = 0;
-  #numbers = 0;
-  #words = 0;
-  #fault: Fault | null = null;
+  readonly #missing: ReadonlySet<string>;
+  /** Each label's code, and the row where it first stood. */
+  readonly #labels = new Map<string, { code: number; row: number }>();
+  readonly #units = new Map<string, Fault & { count: number }>();
+  #markFault: Fault | null = null;
   /** With each mark, the first cell like 1,234, whose value waits on the decimal mark. */
   readonly #undecided: Record<DecimalMark, Fault | null> = { ".": null, ",": null };
   /** For each such cell the code of its mark, and 0 for the others. */
   #undecidedMarks = new Uint8Array(4);
 
-  constructor(mark: DecimalMark | undefined) {
-    this.mark = mark;
+  constructor({ decimal, missing = [] }: Reading) {
+    this.mark = decimal;
+    this.#missing = new Set(missing.map((word) => word.toLowerCase()));
   }
 
-  add(cell: string, row: number): void {
-    if (this.#length === this.#values.length) this.#grow();
+  /** True if the cell is text. */
+  add(cell: string, row: number): boolean {
+    if (this.#length === this.values.length) this.#grow();
     // The usual cell needs no pattern: all that Number wrongly accepts (blank, hex, Infinity) is whole.
     let value = this.mark === "." ? Number(cell) : NaN;
-    if (Math.floor(value) < value) this.#numbers++;
-    else value = this.#read(cell.trim(), row);
-    this.#values[this.#length++] = value;
+    if (!(Math.floor(value) < value)) value = this.#read(cell.trim(), row);
+    this.values[this.#length] = value;
+    return this.#codes[this.#length++] > 0;
+  }
+
+  /** The rows, among the first `count`, whose label passes a test. */
+  rowsLabelled(test: (label: string) => boolean, count: number): number[] {
+    const codes = new Set([...this.#labels].flatMap(([label, { code }]) => (test(label) ? code : [])));
+    return codes.size === 0 ? [] : [...this.#codes.subarray(0, count).keys()].filter((i) => codes.has(this.#codes[i]));
+  }
+
+  clear(index: number): void {
+    [this.values[index], this.#codes[index]] = [NaN, 0];
   }
 
   #grow(): void {
-    const values = new Float64Array(2 * this.#length);
-    const marks = new Uint8Array(2 * this.#length);
-    values.set(this.#values);
+    const length = 2 * this.#length;
+    const [values, codes, marks] = [new Float64Array(length), new Uint16Array(length), new Uint8Array(length)];
+    values.set(this.values);
+    codes.set(this.#codes);
     marks.set(this.#undecidedMarks);
-    [this.#values, this.#undecidedMarks] = [values, marks];
+    [this.values, this.#codes, this.#undecidedMarks] = [values, codes, marks];
   }
 
   #read(cell: string, row: number): number {
-    if (cell === "") return NaN;
-    const number = readNumber(cell);
+    const number = cell === "" ? null : readNumber(cell);
     if (!number) {
-      if (!isPlaceholder(cell)) this.#words++;
-      this.#fault ??= { row, cell, kind: "not-a-number" };
+      if (!this.#labels.has(cell) && (isMissing(cell) || this.#missing.has(cell.toLowerCase()))) return NaN;
+      if (!this.#labels.has(cell) && this.#labels.size < MOST_LABELS)
+        this.#labels.set(cell, { code: this.#labels.size + 1, row });
+      this.#codes[this.#length] = this.#labels.get(cell)?.code ?? UNLISTED;
       return NaN;
     }
-    this.#numbers++;
+    if (number.unit) {
+      if (!this.#units.has(number.unit)) this.#units.set(number.unit, { row, cell, kind: "other-unit", count: 0 });
+      this.#units.get(number.unit)!.count++;
+    }
     if (number.mark === null) this.hasWholeNumbers = true;
     else if (number.isAmbiguous) {
       this.#undecided[number.mark] ??= { row, cell, kind: "ambiguous" };
       this.#undecidedMarks[this.#length] = number.mark.charCodeAt(0);
     } else {
       this.mark ??= number.mark;
-      if (this.mark !== number.mark) this.#fault ??= { row, cell, kind: "other-decimal-mark" };
+      if (this.mark !== number.mark) this.#markFault ??= { row, cell, kind: "other-decimal-mark" };
     }
     return number.value;
   }
 
   /** Settles the undecided cells. The column's own mark comes first, then the table's, then the habit of points. */
-  finish(tableMark: DecimalMark | undefined, trustsPoints: boolean): Pick<Column, "values" | "content" | "fault"> {
-    const values = this.#values.slice(0, this.#length);
+  settle(tableMark: DecimalMark | undefined, trustsPoints: boolean): void {
+    const { values } = this;
     const mark = this.mark ?? tableMark;
-    let fault = this.#fault;
-    if (!mark) fault ??= this.#undecided[","] ?? (trustsPoints ? null : this.#undecided["."]);
-    else {
+    if (!mark) this.#markFault ??= this.#undecided[","] ?? (trustsPoints ? null : this.#undecided["."]);
+    else if (this.#undecided[otherMark(mark)]) {
       const thousands = otherMark(mark).charCodeAt(0);
-      for (let i = 0; i < values.length; i++)
+      for (let i = 0; i < this.#length; i++)
         if (this.#undecidedMarks[i] === thousands) values[i] = Math.round(values[i] * 1000);
     }
-    const hasNumbers = this.#numbers > 0 && this.#numbers >= this.#words;
-    return { values, content: hasNumbers ? "numbers" : fault ? "text" : "nothing", fault };
+    for (const word of this.#missing) {
+      const sentinel = readNumber(word)?.value;
+      for (let i = 0; sentinel !== undefined && i < this.#length; i++) if (values[i] === sentinel) values[i] = NaN;
+    }
+  }
+
+  /** The first `count` rows, the last of which is on `lastRow` of the file. */
+  finish(count: number, lastRow: number): Pick<Column, "values" | "content" | "fault" | "words"> {
+    const [values, codes] = [this.values.slice(0, count), this.#codes.slice(0, count)];
+    const tally = new Uint32Array(UNLISTED + 1);
+    for (let i = 0; this.#labels.size > 0 && i < count; i++) tally[codes[i]]++;
+    const used = [...this.#labels].filter(([, { code }]) => tally[code] > 0);
+    const telling = used.filter(([label]) => !isFiller(label));
+    const labels = [...this.#labels.keys()];
+    const words = used.length > 0 && tally[UNLISTED] === 0 ? { labels, codes } : null;
+    const isBoolean =
+      telling.length > 0 &&
+      telling.every(([label]) => readBoolean(label) !== undefined) &&
+      !used.some(([label]) => /none/i.test(label));
+    if (isBoolean) codes.forEach((code, i) => code > 0 && (values[i] = readBoolean(labels[code - 1]) ?? NaN));
+    let [numbers, nonzero] = [0, 0];
+    for (let i = 0; i < count; i++) {
+      if (!Number.isNaN(values[i])) numbers++;
+      if (Math.abs(values[i]) > 0) nonzero++;
+    }
+    const wordCount = isBoolean ? 0 : telling.reduce((total, [, { code }]) => total + tally[code], tally[UNLISTED]);
+    const [first] = isBoolean ? [] : telling;
+    // 12% beside 0.12 could be either, and so could two currencies.
+    const percent = this.#units.get("%");
+    const faults: (Fault | null | undefined)[] = [
+      first && { row: first[1].row, cell: first[0], kind: "not-a-number" },
+      this.#markFault,
+      [...this.#units.values()][1] ?? (percent && percent.count < nonzero ? percent : null),
+    ];
+    const fault = faults.find((one) => one && one.row <= lastRow) ?? null;
+    return {
+      values,
+      content: numbers > 0 && numbers >= wordCount ? "numbers" : wordCount > 0 ? "text" : "nothing",
+      fault,
+      words,
+    };
   }
 }

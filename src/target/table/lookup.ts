@@ -44,10 +44,22 @@ function findChosen(table: Table, item: string | number, flag: Flag): Column {
   );
 }
 
+/** A list with commas between its names. A name that holds one goes in double quotes, as in CSV. */
+export function namesIn(list: string): string[] {
+  return Array.from(
+    list.matchAll(/(?:^|,)(?: *"((?:[^"]|"")*)" *(?=,|$)|([^,]*))/g),
+    ([, inQuotes, plain]) => inQuotes?.replaceAll('""', '"') ?? plain,
+  );
+}
+
+export function listOfNames(names: readonly string[]): string {
+  return names.map((name) => (/[,"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join();
+}
+
 export function chosenColumns(table: Table, choice: ColumnChoice | undefined, flag: Flag): Column[] | undefined {
   if (choice === undefined) return undefined;
   const isList = typeof choice === "string" && !findNamed(table, choice);
-  const columns = (isList ? choice.split(",") : [choice].flat()).map((item) => findChosen(table, item, flag));
+  const columns = (isList ? namesIn(choice) : [choice].flat()).map((item) => findChosen(table, item, flag));
   if (columns.length === 0) throw new InputError(`${flag} needs at least one column.`);
   const repeated = columns.find((column, j) => columns.indexOf(column) !== j);
   if (repeated) throw new InputError(`${flag} lists ${quoted(repeated.name)} twice. List each column once.`);

@@ -1,22 +1,19 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../../model/errors.ts";
 import { checkLimit } from "../../model/limits.ts";
-import { quoted } from "../../model/text.ts";
 import { buildTable } from "./build.ts";
 import { splitText } from "./split.ts";
-import type { DecimalMark, Table } from "./table.ts";
+import type { Reading, Table } from "./table.ts";
 
-export interface TableOptions {
+export interface TableOptions extends Omit<Reading, "missing"> {
   /** The file's name, for messages. */
   readonly source?: string;
-  /** Settles what 1,234 and 1.234 mean. */
-  readonly decimal?: DecimalMark;
-  /** For a workbook: a sheet's name, or its number from 1. */
-  readonly sheet?: string | number;
+  /** More words, or numbers, that stand for a missing value. */
+  readonly missing?: string | readonly (string | number)[];
 }
 
 // oxlint-disable-next-line no-control-regex
-const BINARY = /[\0-\x08]/;
+const BINARY = /[\x01-\x08]/;
 
 function decode(content: Uint8Array | string): string {
   if (typeof content === "string") return content.replace(/^\ufeff/, "");
@@ -26,17 +23,16 @@ function decode(content: Uint8Array | string): string {
 }
 
 /** Reads delimited text, as people and spreadsheets write it. */
-export function parseTable(content: Uint8Array | string, options: TableOptions = {}): Table {
-  const { source = "The table", decimal } = options;
+export function parseTable(content: Uint8Array | string, options: Reading & Pick<TableOptions, "source"> = {}): Table {
+  const { source = "The table" } = options;
   if (typeof content !== "string" && !ArrayBuffer.isView(content))
     throw new InputError(`${source} must be a string or a Uint8Array.`);
-  if (decimal !== undefined && decimal !== "." && decimal !== ",") {
-    throw new InputError(`The decimal mark must be "." or ",", not ${quoted(String(decimal))}.`);
-  }
   checkLimit("fileBytes", content.length, `bytes in ${source}`, "Use fewer rows.");
-  const text = decode(content);
+  const decoded = decode(content);
+  // Some instruments pad their fields with NUL, and some end a file with Ctrl-Z.
+  const text = (decoded.includes("\0") ? decoded.replaceAll("\0", "") : decoded).replace("\x1a", "");
   if (BINARY.test(text.slice(0, 4096)))
     throw new InputError(`${source} is not a text table. Save it as xlsx, or as CSV in UTF-8.`);
-  const { rows, delimiter } = splitText(text, { source, decimal });
-  return buildTable(rows, { source, decimal, delimiter });
+  const { rows, delimiter } = splitText(text, { ...options, source });
+  return buildTable(rows, { ...options, source, delimiter });
 }

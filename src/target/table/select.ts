@@ -2,8 +2,10 @@
 import { type Dataset, dataset } from "../../model/dataset.ts";
 import { InputError } from "../../model/errors.ts";
 import type { Matrix } from "../../model/matrix.ts";
-import { counted, quoted } from "../../model/text.ts";
-import { checkNumeric, completeRows, matrixOf } from "./extract.ts";
+import { counted, grouped, listed, quoted } from "../../model/text.ts";
+import { isQuantity } from "./cell.ts";
+import { checkNumeric, completeRows, gapCause, gapNotes, matrixOf } from "./extract.ts";
+import { isCategorical, levelsOf } from "./levels.ts";
 import {
   chosenColumns,
   type ColumnChoice,
@@ -14,7 +16,7 @@ import {
   namesOf,
 } from "./lookup.ts";
 import type { Column, Table } from "./table.ts";
-import { countsRows, isConstant, type Shortlist, shortlists } from "./usable.ts";
+import { countsRows, isConstant, numbersRows, type Shortlist, shortlists } from "./usable.ts";
 
 export type { ColumnChoice };
 
@@ -24,10 +26,16 @@ export interface Expected {
   readonly outputCount: number;
   readonly inputs?: readonly string[];
   readonly outputs?: readonly string[];
+  readonly levels?: Levels;
 }
 
-interface DataSelection {
+/** For each input: its levels if it is categorical, and otherwise null. */
+type Levels = readonly (readonly string[] | null)[];
+
+export interface DataSelection {
+  /** A categorical input is there as its level's place. */
   readonly data: Dataset;
+  readonly levels: Levels;
   readonly inputs: string[];
   readonly outputs: string[];
   readonly notes: string[];
@@ -68,10 +76,50 @@ function checkUsable(table: Table, columns: readonly Column[], flag: Flag, count
   if (columns.length !== count) throw countError(table, columns, count, flag);
 }
 
+/** Checks the inputs, and gives those among them that are categorical. A network has already decided which. */
+function categoricalInputs(table: Table, columns: readonly Column[], expected: Expected | undefined): Column[] {
+  const categorical = columns.filter((column, k) =>
+    expected ? expected.levels?.[k] : column.content === "text" && !isQuantity(column.fault!.cell),
+  );
+  checkNumeric(table, without(columns, categorical), "--inputs");
+  if (expected && columns.length !== expected.inputCount)
+    throw countError(table, columns, expected.inputCount, "--inputs");
+  return categorical;
+}
+
+/** Refuses to pass over a last column that may be the output, or to take one that hardly can be. */
+function checkLastColumn(table: Table, columns: readonly Column[], passed: readonly Column[], output: Column): void {
+  const doubtful = passed.find((column) => isCategorical(column) || isQuantity(column.fault?.cell ?? ""));
+  if (doubtful && isCategorical(doubtful)) {
+    throw new InputError(
+      `${table.source}: the last column, ${quoted(doubtful.name)}, holds words. If it is a label to predict, sloppynet fits only numbers. ` +
+        `If it is an input, name the output, as in --outputs ${quoted(output.name)}.`,
+    );
+  }
+  if (doubtful) checkNumeric(table, [doubtful], "--outputs");
+  const before = columns.findLast(({ position, content }) => position < output.position && content === "numbers");
+  if (before && output.isNamed && table.rowCount > 2 && numbersRows(output, table)) {
+    throw new InputError(
+      `${table.source}: the last column, ${quoted(output.name)}, seems to number the rows. Name the output, as in --outputs ${quoted(before.name)}.`,
+    );
+  }
+}
+
 /** The default outputs. Remarks at the right are passed over, if that leaves columns for the inputs. */
-function lastColumns(columns: readonly Column[], count: number, inputCount: number): Column[] {
+function lastColumns(table: Table, columns: readonly Column[], count: number, inputCount: number): Column[] {
   const end = columns.findLastIndex(({ content }) => content !== "text") + 1;
-  return columns.slice(0, end >= count + inputCount ? end : undefined).slice(-count);
+  const canPass = end >= count + inputCount || (end > 0 && columns.slice(end).some(isCategorical));
+  const outputs = columns.slice(0, canPass ? end : undefined).slice(-count);
+  if (canPass && outputs.length > 0) checkLastColumn(table, columns, columns.slice(end), outputs.at(-1)!);
+  return outputs;
+}
+
+/** The one line on what was taken from a file that holds more than the table. */
+function extentNotes({ extent }: Table, columns: readonly Column[]): string[] {
+  const positions = columns.map(({ position }) => position).sort((a, b) => a - b);
+  return extent
+    ? [`Took ${positions.length > 1 ? "columns" : "column"} ${listed(positions.map(String), 12)} of ${extent}.`]
+    : [];
 }
 
 function inputsForFit(table: Table, candidates: readonly Column[]): Shortlist {
@@ -93,7 +141,7 @@ function inputsForFit(table: Table, candidates: readonly Column[]): Shortlist {
 /** Takes a network's inputs by position. `spare` columns of outputs may follow them. */
 function inputsByPosition(table: Table, candidates: readonly Column[], expected: Expected, spare: number): Shortlist {
   const { inputCount, inputs: saved } = expected;
-  const lists = shortlists(table, candidates);
+  const lists = shortlists(table, candidates, expected.levels?.some(Boolean) ?? false);
   const [numeric, ...stricter] = lists;
   const fitting =
     [{ columns: candidates, notes: [] }, numeric].find(({ columns }) => columns.length === inputCount) ??
@@ -136,6 +184,7 @@ export function selectData(
   const outputs =
     knownOutputs ??
     lastColumns(
+      table,
       without(table.columns, knownInputs),
       expected?.outputCount ?? 1,
       knownInputs ? 0 : (expected?.inputCount ?? 1),
@@ -152,17 +201,42 @@ export function selectData(
     : expected
       ? inputsByPosition(table, rest, expected, 0)
       : inputsForFit(table, rest);
-  checkUsable(table, inputs.columns, "--inputs", expected?.inputCount);
+  const categorical = categoricalInputs(table, inputs.columns, expected);
 
-  const { keptRows, notes: rowNotes } = completeRows(table, [...inputs.columns, ...outputs]);
+  const used = [...inputs.columns, ...outputs];
+  const { keptRows, gapped } = completeRows(table, used, categorical);
+  const unnamed = without(gapped, [...(choice.inputs === undefined ? [] : inputs.columns), ...(chosenOutputs ?? [])]);
+  if (keptRows && 2 * keptRows.length < table.rowCount && unnamed.length > 0) {
+    throw new InputError(
+      `${table.source}: only ${grouped(keptRows.length)} of ${counted(table.rowCount, "row")} are whole, since the rest have ${gapCause(gapped)}. ` +
+        "Name the columns that you mean with --inputs and --outputs, with or without that one.",
+    );
+  }
+  const levels =
+    expected?.levels ??
+    inputs.columns.map((column) => (categorical.includes(column) ? levelsOf(table.source, column, keptRows) : null));
   const isOutputGuessed =
     !knownOutputs && ((table.hasHeader && expected?.outputs) || outputs.at(-1) !== table.columns.at(-1));
   const outputNotes = isOutputGuessed ? [`Took ${listedNames(namesOf(outputs))} as output, by position.`] : [];
+  // Some tables, NIST's among them, put y first.
+  const isReversed =
+    !knownOutputs && /^x\d?$/i.test(outputs[0].name) && inputs.columns.some(({ name }) => /^y$/i.test(name));
+  const orderNotes = isReversed
+    ? [`Took the last column, ${quoted(outputs[0].name)}, as output. To fit y instead, add --outputs y.`]
+    : [];
   return {
-    data: dataset(matrixOf(inputs.columns, keptRows), matrixOf(outputs, keptRows)),
+    data: dataset(matrixOf(table, inputs.columns, keptRows, levels), matrixOf(table, outputs, keptRows)),
+    levels,
     inputs: namesOf(inputs.columns),
     outputs: namesOf(outputs),
-    notes: [...table.notes, ...inputs.notes, ...outputNotes, ...rowNotes],
+    notes: [
+      ...extentNotes(table, used),
+      ...table.notes,
+      ...inputs.notes,
+      ...outputNotes,
+      ...orderNotes,
+      ...gapNotes(table, keptRows, gapped),
+    ],
   };
 }
 
@@ -177,12 +251,11 @@ export function selectInputs(
   const { columns, notes } = known
     ? { columns: known, notes: [] }
     : inputsByPosition(table, without(table.columns, outputs), expected, outputs ? 0 : expected.outputCount);
-  checkUsable(table, columns, "--inputs", expected.inputCount);
-  const { keptRows, notes: rowNotes } = completeRows(table, columns);
+  const { keptRows, gapped } = completeRows(table, columns, categoricalInputs(table, columns, expected));
   return {
-    x: matrixOf(columns, keptRows),
+    x: matrixOf(table, columns, keptRows, expected.levels),
     inputs: namesOf(columns),
-    notes: [...table.notes, ...notes, ...rowNotes],
+    notes: [...extentNotes(table, columns), ...table.notes, ...notes, ...gapNotes(table, keptRows, gapped)],
     keptRows,
     rowCount: table.rowCount,
   };

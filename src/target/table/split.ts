@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import { InputError } from "../../model/errors.ts";
 import { lowest, sum } from "../../model/statistics.ts";
 import { quoted } from "../../model/text.ts";
-import { type BuildOptions, HEAD_ROWS, type RowSource } from "./build.ts";
+import { type BuildOptions, firstLineOf, HEAD_ROWS, type RowSource } from "./build.ts";
 import { isNumber, startsComment } from "./cell.ts";
 
 /** In order of preference. A space stands for any run of spaces and tabs. */
@@ -44,14 +44,18 @@ function sampleLines(text: string): string[] {
   return lines;
 }
 
-/** The share of digits that end up in numbers tells `1,5;2,5` from `1,5,2,5`, which papaparse's own guess cannot. */
+/** The digits that end up in numbers tell `1,5;2,5` from `1,5,2,5`, which papaparse's own guess cannot. */
 function digitsInNumbers(lines: readonly string[], delimiter: string): number {
   let digits = 0;
   let splitRows = 0;
-  eachRow(lines.join("\n"), delimiter, (cells) => {
+  // A stray quote in a preamble would swallow the lines after it.
+  const isPaired = (line: string): boolean => line.split('"').length % 2 === 1;
+  eachRow(lines.filter(isPaired).join("\n"), delimiter, (cells) => {
     if (cells.length < 2) return;
     splitRows++;
-    digits += sum(cells.map((cell) => (isNumber(cell.trim()) ? cell.replace(/\D/g, "").length : 0)));
+    const numbers = cells.filter((cell) => isNumber(cell.trim()));
+    // A row with one number may be a preamble's key and value.
+    digits += sum(numbers.map((cell) => cell.replace(/\D/g, "").length)) * (numbers.length > 1 ? 1 : 0.01);
   });
   return splitRows > 0 ? digits : -1;
 }
@@ -75,13 +79,23 @@ function chooseDelimiter(text: string, options: BuildOptions): string {
   const scores = new Map(DELIMITERS.map((delimiter) => [delimiter, digitsInNumbers(lines, delimiter)]));
   // Spaces occur in names, so they separate cells only where that yields numbers.
   if (scores.get(" ") === 0) scores.delete(" ");
+  // A preamble's numbers favour spaces a little, but only tabs keep empty cells and names with spaces.
+  if (
+    scores.get("\t")! > 0 &&
+    lines.slice(-5).filter((line) => /\S *\t/.test(line)).length > 2 &&
+    2 * scores.get("\t")! > scores.get(" ")!
+  )
+    scores.delete(" ");
   return lowest(scores, ([, score]) => -score)?.[0] ?? ",";
 }
 
 export function splitText(raw: string, options: BuildOptions): { rows: RowSource; delimiter: string } {
   const unified = raw.includes("\r") ? raw.replace(/\r\n?/g, "\n") : raw;
   const declared = DECLARATION.exec(unified.slice(0, 20));
-  const text = declared?.index === 0 ? unified.slice(declared[0].length) : unified;
+  // Lines to skip are emptied, so that their quotes do no harm.
+  const skipped = new RegExp(`^(?:.*\\n){0,${firstLineOf(options) - 1}}`);
+  const body = declared?.index === 0 ? unified.slice(declared[0].length) : unified;
+  const text = firstLineOf(options) > 1 ? body.replace(skipped, (lines) => lines.replace(/.+/g, "")) : body;
   const delimiter = declared?.index === 0 ? declared[1] : chooseDelimiter(text, options);
   const hasQuotes = text.includes('"');
   const rows: RowSource = (visit) => {
@@ -89,7 +103,7 @@ export function splitText(raw: string, options: BuildOptions): { rows: RowSource
     eachRow(text, delimiter, (cells, isWellQuoted) => {
       if (!isWellQuoted) {
         throw new InputError(
-          `${options.source}, row ${line}: a quoted cell does not end with a quote. Close it, and double any quote inside it.`,
+          `${options.source}, row ${line}: a quoted cell does not end with a quote. Close it, and double any quote inside it, or pass it with --skip.`,
         );
       }
       visit(cells, line++);

@@ -1,3 +1,6 @@
+import * as v from "valibot";
+import { whole } from "../../model/schema.ts";
+
 export type DecimalMark = "." | ",";
 
 /** The first cell of a column that cannot be used. */
@@ -5,8 +8,47 @@ export interface Fault {
   /** The line of the file, from 1. */
   readonly row: number;
   readonly cell: string;
-  readonly kind: "not-a-number" | "ambiguous" | "other-decimal-mark";
+  readonly kind: "not-a-number" | "ambiguous" | "other-decimal-mark" | "other-unit";
 }
+
+/** The cells of a column that are not numbers. */
+export interface Words {
+  readonly labels: readonly string[];
+  /** For each row, 1 + its label's place; 0 if it has none. */
+  readonly codes: Uint16Array;
+}
+
+/** How to read a file that leaves room for doubt. Rows count from 1, as an editor or a spreadsheet shows them. */
+export interface Reading {
+  /** Settles what 1,234 and 1.234 mean. */
+  readonly decimal?: DecimalMark;
+  /** For a workbook: a sheet's name, or its number from 1. */
+  readonly sheet?: string | number;
+  /** How many rows to ignore at the top. */
+  readonly skip?: number;
+  /** The row of names. */
+  readonly header?: number | "none";
+  /** How many rows that are not empty to ignore at the end. By default, those that are summaries or remarks. */
+  readonly footer?: number;
+  /** More words, or numbers, that stand for a missing value. */
+  readonly missing?: readonly string[];
+}
+
+export const READING = {
+  decimal: v.optional(v.picklist([".", ","])),
+  sheet: v.optional(v.union([v.string(), v.number()])),
+  skip: v.optional(whole(0)),
+  header: v.optional(v.union([v.literal("none"), whole(1)], 'must be a row\'s number from 1, or "none"')),
+  footer: v.optional(whole(0)),
+  missing: v.optional(
+    v.pipe(
+      v.union([v.string(), v.number(), v.array(v.union([v.string(), v.number()]))], "must be a list of words"),
+      v.transform((words) =>
+        (typeof words === "string" ? words.split(",") : [words].flat()).map((word) => String(word).trim()),
+      ),
+    ),
+  ),
+};
 
 export interface Column {
   /** The name in the header, or "column 3" where there is none. */
@@ -19,6 +61,8 @@ export interface Column {
   /** Text has more words than numbers. A few bad cells among numbers only make a `fault`. */
   readonly content: "numbers" | "text" | "nothing";
   readonly fault: Fault | null;
+  /** Null if it has none, or too many different ones to be levels. */
+  readonly words: Words | null;
 }
 
 /** A table as plain data. A column's fault is an error only once that column is used. */
@@ -31,6 +75,10 @@ export interface Table {
   /** For each empty row between the others, how many of those come before it. */
   readonly emptyRows: readonly number[];
   readonly columns: readonly Column[];
+  /** Which rows were taken, in words, if any others were set aside. */
+  readonly extent: string | null;
+  /** The options that it was read with. */
+  readonly reading: Reading;
   /** What the reader skipped, as sentences for the user. */
   readonly notes: readonly string[];
 }
