@@ -43,10 +43,8 @@ const TERMS = {
   "BSD-3-Clause": /endorse or promote/,
 };
 
-/** In the published files of read-excel-file, d3-array, d3-delaunay and Plot. */
-const BUILT_IN = "saxen internmap delaunator robust-predicates isoformat interval-tree-1d binary-search-bounds".split(
-  " ",
-);
+/** In the published files of d3-array, d3-delaunay and Plot. */
+const BUILT_IN = "internmap delaunator robust-predicates isoformat interval-tree-1d binary-search-bounds".split(" ");
 
 function expectNoticesFor(notices, records) {
   const sections = sectionsOf(notices);

@@ -1,43 +1,89 @@
-import readWorkbook from "read-excel-file/universal";
+// Lays a workbook's sheet out as rows of text, as a clean delimited file would have them.
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
-import { buildTable } from "./build.ts";
+import { buildTable, type RowSource } from "./build.ts";
 import type { TableOptions } from "./read.ts";
+import { defaultSheet, holdsNumber, namedSheet } from "./sheet-choice.ts";
+import { type Cell, openSheets, type SheetRow } from "./sheets.ts";
 import type { Table } from "./table.ts";
 
+/** A longer run of empty rows is left out. */
+const MOST_EMPTY_ROWS = 1000;
+/** A longer run of empty columns counts as one, so that a far cell makes no long row. */
+const MOST_EMPTY_COLUMNS = 100;
+
 /** A workbook's numbers have no decimal mark to doubt, so they are written in a form that cannot be misread. */
-function cellText(cell: unknown, decimal: string): string {
-  if (typeof cell === "number") return cell.toExponential().replace(".", decimal);
+function cellText(cell: Cell, decimal: string): string {
+  if (typeof cell === "number")
+    return Number.isSafeInteger(cell) ? String(cell) : cell.toExponential().replace(".", decimal);
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? "date" : cell.toISOString();
-  return typeof cell === "string" || typeof cell === "boolean" ? String(cell) : "";
+  return typeof cell === "boolean" ? String(cell).toUpperCase() : cell;
 }
 
-/** Reads a sheet of an xlsx file: the one asked for, or else the first that holds numbers. */
-export async function parseWorkbook(
-  bytes: Uint8Array,
-  { source = "The table", decimal, sheet }: TableOptions,
-): Promise<Table> {
-  const sheets = await readWorkbook(Uint8Array.from(bytes).buffer).catch(() => {
-    throw new InputError(`${source} is not an xlsx workbook that can be read. Save it as xlsx or CSV.`);
+/** How many cells each column has. */
+function cellCounts(rows: readonly SheetRow[]): number[] {
+  const width = rows.reduce((most, { columns }) => Math.max(most, columns.at(-1)! + 1), 0);
+  const counts = Array.from({ length: width }, () => 0);
+  for (const { columns } of rows) for (const j of columns) counts[j]++;
+  return counts;
+}
+
+/** For each column with cells, its place in a row of text. */
+function placesOf(counts: readonly number[]): number[] {
+  let [previous, dropped] = [-1, 0];
+  return counts.map((count, j) => {
+    if (count === 0) return -1;
+    const gap = j - previous - 1;
+    if (gap > MOST_EMPTY_COLUMNS) dropped += gap - 1;
+    previous = j;
+    return j - dropped;
   });
-  const filled = sheets.filter(({ data }) => data.some((row) => row.some((cell) => typeof cell === "number")));
-  const named =
-    sheets.find((one) => one.sheet.toLowerCase() === String(sheet).toLowerCase()) ?? sheets[Number(sheet) - 1];
-  const chosen = sheet === undefined ? (filled[0] ?? sheets[0]) : named;
-  if (!chosen)
-    throw new InputError(
-      `${source} has no sheet ${quoted(String(sheet))}. Its sheets are ${sheets.map((one) => quoted(one.sheet)).join(", ")}.`,
-    );
-  const table = buildTable(
-    (visit) =>
-      chosen.data.forEach((row, i) =>
-        visit(
-          row.map((cell) => cellText(cell, decimal ?? ".")),
-          i + 1,
-        ),
-      ),
-    { source, decimal },
-  );
-  if (sheet !== undefined || filled.length < 2) return table;
-  return { ...table, notes: [`Read the sheet ${quoted(chosen.sheet)}. Choose another with --sheet.`, ...table.notes] };
+}
+
+/** The main block spans the well-filled columns, those that a heading names, and those that adjoin them. */
+function lastMainColumn(rows: readonly SheetRow[], counts: readonly number[]): number {
+  const fullest = Math.max(...counts);
+  let last = counts.findLastIndex((count) => 2 * count > fullest);
+  for (const { columns, cells } of rows) {
+    if (cells.some(holdsNumber)) break;
+    last = Math.max(last, columns.at(-1)!);
+  }
+  while (counts[last + 1] > 0) last++;
+  return last;
+}
+
+/** Each row is as wide as the main block, or wider if it has cells beyond that. */
+function textRows(rows: readonly SheetRow[], decimal: string): RowSource {
+  const counts = cellCounts(rows);
+  const places = placesOf(counts);
+  const width = places[lastMainColumn(rows, counts)] + 1;
+  const blank = Array.from({ length: width }, () => "");
+  return (visit) => {
+    let next = rows[0].line;
+    for (const { line, columns, cells } of rows) {
+      if (line - next <= MOST_EMPTY_ROWS) for (; next < line; next++) visit(blank, next);
+      const texts = [...blank];
+      while (texts.length <= places[columns.at(-1)!]) texts.push("");
+      columns.forEach((j, k) => (texts[places[j]] = cellText(cells[k], decimal)));
+      visit(texts, line);
+      next = line + 1;
+    }
+  };
+}
+
+/** Reads a sheet of an xlsx file: the one asked for, or else the first that holds a table of numbers. */
+export async function parseWorkbook(bytes: Uint8Array, options: TableOptions): Promise<Table> {
+  const { source = "The table", decimal = ".", sheet: asked } = options;
+  const sheets = await openSheets(bytes, source);
+  const { sheet, rows, hasRivals } = await (asked === undefined
+    ? defaultSheet(sheets, source)
+    : namedSheet(sheets, String(asked), source));
+  if (rows.length === 0) {
+    const advice = sheets.length > 1 ? " Choose another with --sheet." : "";
+    throw new InputError(`${source}: the sheet ${quoted(sheet.name)} is empty.${advice}`);
+  }
+  await sheet.verify();
+  const table = buildTable(textRows(rows, decimal), { ...options, source });
+  if (!hasRivals) return table;
+  return { ...table, notes: [`Read the sheet ${quoted(sheet.name)}. Choose another with --sheet.`, ...table.notes] };
 }
