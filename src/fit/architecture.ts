@@ -33,12 +33,11 @@ export interface Summary {
   readonly ranges: readonly Range[];
 }
 
+/** An input that varies only by rounding counts as constant, or its noise would be scaled up and fitted. */
 export function summarise(data: Dataset): Summary {
-  return {
-    inputs: columnMoments(data.x),
-    outputs: weightedMoments(data.y, data.weights),
-    ranges: columnRanges(data.x),
-  };
+  const inputs = columnMoments(data.x).map((column) => (varies(column) ? column : { ...column, deviation: 0 }));
+  const ranges = columnRanges(data.x).map(([low, high], k): Range => [low, inputs[k].deviation > 0 ? high : low]);
+  return { inputs, outputs: weightedMoments(data.y, data.weights), ranges };
 }
 
 function layerShapes(architecture: Architecture, inputs: number, outputs: number): LayerShape[] {
@@ -77,7 +76,7 @@ function scalingFor(
   // Past an output activation, a scaling would move the range that the activation was chosen for.
   const scaleOutputs = standardize !== "inputs" && last.activation === "identity";
   const inputScale = (column: Moments): number =>
-    (first.biased && varies(column) ? column.deviation : norm([column.mean, column.deviation])) || 1;
+    (first.biased && column.deviation > 0 ? column.deviation : norm([column.mean, column.deviation])) || 1;
   return {
     inputMean: summary.inputs.map(({ mean }) => (scaleInputs && first.biased ? mean + 0 : 0)),
     inputScale: summary.inputs.map((column) => (scaleInputs ? inputScale(column) : 1)),

@@ -64,6 +64,7 @@ test.each([
   ["an end mark", `t\tload\n${body("\t")}\n>>>>>End Spectral Data<<<<<`],
   ["remarks below", `t,load\n${body()}\n\nMeasured on the left bench\nTemperature,21.5`],
   ["statistics below", `t,load\n${body()}\nMean,5.6\nSD,3.6`],
+  ["remarks beside units", `t,load\ns,kN\n${body().replace("\n", ",,slope,0.5\n")}`],
   ["a row of sums", `t,load\n${body()}\n${total(0)},${total(1)}`],
   ["a small table below", `t,load\n${body()}\n\nslope,offset\n1.5,0.25`],
   ["the names again", `t,load\ns,kN\n${body(",", ROWS.slice(0, 5))}\nt,load\ns,kN\n${body(",", ROWS.slice(5))}`],

@@ -78,7 +78,9 @@ export function readNumber(cell: string): CellNumber | null {
     .replace(/(?<=[\d.])d/i, "e");
   // That would make 10² into 102.
   if (/[²³¹⁰-₉¼-¾]/.test(cell)) return null;
-  return readPlain(respelled) ?? readGrouped(respelled) ?? readWithUnit(respelled);
+  // Ledgers write −2.50 as (2.50) or 2.50-. A whole number in brackets may be a column's label instead.
+  const signed = respelled.replace(/^\((\d[\d ]*[.,][\d.,]+)\)$|^(\d[\d.,]*)-$/, "-$1$2");
+  return readPlain(signed) ?? readGrouped(signed) ?? readWithUnit(signed);
 }
 
 export function isNumber(cell: string): boolean {

@@ -28,6 +28,7 @@ export function twoTables(source: string, first: number, second: number): InputE
 /** A faulty row belongs to the table if a row of numbers or of names stands above it, so that it is reported and not lost. */
 function firstRowOf(rows: readonly Row[], run: Run, shape: Shape): number {
   const role = (k: number): string | undefined => rows[k] && roleOf(rows[k], shape.numeric, shape);
+  const isNames = (k: number): boolean => role(k) === "words" && namesAll(rows[k], shape.numeric);
   const isMistyped = (k: number): boolean =>
     shape.numeric.every(
       (j) =>
@@ -36,10 +37,9 @@ function firstRowOf(rows: readonly Row[], run: Run, shape: Shape): number {
     );
   let start = run.start;
   for (let k = start - 1; k >= 0; k--) {
-    const isUnderNames =
-      role(k - 1) === "words" && namesAll(rows[k - 1], shape.numeric) && rows[k - 1].cells.length <= shape.width;
-    const isWhole =
-      role(k) === "data" && (rows[k].cells.length <= shape.width + 1 || role(k - 1) === "data" || isUnderNames);
+    const isUnderNames = role(k - 1) === "words" && (isNames(k - 1) || isNames(k - 2));
+    const hasMoreNumbers = kindOf(rows[k].cells[shape.width], shape) === "number";
+    const isWhole = role(k) === "data" && (!hasMoreNumbers || role(k - 1) === "data" || isUnderNames);
     if (
       isWhole ||
       (role(k) !== "words" && isUnderNames && k + 1 === start) ||

@@ -51,7 +51,7 @@ export interface Run {
   readonly end: number;
   /** The columns that hold numbers. */
   readonly numeric: readonly number[];
-  /** Its length; a tenth of that if it has one number a row, as a preamble of keys and values does. */
+  /** Its length, but far less if it is very short, or has a key and one value in each row, as preambles do. */
   readonly score: number;
 }
 
@@ -68,7 +68,10 @@ export function runsOf(rows: readonly Row[], reading: Reading): Run[] {
     const counts = kinds[start].map((_, j) => kinds.slice(start, end).filter((row) => row[j] === "number").length);
     const most = counts.reduce((a, b) => Math.max(a, b));
     const numeric = [...counts.keys()].filter((j) => 3 * counts[j] >= most);
-    runs.push({ start, end, numeric, score: (end - start) * (numeric.length > 1 ? 1 : 0.1) });
+    const key = kinds[start].indexOf("text");
+    const keys = new Set(rows.slice(start, end).map(({ cells }) => cells[key]));
+    const isList = numeric.length === 1 && (end - start < 3 || (key >= 0 && 2 * keys.size > end - start));
+    runs.push({ start, end, numeric, score: (end - start) * (isList ? 0.001 : end - start < 3 ? 0.01 : 1) });
   }
   return runs;
 }
