@@ -7,6 +7,7 @@ import { type Layer, type Network, networkOf } from "../../model/network.ts";
 import { conform, fromJson, whole } from "../../model/schema.ts";
 import { sum } from "../../model/statistics.ts";
 import { counted, quoted } from "../../model/text.ts";
+import { orderLayers } from "./layer-order.ts";
 import { checkNumberCount, decodeTensor, rowsOf, sizeOf, type Tensor, tensorError, viewOf } from "./tensor.ts";
 
 const HEADER_START = 8;
@@ -63,33 +64,12 @@ function linearLayers(tensors: ReadonlyMap<string, Tensor>): Linear[] {
   return layers;
 }
 
-/** The file keeps no order, so it comes from the numbers in the names or, failing that, from the shapes. */
-function inOrder(layers: readonly Linear[]): Linear[] {
-  if (new Set(layers.map(({ name }) => name.replace(/\d+/g, "0"))).size === 1) {
-    const key = ({ name }: Linear): string => name.replace(/\d+/g, (digits) => digits.padStart(16, "0"));
-    return layers.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
-  }
-  const byInputs = new Map(layers.map((layer) => [layer.weights[0].length, layer]));
-  const widths = new Set(layers.map(({ weights }) => weights.length));
-  const chain: Linear[] = [];
-  let next = layers.find(({ weights }) => !widths.has(weights[0].length));
-  while (next && byInputs.delete(next.weights[0].length)) {
-    chain.push(next);
-    next = byInputs.get(next.weights.length);
-  }
-  if (chain.length === layers.length) return chain;
-  const names = layers.slice(0, 6).map(({ name }) => quoted(name));
-  throw new InputError(
-    `Neither names nor shapes give the order of ${names.join(", ")}. Number the layers as nn.Sequential does, or export to ONNX.`,
-  );
-}
-
 export function readSafetensors(bytes: Uint8Array, given: readonly string[] | undefined): Network {
   const dataStart = HEADER_START + viewOf(bytes).getUint32(0, true);
   if (dataStart > bytes.length) throw new InputError("The file ends inside its header.");
   const json = fromJson(new TextDecoder().decode(bytes.subarray(HEADER_START, dataStart)), "The header");
   const { __metadata__: metadata, ...entries } = conform(HEADER, json, "The header");
-  const layers = inOrder(linearLayers(readTensors(entries, bytes.subarray(dataStart))));
+  const layers = orderLayers(linearLayers(readTensors(entries, bytes.subarray(dataStart))));
   layers.slice(1).forEach(({ name, weights: [row] }, l) => {
     if (row.length !== layers[l].weights.length)
       throw tensorError(
