@@ -27,7 +27,7 @@ test.each(CASES.filter((c) => c.expect === "import"))("$name has the reference's
 });
 
 test.each([
-  ["refuse-onnx-convolution", /"Conv"/],
+  ["refuse-onnx-convolution", /"Conv".*real convolution/],
   ["refuse-onnx-gelu-tanh", /"Gelu".*tanh/],
   ["refuse-onnx-leaky-relu-slope", /"LeakyRelu".*0\.2/],
   ["refuse-safetensors-convolution", /"0\.weight" has 4 dimensions/],
@@ -51,6 +51,7 @@ const afterLayer = (...nodes) => [node("MatMul", "x B", "h"), ...nodes];
 test.each([
   [gemm({ name: "transB", i: 1n }), [2, 4]],
   [gemm(), [2, 3]],
+  [gemm({ name: "transA", i: 1n }), [2, 3]],
   [gemm({ name: "alpha", f: 0.5 }, { name: "beta", f: 2 }), [2.5, 3]],
   [
     [node("Mul", "x D", "a"), node("Add", "a C", "b"), node("MatMul", "b B", "y")],
@@ -69,7 +70,6 @@ test.each([
 });
 
 test.each([
-  [gemm({ name: "transA", i: 1n }), /transA/],
   [gemm({ name: "broadcast", i: 1n }), /"broadcast"/],
   [afterLayer(node("Softmax", "h", "y")), /"Softmax"/],
   [afterLayer(node("Add", "h x", "y")), /"Add".*skip/],
@@ -102,6 +102,27 @@ test("safetensors layers are ordered, named and all accounted for", async () => 
   ]);
   await expect(readNetwork(safetensors({ ...shapes, "c.running_mean": [3] }))).rejects.toThrow(/c\.running_mean/);
   await expect(readNetwork(safetensors({ "a.weight": [2, 2], "b.weight": [2, 2] }))).rejects.toThrow(/order/);
+});
+
+test.each([
+  [{ out: [1, 4], fc2: [4, 4], fc10: [4, 4], fc1: [4, 3] }, [3, 4, 4, 4]],
+  [{ dec1: [4, 2], dec2: [1, 4], enc1: [4, 3], enc2: [2, 4] }, [3, 4, 2, 4]],
+  [{ head: [1, 4], middle: [4, 4], stem: [4, 3] }, [3, 4, 4]],
+  [{ fc1: [5, 4], fc2: [4, 3], out: [1, 5] }, [3, 4, 5]],
+])("names and shapes together give the order (%#)", async (shapes, widths) => {
+  const file = safetensors(
+    Object.fromEntries(Object.entries(shapes).map(([name, shape]) => [`${name}.weight`, shape])),
+  );
+  const { layers } = await readNetwork(file, { activations: widths.map(() => "tanh") });
+  expect(layers.map(({ weights }) => weights[0].length)).toEqual(widths);
+});
+
+test.each([
+  [{ "encoder.weight": [4, 3], "decoder.weight": [3, 4] }],
+  [{ "fc1.weight": [4, 3], "fc2.weight": [4, 4], "extra.weight": [4, 4], "out.weight": [1, 4] }],
+  [Object.fromEntries(Array.from({ length: 200 }, (_, k) => [`${"a".repeat(k + 1)}.weight`, [1, 1]]))],
+])("several possible orders are refused (%#)", async (shapes) => {
+  await expect(readNetwork(safetensors(shapes))).rejects.toThrow(/give the order/);
 });
 
 test("a huge tensor is refused by its shape", async () => {

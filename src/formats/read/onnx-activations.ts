@@ -3,7 +3,8 @@
 import type { NodeProto } from "onnx-buf";
 import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
 import { brief } from "../../model/text.ts";
-import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
+import type { Graph } from "./onnx-graph.ts";
+import { attribute, checkNode, nodeError } from "./onnx-node.ts";
 
 /** The activation's argument, a constant, or an operator with its operands. */
 export type Pattern = "z" | number | readonly [string, ...Pattern[]];

@@ -3,7 +3,8 @@
 import type { NodeProto } from "onnx-buf";
 import { type ColumnEncoding, LINEAR } from "../../model/encoding.ts";
 import { argumentOf, type Pattern } from "./onnx-activations.ts";
-import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
+import type { Graph } from "./onnx-graph.ts";
+import { attribute, checkNode, nodeError } from "./onnx-node.ts";
 
 /** Neighbouring columns with one encoding. Without a width, it is all of them. */
 export interface Run {
@@ -48,7 +49,10 @@ function joined(graph: Graph, concat: NodeProto): [string, EncodingStep] {
     parts.some(({ argument }, k) => argument !== split.output[k]) ||
     sides.length !== 1
   )
-    throw nodeError(concat, "may only rejoin the parts of one Split, in order, after Log or Exp of some of them");
+    throw nodeError(
+      concat,
+      "may only rejoin the parts of one Split, in order, after Log or Exp of some of them: branches and skip connections are not supported",
+    );
   checkNode(split);
   for (const node of [split, concat])
     if (attribute(node, "axis")?.i !== -1n) throw nodeError(node, "must have axis -1");

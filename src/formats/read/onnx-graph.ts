@@ -1,49 +1,25 @@
-// Look-ups in an ONNX graph: which node makes a value, and which values are constants.
+// Look-ups in an ONNX graph: which node makes a value, and which values are constants or sizes.
 
-import type { AttributeProto, GraphProto, NodeProto, TensorProto } from "onnx-buf";
+import type { GraphProto, NodeProto, TensorProto } from "onnx-buf";
 import { InputError } from "../../model/errors.ts";
 import { checkLimit } from "../../model/limits.ts";
 import { quoted } from "../../model/text.ts";
 import type { ExternalData } from "./external-data.ts";
+import { fold, foldsTo, sizesOf } from "./onnx-fold.ts";
+import { checkNode, nodeError } from "./onnx-node.ts";
 import { readTensor } from "./onnx-tensor.ts";
-import { checkNumberCount, rowsOf, sizeOf, type Tensor, tensorOf } from "./tensor.ts";
+import { checkNumberCount, checkWork, sizeOf, type Tensor, tensorOf } from "./tensor.ts";
 
-/** The attributes whose meaning is taken into account. Any other could change what a node computes. */
-const ATTRIBUTES = new Map([
-  ["Gemm", ["alpha", "beta", "transA", "transB"]],
-  ["LeakyRelu", ["alpha"]],
-  ["Elu", ["alpha"]],
-  ["Swish", ["alpha"]],
-  ["Gelu", ["approximate"]],
-  ["Scaler", ["offset", "scale"]],
-  ["Cast", ["to", "saturate"]],
-  ["Reshape", ["allowzero"]],
-  ["Flatten", ["axis"]],
-  ["Squeeze", ["axes"]],
-  ["Split", ["axis"]],
-  ["Concat", ["axis"]],
-  ["Transpose", ["perm"]],
-  ["Constant", ["value", "value_float", "value_floats", "value_ints"]],
-]);
-
-export function nodeError({ opType, name }: NodeProto, fault: string): InputError {
-  return new InputError(`Operator ${quoted(opType)}${name && ` (node ${quoted(name)})`} ${fault}.`);
-}
-
-export function attribute(node: NodeProto, name: string): AttributeProto | undefined {
-  return node.attribute.find((candidate) => candidate.name === name);
-}
-
-export function checkNode(node: NodeProto): void {
-  if (!(node.opType === "Scaler" ? ["ai.onnx.ml"] : ["", "ai.onnx"]).includes(node.domain))
-    throw nodeError(node, `of domain ${quoted(node.domain)} is not supported`);
-  const unknown = node.attribute.find(({ name }) => !ATTRIBUTES.get(node.opType)?.includes(name));
-  if (unknown) throw nodeError(node, `with attribute ${quoted(unknown.name)} is not supported`);
-}
+type Shapes = ReadonlyMap<string, readonly number[]>;
 
 export class Graph {
   readonly producers = new Map<string, NodeProto>();
-  readonly #constants = new Map<string, () => Tensor>();
+  /** Constants are decoded on first use, so a missing file that nothing needs is no fault. */
+  readonly #stored = new Map<string, () => Tensor>();
+  /** Values that are worked out: rearranged constants, and sizes, which only a reshape may use. */
+  readonly #derived = new Map<string, "constant" | "size">();
+  readonly #constants = new Map<string, Tensor>();
+  #numbersFolded = 0;
   #numbersRead = 0;
 
   constructor({ node: nodes, initializer, input }: GraphProto, externalData: ExternalData) {
@@ -52,35 +28,30 @@ export class Graph {
       this.#count(sizeOf(name, proto.dims.map(Number)));
       return readTensor(name, proto, externalData);
     };
-    for (const proto of initializer) this.#define(proto.name, () => stored(proto.name, proto));
+    for (const proto of initializer) this.#stored.set(proto.name, () => stored(proto.name, proto));
     // Each value is made once, before it is used, so a walk towards the input always ends.
-    const known = new Set(["", ...input.map(({ name }) => name), ...this.#constants.keys()]);
+    const known = new Set(["", ...input.map(({ name }) => name), ...this.#stored.keys()]);
     for (const node of nodes) {
       const [name] = node.output;
       if (!name || !node.input.every((used) => known.has(used)) || node.output.some((made) => made && known.has(made)))
         throw nodeError(node, "is wrongly connected");
       for (const made of node.output) known.add(made);
       for (const made of node.output) if (made) this.producers.set(made, node);
-      const source = this.#constants.get(node.input[0]);
       if (node.opType === "Constant") {
-        this.#define(name, () => {
+        this.#stored.set(name, () => {
           checkNode(node);
           const [value] = node.attribute;
           if (value?.t) return stored(name, value.t);
           if (!value) throw nodeError(node, "has no value");
+          if (value.name === "value_int") return tensorOf(name, [], [Number(value.i)]);
           const values = [...value.floats, ...value.ints.map(Number)];
           return value.name === "value_float" ? tensorOf(name, [], [value.f]) : tensorOf(name, [values.length], values);
         });
-      } else if (source && node.opType === "Identity") {
-        checkNode(node);
-        this.#constants.set(name, source);
-      } else if (source && node.opType === "Transpose") {
-        checkNode(node);
-        if ((attribute(node, "perm")?.ints.join() ?? "1,0") !== "1,0") throw nodeError(node, "must swap two axes");
-        const tensor = source();
-        this.#count(tensor.values.length);
-        const swapped = { name: tensor.name, shape: tensor.shape.toReversed(), values: rowsOf(tensor, true).flat() };
-        this.#constants.set(name, () => swapped);
+      } else if (node.opType === "Shape") this.#derived.set(name, "size");
+      else if (node.input.every((used) => !used || this.#stored.has(used) || this.#derived.has(used))) {
+        const onSizes = node.input.some((used) => this.#derived.get(used) === "size");
+        const kind = foldsTo(node);
+        if (kind) this.#derived.set(name, onSizes ? "size" : kind);
       }
     }
   }
@@ -90,17 +61,52 @@ export class Graph {
     checkNumberCount(this.#numbersRead, "all tensors");
   }
 
-  /** Constants are decoded on first use, so a missing file that nothing needs is no fault. */
-  #define(name: string, read: () => Tensor): void {
-    let tensor: Tensor | undefined;
-    this.#constants.set(name, () => (tensor ??= read()));
+  /** Keeps its own stack, since a chain of operators can be deeper than the call stack. */
+  #evaluate(wanted: string, shapes: Shapes = new Map(), sizes = new Map<string, Tensor>()): Tensor | undefined {
+    const known = (name: string): Tensor | undefined => this.#constants.get(name) ?? sizes.get(name);
+    const stack = [wanted];
+    for (let name = stack.pop(); name !== undefined; name = stack.pop()) {
+      if (known(name)) continue;
+      const [read, node] = [this.#stored.get(name), this.producers.get(name)];
+      if (read) this.#constants.set(name, read());
+      if (read || !node) continue;
+      checkNode(node);
+      const [source] = node.input;
+      const missing = node.input.filter((used) => used && !known(used));
+      if (node.opType === "Shape" && !this.isConstant(source)) {
+        const shape = shapes.get(source);
+        if (!shape) throw nodeError(node, "must measure a value on the chain of layers");
+        sizes.set(name, sizesOf(node, shape));
+      } else if (missing.length > 0) {
+        stack.push(name);
+        for (const used of missing) stack.push(used);
+      } else {
+        const [operands, isSize] = [node.input.map(known), this.#derived.get(name) === "size"];
+        const tensor = node.opType === "Shape" ? sizesOf(node, operands[0]?.shape ?? []) : fold(node, operands, isSize);
+        this.#numbersFolded += node.opType === "Identity" ? 0 : tensor.values.length;
+        checkWork(this.#numbersFolded);
+        (isSize ? sizes : this.#constants).set(name, tensor);
+      }
+    }
+    return known(wanted);
   }
 
   isConstant(name: string): boolean {
-    return this.#constants.has(name);
+    return this.#stored.has(name) || this.#derived.get(name) === "constant";
   }
 
   constant(name: string): Tensor | undefined {
-    return this.#constants.get(name)?.();
+    return this.isConstant(name) ? this.#evaluate(name) : undefined;
+  }
+
+  /** Gives the lists of sizes or axes that reshapes take, from the shapes of the values that are known by then. */
+  listReader(shapes: Shapes): (name: string) => readonly number[] {
+    const sizes = new Map<string, Tensor>();
+    return (name) => {
+      const tensor =
+        this.#stored.has(name) || this.#derived.has(name) ? this.#evaluate(name, shapes, sizes) : undefined;
+      if (tensor) return tensor.values;
+      throw new InputError(`The shape ${quoted(name)} is computed in a way that is not supported.`);
+    };
   }
 }

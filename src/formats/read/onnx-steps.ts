@@ -5,19 +5,60 @@ import type { Activation } from "../../model/activation.ts";
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
 import { findActivation } from "./onnx-activations.ts";
+import { RESHAPES } from "./onnx-axes.ts";
 import { type EncodingStep, findEncoding } from "./onnx-encoding.ts";
-import { attribute, checkNode, type Graph, nodeError } from "./onnx-graph.ts";
-import { type Tensor, tensorOf } from "./tensor.ts";
+import type { Graph } from "./onnx-graph.ts";
+import { attribute, checkNode, nodeError } from "./onnx-node.ts";
+import { productOf, type Tensor, tensorOf } from "./tensor.ts";
 
 export type Arithmetic = "Add" | "Sub" | "Mul" | "Div";
 
+interface DenseStep {
+  readonly kind: "dense";
+  readonly weights: Tensor;
+  /** The weights with two axes. If `transposed`, each column is a unit's. */
+  readonly matrix: Tensor;
+  readonly transposed: boolean;
+  readonly factor: number;
+  /** Which operand of the product A·B the data are. */
+  readonly dataSide: "A" | "B";
+}
+
 export type Step = { readonly node: NodeProto } & (
-  | { readonly kind: "dense"; readonly weights: Tensor; readonly transposed: boolean; readonly factor: number }
+  | DenseStep
   | { readonly kind: Arithmetic; readonly operand: Tensor }
   | { readonly kind: "activation"; readonly activation: Activation }
-  | { readonly kind: "reshape"; readonly rowLength: number | undefined }
+  | { readonly kind: "reshape" }
+  | { readonly kind: "transpose" }
   | EncodingStep
 );
+
+/** The steps that give one value of the chain from the one before it. */
+export interface Link {
+  readonly output: string;
+  readonly steps: readonly Step[];
+}
+
+function productStep(node: NodeProto, weights: Tensor, dataSide: "A" | "B"): Step {
+  const isFlipped = Boolean(attribute(node, dataSide === "A" ? "transB" : "transA")?.i);
+  const transposed = (dataSide === "A") !== isFlipped;
+  let { shape } = weights;
+  if (node.opType === "MatMul" && shape.length === 1) shape = transposed ? [shape[0], 1] : [1, shape[0]];
+  else if (node.opType === "MatMul" && productOf(shape.slice(0, -2)) === 1) shape = shape.slice(-2);
+  if (shape.length !== 2) throw nodeError(node, `needs one matrix, but tensor ${quoted(weights.name)} is not one`);
+  const factor = attribute(node, "alpha")?.f ?? 1;
+  return { node, kind: "dense", weights, matrix: { ...weights, shape }, transposed, factor, dataSide };
+}
+
+function convolutionSteps(node: NodeProto, weights: Tensor, bias: Tensor | undefined): Step[] {
+  const [units, ...rest] = weights.shape;
+  if (rest.length < 2) throw nodeError(node, `needs a kernel, but tensor ${quoted(weights.name)} is not one`);
+  const matrix = { ...weights, shape: [units, productOf(rest)] };
+  const dense: Step = { node, kind: "dense", weights, matrix, transposed: false, factor: 1, dataSide: "A" };
+  if (!bias) return [dense];
+  const operand = tensorOf(bias.name, [units, ...rest.slice(1).fill(1)], bias.values);
+  return [dense, { node, kind: "Add", operand }];
+}
 
 /** The name of the value that a node works on, and what it does to it. */
 function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, Step[]] {
@@ -33,19 +74,22 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
   const encoding = findEncoding(graph, node);
   if (encoding) return [encoding[0], [{ node, ...encoding[1] }]];
   const kind = node.opType;
+  if (RESHAPES.has(kind)) return [first, [{ node, kind: "reshape" }]];
   switch (kind) {
     case "MatMul":
     case "Gemm": {
-      if (attribute(node, "transA")?.i) throw nodeError(node, "with transA is not supported");
-      const [factor, beta] = ["alpha", "beta"].map((name) => attribute(node, name)?.f ?? 1);
-      const steps: Step[] = [
-        { node, kind: "dense", weights: constant(second), transposed: !attribute(node, "transB")?.i, factor },
-      ];
+      const [data, weights, dataSide] = graph.isConstant(first)
+        ? [second, first, "B" as const]
+        : [first, second, "A" as const];
+      const steps = [productStep(node, constant(weights), dataSide)];
+      const beta = attribute(node, "beta")?.f ?? 1;
       const bias = third ? constant(third) : undefined;
       if (bias)
         steps.push({ node, kind: "Add", operand: { ...bias, values: bias.values.map((value) => beta * value) } });
-      return [first, steps];
+      return [data, steps];
     }
+    case "Conv":
+      return [first, convolutionSteps(node, constant(second), third ? constant(third) : undefined)];
     case "Add":
     case "Sub":
     case "Mul":
@@ -84,23 +128,20 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
     }
     case "Identity":
       return [first, []];
-    case "Flatten":
-      if (![1n, -1n].includes(attribute(node, "axis")?.i ?? 1n)) throw nodeError(node, "must keep the samples apart");
+    case "Dropout":
+      if (third && constant(third).values[0] !== 0)
+        throw nodeError(node, "is in training mode, so it drops values at random. Export the model after eval()");
       return [first, []];
-    case "Reshape":
-    case "Squeeze":
-      return [
-        first,
-        [{ node, kind: "reshape", rowLength: kind === "Reshape" ? graph.constant(second)?.values.at(-1) : undefined }],
-      ];
+    case "Transpose":
+      return [first, [{ node, kind: "transpose" }]];
     default:
       throw nodeError(node, "is not supported here. Only a chain of dense layers and known activations can be read");
   }
 }
 
 /** Walks back from the output, since the last node of a spelt-out activation shows which one it is. */
-export function traceSteps(graph: Graph, input: string, output: string, isFloat64: boolean): Step[] {
-  const chain: Step[][] = [];
+export function traceSteps(graph: Graph, input: string, output: string, isFloat64: boolean): Link[] {
+  const chain: Link[] = [];
   for (let name = output; name !== input;) {
     const node = graph.producers.get(name);
     if (!node) throw new InputError(`The value ${quoted(name ?? "")} does not come from the model's input.`);
@@ -109,8 +150,9 @@ export function traceSteps(graph: Graph, input: string, output: string, isFloat6
       ? [found.argument, [{ node, kind: "activation", activation: found.activation }]]
       : stepsOf(graph, node, isFloat64);
     checkNode(node);
-    chain.push(steps);
+    if (name !== node.output[0]) throw nodeError(node, "is supported only through its first output");
+    chain.push({ output: name, steps });
     name = argument;
   }
-  return chain.toReversed().flat();
+  return chain.toReversed();
 }

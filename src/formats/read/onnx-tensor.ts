@@ -11,6 +11,8 @@ export const ELEMENT_TYPES = new Map<number, ElementType>([
   [DataType.FLOAT16, "F16"],
   [DataType.BFLOAT16, "BF16"],
   [DataType.INT64, "I64"],
+  [DataType.INT32, "I32"],
+  [DataType.BOOL, "BOOL"],
 ]);
 
 function externalBytes(name: string, proto: TensorProto, externalData: ExternalData): Uint8Array {
@@ -37,5 +39,6 @@ export function readTensor(name: string, proto: TensorProto, externalData: Exter
     return decodeTensor(name, shape, type, externalBytes(name, proto, externalData));
   if (proto.rawData.length > 0) return decodeTensor(name, shape, type, proto.rawData);
   if (type === "F16" || type === "BF16") return tensorOf(name, shape, proto.int32Data.map(FROM_16_BITS[type]));
+  if (type === "I32" || type === "BOOL") return tensorOf(name, shape, proto.int32Data);
   return tensorOf(name, shape, { F64: proto.doubleData, F32: proto.floatData, I64: proto.int64Data.map(Number) }[type]);
 }

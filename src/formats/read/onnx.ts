@@ -5,6 +5,7 @@ import type { Network } from "../../model/network.ts";
 import { counted, quoted } from "../../model/text.ts";
 import { Graph } from "./onnx-graph.ts";
 import { assemble, sharesWeights } from "./onnx-layers.ts";
+import { followRows } from "./onnx-rows.ts";
 import { traceSteps } from "./onnx-steps.ts";
 import type { ExternalData } from "./external-data.ts";
 import { ELEMENT_TYPES } from "./onnx-tensor.ts";
@@ -32,9 +33,11 @@ export function readOnnx(bytes: Uint8Array, externalData: ExternalData): Network
   const [{ name, type }] = inputs;
   const declared = type?.value.case === "tensorType" ? type.value.value : undefined;
   const element = ELEMENT_TYPES.get(declared?.elemType ?? DataType.UNDEFINED);
-  if (!element || element === "I64") throw new InputError(`Its input ${quoted(name)} is not a floating-point tensor.`);
-  const width = declared?.shape?.dim.at(-1)?.value.value;
-  const steps = traceSteps(graph, name, proto.output[0].name, element === "F64");
-  const network = assemble(steps, typeof width === "bigint" && width > 0n ? Number(width) : undefined);
-  return sharesWeights(steps) ? { ...network, sharedWeights: true } : network;
+  if (!element?.includes("F")) throw new InputError(`Its input ${quoted(name)} is not a floating-point tensor.`);
+  const shape = declared?.shape?.dim.map(({ value: { value } }) =>
+    typeof value === "bigint" && value > 0n ? Number(value) : undefined,
+  );
+  const chain = traceSteps(graph, name, proto.output[0].name, element === "F64");
+  const network = assemble(followRows(graph, chain, name, shape ?? []));
+  return sharesWeights(chain.flatMap(({ steps }) => steps)) ? { ...network, sharedWeights: true } : network;
 }

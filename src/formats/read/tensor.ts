@@ -1,7 +1,7 @@
 // Stored numbers, widened to float64.
 
 import { InputError } from "../../model/errors.ts";
-import { checkLimit } from "../../model/limits.ts";
+import { checkLimit, LIMITS } from "../../model/limits.ts";
 import { counted, quoted } from "../../model/text.ts";
 
 export interface Tensor {
@@ -32,6 +32,8 @@ const ELEMENTS = {
   F16: [2, (view, at) => float16(view.getUint16(at, true))],
   BF16: [2, (view, at) => bfloat16(view.getUint16(at, true))],
   I64: [8, (view, at) => Number(view.getBigInt64(at, true))],
+  I32: [4, (view, at) => view.getInt32(at, true)],
+  BOOL: [1, (view, at) => view.getUint8(at)],
 } satisfies Record<string, [number, (view: DataView, at: number) => number]>;
 
 export type ElementType = keyof typeof ELEMENTS;
@@ -48,10 +50,28 @@ export function checkNumberCount(count: number, place: string): void {
   checkLimit("parameters", count, `numbers in ${place}`, "sloppynet is for small networks.");
 }
 
+/** Each operator may handle every number again, so the total has a limit of its own. */
+export function checkWork(count: number): void {
+  if (count > 20 * LIMITS.parameters)
+    throw new InputError("Its operators handle too many numbers. sloppynet is for small networks.");
+}
+
+export function productOf(lengths: readonly number[]): number {
+  return lengths.reduce((product, length) => product * length, 1);
+}
+
+export function stridesOf(shape: readonly number[]): number[] {
+  return shape.map((_, axis) => productOf(shape.slice(axis + 1)));
+}
+
+export function shapeText(shape: readonly number[]): string {
+  return `[${shape.slice(0, 8).join(", ")}]`;
+}
+
 /** How many numbers a shape holds, if that is within the limit. */
 export function sizeOf(name: string, shape: readonly number[]): number {
   if (shape.some((length) => length < 1)) throw tensorError(name, "is empty");
-  const size = shape.reduce((product, length) => product * length, 1);
+  const size = productOf(shape);
   checkNumberCount(size, `tensor ${quoted(name)}`);
   return size;
 }
