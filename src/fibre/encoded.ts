@@ -1,11 +1,11 @@
 // Inputs on either side of a network's encoding.
 
-import { decodeValue, encodeValue } from "../engine/encode.ts";
-import { type ColumnEncoding, isLinear, LINEAR } from "../model/encoding.ts";
+import { decoded, encodeValue } from "../engine/encode.ts";
+import { type ColumnEncoding, encodedNames, isLinear, levelsOf, LINEAR } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
-import { inputCount, type Network, outputCount, withEncoding } from "../model/network.ts";
+import { columnLabel, inputCount, type Network, outputCount, withEncoding } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
-import { listed, quoted } from "../model/text.ts";
+import { listed } from "../model/text.ts";
 import { encodedDomain as encodedRanges } from "../target/points.ts";
 
 /** Each column's encoding, whether or not the network has one. */
@@ -20,7 +20,7 @@ export function signOf(column: ColumnEncoding): number {
 }
 
 export function sameColumn(a: ColumnEncoding, b: ColumnEncoding): boolean {
-  return a.kind === b.kind && signOf(a) === signOf(b);
+  return a.kind === b.kind && signOf(a) === signOf(b) && JSON.stringify(levelsOf(a)) === JSON.stringify(levelsOf(b));
 }
 
 export function isEncoded(network: Network): boolean {
@@ -39,24 +39,26 @@ export function sideOfZero(column: ColumnEncoding): string {
   return signOf(column) < 0 ? "below 0" : "above 0";
 }
 
-function nameOf({ fittedTo }: Network, side: "inputs" | "outputs", k: number): string {
-  return `${side.slice(0, -1)} ${fittedTo ? quoted(fittedTo[side][k]) : k + 1}`;
-}
-
 /** The columns that are on a log scale, for a message. */
 export function logScaleNames(network: Network): string {
   const names = (["inputs", "outputs"] as const).flatMap((side) =>
-    columnsOf(network, side).flatMap((column, k) => (signOf(column) ? nameOf(network, side, k) : [])),
+    columnsOf(network, side).flatMap((column, k) => (signOf(column) ? columnLabel(network, side, k) : [])),
   );
   return listed(names, 6);
 }
 
-/** Refuses a range that its input's log scale cannot take. */
+/** Refuses a range that its input's log scale cannot take, or that is not all of its levels. */
 export function checkDomain(network: Network, domain: readonly Range[]): void {
   network.encoding?.inputs.forEach((column, k) => {
+    const levels = levelsOf(column);
+    if (levels && (domain[k][0] !== 0 || domain[k][1] !== levels.length - 1)) {
+      throw new InputError(
+        `The network's ${columnLabel(network, "inputs", k)} is categorical, so its range is that of its levels' indexes. Give it 0:${levels.length - 1} in the domain.`,
+      );
+    }
     if (domain[k].every((end) => Number.isFinite(encodeValue(column, end)))) return;
     throw new InputError(
-      `The network's ${nameOf(network, "inputs", k)} is on a log scale, which cannot take the range from ${domain[k][0]} to ${domain[k][1]}. Give a domain in which it stays ${sideOfZero(column)}.`,
+      `The network's ${columnLabel(network, "inputs", k)} is on a log scale, which cannot take the range from ${domain[k][0]} to ${domain[k][1]}. Give a domain in which it stays ${sideOfZero(column)}.`,
     );
   });
 }
@@ -77,9 +79,11 @@ export function withinEncoding(network: Network): Network {
   const inner = withEncoding(network, undefined);
   if (!fittedTo) return inner;
   const { inputs, outputs, domain } = fittedTo;
-  return { ...inner, fittedTo: { inputs, outputs, domain: encodedDomain(network, domain) } };
+  const names = encodedNames(inputs, columnsOf(network, "inputs"));
+  return { ...inner, fittedTo: { inputs: names, outputs, domain: encodedDomain(network, domain) } };
 }
 
 export function decodedPoint(network: Network, point: readonly number[]): number[] {
-  return columnsOf(network, "inputs").map((column, k) => decodeValue(column, point[k]));
+  const row = { rows: 1, columns: point.length, data: Float64Array.from(point) };
+  return Array.from(decoded(network.encoding?.inputs, row).data);
 }

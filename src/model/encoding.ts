@@ -20,12 +20,64 @@ export interface Encoding {
 
 export const LINEAR: ColumnEncoding = { kind: "linear" };
 
-const COLUMN = v.variant("kind", [
+const SCALES = [
   v.strictObject({ kind: v.literal("linear") }),
   v.strictObject({ kind: v.literal("log"), negative: v.optional(v.literal(true)) }),
-]);
+] as const;
 
-export const ENCODING = v.strictObject({ inputs: v.array(COLUMN), outputs: v.array(COLUMN) });
+const CATEGORICAL = v.strictObject({
+  kind: v.literal("categorical"),
+  levels: v.pipe(
+    v.array(v.string()),
+    v.check(
+      (levels) => levels.length >= 2 && new Set(levels).size === levels.length,
+      "must be two or more texts, all different",
+    ),
+  ),
+});
+
+export const ENCODING = v.strictObject({
+  inputs: v.array(v.variant("kind", [...SCALES, CATEGORICAL])),
+  outputs: v.array(v.variant("kind", SCALES)),
+});
+
+/** Undefined for a column of numbers. */
+export function levelsOf(column: ColumnEncoding | undefined): readonly string[] | undefined {
+  return column?.kind === "categorical" ? column.levels : undefined;
+}
+
+export function hasLevels(columns: readonly ColumnEncoding[] = []): boolean {
+  return columns.some(levelsOf);
+}
+
+export function hasLogScale(columns: readonly ColumnEncoding[] = []): boolean {
+  return columns.some(({ kind }) => kind === "log");
+}
+
+/** One of the columns that the layers see. */
+export interface EncodedColumn {
+  /** The place of the user's column that it comes from. */
+  readonly source: number;
+  readonly column: ColumnEncoding;
+  /** For an indicator, the index of the level at which it is 1. */
+  readonly level?: number;
+}
+
+export function encodedColumns(columns: readonly ColumnEncoding[]): EncodedColumn[] {
+  return columns.flatMap(
+    (column, source): EncodedColumn[] =>
+      levelsOf(column)
+        ?.slice(1)
+        .map((_, k) => ({ source, column, level: k + 1 })) ?? [{ source, column }],
+  );
+}
+
+/** A name for each column that the layers see. An indicator's is such as "material = steel". */
+export function encodedNames(names: readonly string[], columns: readonly ColumnEncoding[]): string[] {
+  return encodedColumns(columns).map(({ source, column, level }) =>
+    level ? `${names[source]} = ${levelsOf(column)![level]}` : names[source],
+  );
+}
 
 export function isLinear(columns: readonly ColumnEncoding[] = []): boolean {
   return columns.every(({ kind }) => kind === "linear");

@@ -1,8 +1,8 @@
 import type { Activation } from "./activation.ts";
-import type { Encoding } from "./encoding.ts";
+import { type Encoding, levelsOf } from "./encoding.ts";
 import { InputError } from "./errors.ts";
 import type { Range } from "./statistics.ts";
-import { counted } from "./text.ts";
+import { counted, listed, quoted } from "./text.ts";
 
 /** activation(weights·input + biases) */
 export interface Layer {
@@ -91,8 +91,26 @@ export function withAffine(layer: Layer, weights: Layer["weights"], biases: read
   return { ...layer, weights, biases: needsBiases ? biases.map((bias) => bias + 0) : null };
 }
 
+/** The first layer's inputs, among which each indicator counts. */
 export function inputCount(network: Network): number {
   return network.layers[0].weights[0].length;
+}
+
+/** The columns that a user gives, among which a categorical input is one. */
+export function userInputCount(network: Network): number {
+  return network.encoding?.inputs.length ?? inputCount(network);
+}
+
+/** A column for a message: `input "load"`, or `input 2` if it has no name. */
+export function columnLabel({ fittedTo }: Network, side: "inputs" | "outputs", k: number): string {
+  return `${side.slice(0, -1)} ${fittedTo ? quoted(fittedTo[side][k]) : k + 1}`;
+}
+
+/** Refuses a network with a categorical input. `consequence` says what that rules out, and what to do. */
+export function refuseLevels(network: Network, consequence: string): void {
+  const first = network.encoding?.inputs.findIndex(levelsOf) ?? -1;
+  if (first >= 0)
+    throw new InputError(`The network's ${columnLabel(network, "inputs", first)} is categorical, ${consequence}`);
 }
 
 export function outputCount(network: Network): number {
@@ -153,10 +171,18 @@ export function withParameters(network: Network, parameters: ArrayLike<number>):
 /** Refuses two networks that cannot be compared. */
 export function checkSameShape(first: Network, second: Network): void {
   for (const [noun, count] of [
-    ["input", inputCount],
+    ["input", userInputCount],
     ["output", outputCount],
   ] as const) {
     if (count(first) === count(second)) continue;
     throw new InputError(`The first network has ${counted(count(first), noun)} but the second has ${count(second)}.`);
+  }
+  for (let k = 0; k < userInputCount(first); k++) {
+    const both = [first, second].map(({ encoding }) => levelsOf(encoding?.inputs[k]));
+    if (JSON.stringify(both[0]) === JSON.stringify(both[1])) continue;
+    const [a, b] = both.map((levels) => (levels ? `the levels ${listed(levels.map(quoted), 12)}` : "a number"));
+    throw new InputError(
+      `The first network's ${columnLabel(first, "inputs", k)} takes ${a}, but the second's takes ${b}. Both need the same levels in the same order: fit them to the same table.`,
+    );
   }
 }

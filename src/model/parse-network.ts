@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { withoutStaleAccuracy } from "./accuracy.ts";
 import { ACTIVATIONS } from "./activation.ts";
 import type { Dataset } from "./dataset.ts";
-import { ENCODING } from "./encoding.ts";
+import { encodedColumns, ENCODING, hasLevels, levelsOf } from "./encoding.ts";
 import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
 import {
@@ -12,6 +12,7 @@ import {
   outputCount,
   parameterCount,
   SAMPLE_KINDS,
+  userInputCount,
   withoutClaims,
 } from "./network.ts";
 import { conform, finiteNumber, fromJson, header, nonNegative, positive } from "./schema.ts";
@@ -78,7 +79,7 @@ function checkShapes(network: Network, subject: string): void {
       `${subject}: ${place} has ${counted(list.length, "entry", "entries")} but needs ${length}, one per ${per}.`,
     );
   };
-  const { layers, scaling, fittedTo } = network;
+  const { layers, scaling, encoding, fittedTo } = network;
   const inputs = inputCount(network);
   const outputs = outputCount(network);
   layers.forEach(({ weights, biases }, l) => {
@@ -86,16 +87,34 @@ function checkShapes(network: Network, subject: string): void {
     weights.forEach((row, i) => expectLength(row, fan, `layers[${l}].weights[${i}]`, per));
     expectLength(biases, weights.length, `layers[${l}].biases`, "row of weights");
   });
-  expectLength(scaling?.inputMean, inputs, "scaling.inputMean", "input");
-  expectLength(scaling?.inputScale, inputs, "scaling.inputScale", "input");
+  const categorical = hasLevels(encoding?.inputs);
+  const seen = encoding && categorical ? encodedColumns(encoding.inputs).length : inputs;
+  if (seen !== inputs) {
+    throw new InputError(
+      `${subject}: encoding.inputs makes ${counted(seen, "column")}, one per number and one per level after the first, but the first layer takes ${inputs}.`,
+    );
+  }
+  const perColumn = categorical ? "input of the first layer" : "input";
+  expectLength(scaling?.inputMean, inputs, "scaling.inputMean", perColumn);
+  expectLength(scaling?.inputScale, inputs, "scaling.inputScale", perColumn);
   expectLength(scaling?.outputMean, outputs, "scaling.outputMean", "output");
   expectLength(scaling?.outputScale, outputs, "scaling.outputScale", "output");
-  expectLength(network.encoding?.inputs, inputs, "encoding.inputs", "input");
-  expectLength(network.encoding?.outputs, outputs, "encoding.outputs", "output");
+  if (!categorical) expectLength(encoding?.inputs, inputs, "encoding.inputs", "input");
+  expectLength(encoding?.outputs, outputs, "encoding.outputs", "output");
   expectLength(network.accuracy?.deviations, outputs, "accuracy.deviations", "output");
-  expectLength(fittedTo?.inputs, inputs, "fittedTo.inputs", "input");
-  expectLength(fittedTo?.domain, inputs, "fittedTo.domain", "input");
+  expectLength(fittedTo?.inputs, userInputCount(network), "fittedTo.inputs", "input");
+  expectLength(fittedTo?.domain, userInputCount(network), "fittedTo.domain", "input");
   expectLength(fittedTo?.outputs, outputs, "fittedTo.outputs", "output");
+  if (!categorical) return;
+  if (fittedTo?.formula !== undefined)
+    throw new InputError(`${subject}: a formula cannot have a categorical input. Remove fittedTo.formula.`);
+  fittedTo?.domain.forEach(([low, high], k) => {
+    const levels = levelsOf(encoding?.inputs[k]);
+    if (!levels || (low === 0 && high === levels.length - 1)) return;
+    throw new InputError(
+      `${subject}: fittedTo.domain[${k}] must be [0, ${levels.length - 1}], the indexes of its levels.`,
+    );
+  });
 }
 
 /** Reads a network from JSON text or a parsed object, and checks all of it. `subject` names it in errors. */
@@ -153,6 +172,7 @@ export function checkColumns(side: "input" | "output", expected: number, given: 
   if (expected !== given) throw new InputError(`The network has ${counted(expected, side)} but the data has ${given}.`);
 }
 
+/** `data` is encoded. */
 export function checkMatches(network: Network, data: Dataset): void {
   checkColumns("input", inputCount(network), data.x.columns);
   checkColumns("output", outputCount(network), data.y.columns);

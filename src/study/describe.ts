@@ -4,10 +4,11 @@ import { rowErrors, truthOf } from "../fit/error.ts";
 import { labelled } from "../fit/label.ts";
 import { scaledTolerance } from "../fit/workload.ts";
 import { joinSamples } from "../model/dataset.ts";
+import { levelsOf } from "../model/encoding.ts";
 import { pickRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { columnRanges, largestMagnitude } from "../model/statistics.ts";
-import { brief, counted, grouped } from "../model/text.ts";
+import { brief, counted, grouped, quoted } from "../model/text.ts";
 import { describePoint } from "../target/domain.ts";
 import { userPoints } from "../target/points.ts";
 import { withDetail } from "../target/preview.ts";
@@ -41,10 +42,14 @@ function smallEndNotes(network: Network, { data, reserve, encoding, fittedTo }: 
   const worst = largestMagnitude(errors);
   if (!(worst > POOR)) return [];
   const { data: point } = userPoints(pickRows(samples.x, [errors.indexOf(worst)]), fittedTo.domain, encoding);
+  const place = fittedTo.inputs.map((name, k) => {
+    const levels = levelsOf(encoding?.inputs[k]);
+    return levels ? `${name} = ${quoted(levels[point[k]])}` : describePoint([point[k]], [name], [fittedTo.domain[k]]);
+  });
   const size = worst < 2 ? `${brief(100 * worst, 2)}%` : `${brief(worst, 2)} times its value`;
   return [
     `The target spans ${Math.floor(Math.log10(Math.max(...spans)))} decades, and the winner is poor at its small end: at ` +
-      `${describePoint(point, fittedTo.inputs, fittedTo.domain)} it is off by ${size}. If that matters, use --relative-error.`,
+      `${place.join(", ")} it is off by ${size}. If that matters, use --relative-error.`,
   ];
 }
 

@@ -1,10 +1,10 @@
 // Where a function is sampled: points to train on, denser ones that are never trained on, and a reserve.
 // Unless they say otherwise, these functions work in the encoded domain.
 
-import { decodeValue, encodeValue } from "../engine/encode.ts";
+import { decoded, encodeValue } from "../engine/encode.ts";
 import { portableMath } from "../engine/math.ts";
 import { Random } from "../engine/random.ts";
-import type { Encoding } from "../model/encoding.ts";
+import { encodedColumns, type Encoding, hasLevels, levelsOf } from "../model/encoding.ts";
 import { type Matrix, stacked } from "../model/matrix.ts";
 import type { Range } from "../model/statistics.ts";
 
@@ -89,8 +89,9 @@ export function encodedDomain(
   encoding: Pick<Encoding, "inputs"> | undefined,
 ): readonly Range[] {
   if (!encoding) return domain;
-  return domain.map((range, k): Range => {
-    const [a, b] = range.map((end) => encodeValue(encoding.inputs[k], end));
+  return encodedColumns(encoding.inputs).map(({ source, column, level }): Range => {
+    if (level) return [0, 1];
+    const [a, b] = domain[source].map((end) => encodeValue(column, end));
     return [Math.min(a, b), Math.max(a, b)];
   });
 }
@@ -102,24 +103,42 @@ export function userPoints(
   encoding: Pick<Encoding, "inputs"> | undefined,
 ): Matrix {
   if (!encoding) return points;
+  const inUserUnits = decoded(encoding.inputs, points);
+  const data = inUserUnits.data.map((value, i) => {
+    const [low, high] = domain[i % domain.length];
+    return Math.min(high, Math.max(low, value));
+  });
+  return { ...inUserUnits, data };
+}
+
+/** Points of the user's domain, with each categorical input moved to a level. Each level takes an equal stretch. */
+export function onLevels(points: Matrix, encoding: Pick<Encoding, "inputs"> | undefined): Matrix {
+  if (!encoding || !hasLevels(encoding.inputs)) return points;
   const data = points.data.map((value, i) => {
-    const k = i % points.columns;
-    return Math.min(domain[k][1], Math.max(domain[k][0], decodeValue(encoding.inputs[k], value)));
+    const count = levelsOf(encoding.inputs[i % points.columns])?.length;
+    return count ? Math.min(count - 1, Math.floor((value * count) / (count - 1))) : value;
   });
   return { ...points, data };
 }
 
 const MOST_SLICES = 6;
 
-/** For each of the first few inputs, a line along it through the middle of the domain, in the user's units. */
+/**
+ * For each of the first few inputs, a line along it through the middle of the domain, in the user's units. A categorical
+ * input takes each level once along its own line, and its first level on the others.
+ */
 export function slicePoints(domain: readonly Range[], encoding?: Pick<Encoding, "inputs">): Matrix[] {
-  const count = domain.length === 1 ? 321 : 61;
   const box = encodedDomain(domain, encoding);
-  const isReversed = (k: number): boolean => encoding?.inputs[k].kind === "log" && domain[k][0] < 0;
-  return domain
-    .slice(0, MOST_SLICES)
-    .map((_, along) =>
-      pointsAt(box, count, (i, k) => (k === along ? (isReversed(k) ? count - 1 - i : i) / (count - 1) : 0.5)),
-    )
-    .map((points) => userPoints(points, domain, encoding));
+  const parts = encoding && encodedColumns(encoding.inputs);
+  return domain.slice(0, MOST_SLICES).map(([low], along) => {
+    const column = encoding?.inputs[along];
+    const count = levelsOf(column)?.length ?? (domain.length === 1 ? 321 : 61);
+    const isReversed = column?.kind === "log" && low < 0;
+    const line = pointsAt(box, count, (i, k) => {
+      const { source = k, level } = parts?.[k] ?? {};
+      if (level) return Number(source === along && i === level);
+      return source === along ? (isReversed ? count - 1 - i : i) / (count - 1) : 0.5;
+    });
+    return userPoints(line, domain, encoding);
+  });
 }

@@ -1,4 +1,4 @@
-import type { Network } from "../model/network.ts";
+import { type Network, refuseLevels } from "../model/network.ts";
 import { checkMatches } from "../model/parse-network.ts";
 import type { Problem, Target, TargetOptions } from "./problem.ts";
 import { sampleProblem } from "./sampled.ts";
@@ -14,6 +14,7 @@ export async function toProblem(
 ): Promise<Problem> {
   const scales = how === "allow poles" ? {} : how;
   if (typeof target !== "string" && typeof target !== "function") return tableProblem(target, options, network, scales);
+  if (network) refuseLevels(network, "which no formula or function can take. Give a table as the target.");
   const problem = await sampleProblem(target, options, network, scales, how === "allow poles");
   if (network) checkMatches(network, problem.data);
   return problem;
