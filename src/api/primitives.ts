@@ -4,14 +4,30 @@ import { type Eigensystem, eigensystemOf, eigenvaluesOf } from "../engine/eigen.
 import { decoded, encoded } from "../engine/encode.ts";
 import { checkLoss, curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
 import { sideOfZero } from "../fibre/encoded.ts";
-import { type Dataset, type DatasetLike, toDataset } from "../model/dataset.ts";
-import type { ColumnEncoding } from "../model/encoding.ts";
+import { type Dataset, toDataset } from "../model/dataset.ts";
+import { type ColumnEncoding, encodedColumns, hasLevels, levelsOf } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
-import { inputCount, type Network } from "../model/network.ts";
-import { checkColumns, checkMatches, checkNetwork } from "../model/parse-network.ts";
+import { type Network, outputCount, userInputCount } from "../model/network.ts";
+import { checkColumns, checkNetwork } from "../model/parse-network.ts";
+import { listed, quoted } from "../model/text.ts";
 
-/** Refuses a value that its column's log scale cannot take. `placeOf` names a cell, from its row and column. */
+/** Rows in which a categorical input may be its level's text, in place of its index. */
+export type InputsLike = MatrixLike | ArrayLike<ArrayLike<number | string>> | ArrayLike<number | string>;
+
+export interface SamplesLike {
+  readonly x: InputsLike;
+  readonly y: MatrixLike;
+}
+
+function notALevel(place: string, value: unknown, levels: readonly string[]): InputError {
+  const shown = typeof value === "string" ? quoted(value) : String(value);
+  return new InputError(
+    `${place}: ${shown} is not a level. Give one of ${listed(levels.map(quoted), 30)}, or its index from 0 to ${levels.length - 1}.`,
+  );
+}
+
+/** Refuses a value that its column's log scale or levels cannot take. `placeOf` names a cell, from its row and column. */
 export function checkedEncoded(
   columns: readonly ColumnEncoding[] | undefined,
   values: Matrix,
@@ -21,36 +37,66 @@ export function checkedEncoded(
   const result = encoded(columns, values);
   const bad = firstNonFinite(result.data);
   if (bad < 0) return result;
-  const [row, column] = [Math.floor(bad / values.columns), bad % values.columns];
+  const row = Math.floor(bad / result.columns);
+  const { source, column } = encodedColumns(columns)[bad % result.columns];
+  const [place, value] = [placeOf(row, source), values.data[row * values.columns + source]];
+  if (column.kind === "categorical") throw notALevel(place, value, column.levels);
   throw new InputError(
-    `${placeOf(row, column)}: the network has this column on a log scale, which takes only values ${sideOfZero(columns[column])}, not ${values.data[bad]}. Leave the row out, or fit again with --log none.`,
+    `${place}: the network has this column on a log scale, which takes only values ${sideOfZero(column)}, not ${value}. Leave the row out, or fit again with --log none.`,
   );
 }
 
-const cellOf =
-  (name: string) =>
-  (row: number, column: number): string =>
-    `${name}, row ${row + 1}, column ${column + 1}`;
+function cellOf(name: string, row: number, column: number): string {
+  return `${name}, row ${row + 1}, column ${column + 1}`;
+}
+
+function inputCell({ encoding, fittedTo }: Network, row: number, column: number): string {
+  const name = fittedTo && levelsOf(encoding?.inputs[column]) ? ` (${quoted(fittedTo.inputs[column])})` : "";
+  return cellOf("x", row, column) + name;
+}
+
+/** With each level's text replaced by its index. Whatever else is wrong with `x` is left for `toMatrix` to find. */
+function withIndexes(network: Network, x: InputsLike): MatrixLike {
+  const columns = network.encoding?.inputs ?? [];
+  if (!hasLevels(columns) || !Array.isArray(x)) return x as MatrixLike;
+  const indexOf = (value: unknown, row: number, column: number): unknown => {
+    const levels = levelsOf(columns[column]);
+    if (!levels || typeof value === "number") return value;
+    const index = levels.indexOf(value as string);
+    if (index < 0) throw notALevel(inputCell(network, row, column), value, levels);
+    return index;
+  };
+  return x.map((row: unknown, i) => {
+    if (typeof row === "object" && !Array.isArray(row)) return row;
+    checkColumns("input", columns.length, Array.isArray(row) ? row.length : 1);
+    return Array.isArray(row) ? row.map((value, k) => indexOf(value, i, k)) : indexOf(row, i, 0);
+  }) as MatrixLike;
+}
+
+function encodedInputs(network: Network, x: Matrix): Matrix {
+  checkColumns("input", userInputCount(network), x.columns);
+  return checkedEncoded(network.encoding?.inputs, x, (row, column) => inputCell(network, row, column));
+}
 
 /** The data comes back encoded, as the engine takes it. */
-function checkedData(network: Network, data: DatasetLike): [Network, Dataset] {
-  const [checked, given] = [checkNetwork(network), toDataset(data)];
-  checkMatches(checked, given);
-  const x = checkedEncoded(checked.encoding?.inputs, given.x, cellOf("x"));
-  const y = checkedEncoded(checked.encoding?.outputs, given.y, cellOf("y"));
+function checkedData(network: Network, data: SamplesLike): [Network, Dataset] {
+  const checked = checkNetwork(network);
+  const given = toDataset(data?.x ? { x: withIndexes(checked, data.x), y: data.y } : (data as Dataset));
+  const x = encodedInputs(checked, given.x);
+  checkColumns("output", outputCount(checked), given.y.columns);
+  const y = checkedEncoded(checked.encoding?.outputs, given.y, (row, column) => cellOf("y", row, column));
   return [checked, { ...given, x, y }];
 }
 
-function checkedInputs(network: Network, x: MatrixLike): [Network, Matrix] {
-  const [checked, given] = [checkNetwork(network), toMatrix(x, "x")];
-  checkColumns("input", inputCount(checked), given.columns);
-  return [checked, checkedEncoded(checked.encoding?.inputs, given, cellOf("x"))];
+function checkedInputs(network: Network, x: InputsLike): [Network, Matrix] {
+  const checked = checkNetwork(network);
+  return [checked, encodedInputs(checked, toMatrix(withIndexes(checked, x), "x"))];
 }
 
 /** The network's outputs in the user's units, a row per sample: a `Matrix` for a `Matrix`, and otherwise arrays. */
 export function predict(network: Network, x: Matrix): Matrix;
-export function predict(network: Network, x: Exclude<MatrixLike, Matrix>): number[][];
-export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
+export function predict(network: Network, x: Exclude<InputsLike, Matrix>): number[][];
+export function predict(network: Network, x: InputsLike): Matrix | number[][] {
   const [checked, inputs] = checkedInputs(network, x);
   const outputs = decoded(checked.encoding?.outputs, outputsOf(checked, inputs));
   const bad = firstNonFinite(outputs.data);
@@ -62,24 +108,24 @@ export function predict(network: Network, x: MatrixLike): Matrix | number[][] {
 }
 
 /** The mean squared error, in the network's encoded and scaled units, and its gradient in the flat order of the parameters. */
-export function gradient(network: Network, data: DatasetLike): Gradient {
+export function gradient(network: Network, data: SamplesLike): Gradient {
   const result = gradientOf(...checkedData(network, data));
   checkLoss(result.loss);
   return result;
 }
 
 /** Row n·outputs + k holds the derivatives of output k, encoded and scaled, at sample n. */
-export function jacobian(network: Network, x: MatrixLike): Matrix {
+export function jacobian(network: Network, x: InputsLike): Matrix {
   return jacobianOf(...checkedInputs(network, x));
 }
 
 /** The exact Hessian of the mean squared error. As in PyTorch, kinks add no curvature. */
-export function hessian(network: Network, data: DatasetLike): Matrix {
+export function hessian(network: Network, data: SamplesLike): Matrix {
   return curvatureOf("hessian", ...checkedData(network, data));
 }
 
 /** 2JᵀJ / (samples × outputs): the Hessian without the terms that the residuals multiply. */
-export function gaussNewton(network: Network, data: DatasetLike): Matrix {
+export function gaussNewton(network: Network, data: SamplesLike): Matrix {
   return curvatureOf("gaussNewton", ...checkedData(network, data));
 }
 
