@@ -4,7 +4,7 @@ import { type Bound, proveGap } from "../bound/prove.ts";
 import { searchGap } from "../bound/sampled.ts";
 import { InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
-import { checkSameShape, inputCount, type Network } from "../model/network.ts";
+import { checkSameShape, inputCount, type Network, refuseLevels } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive, unchecked } from "../model/schema.ts";
 import type { Range } from "../model/statistics.ts";
@@ -39,17 +39,22 @@ const BOUND_OPTIONS = v.strictObject({
   effort: v.optional(positive),
 });
 
+const NO_BOUND =
+  "and a bound covers only ranges of numbers. Use analyze for its error on a table, or compare for two networks.";
+
 async function comparison(
   first: Network,
   other: Network | string,
   given: DomainLike | undefined,
 ): Promise<{ second: Network | Formula; domain: readonly Range[] }> {
+  refuseLevels(first, NO_BOUND);
   if (typeof other === "string") {
     // A pole is an answer here, not a fault in the input.
     const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
     return { second: formula!, domain: fittedTo.domain };
   }
   const second = checkNetwork(other);
+  refuseLevels(second, NO_BOUND);
   checkSameShape(first, second);
   const fittedTo = first.fittedTo ?? second.fittedTo;
   const domain = given ?? fittedTo?.domain;

@@ -9,7 +9,7 @@ import { EXPORT_FORMATS, type ExportFormat, WRITERS } from "../formats/write/ind
 import { plainNetwork } from "../formats/write/plain.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { inputCount, type Network } from "../model/network.ts";
+import { type Network, refuseLevels, userInputCount } from "../model/network.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
 import { readableJson } from "../model/text.ts";
@@ -55,9 +55,11 @@ export async function convert(given: Network, format: ExportFormat, options: Con
   const { float32, name, domain: givenDomain } = conform(CONVERT_OPTIONS, options, "Bad option");
   const { sharedWeights: _, ...network } = parseNetwork(given);
   const { domain: fitted, inputs } = network.fittedTo ?? {};
-  const domain = givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, inputCount(network), inputs);
+  const domain =
+    givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, userInputCount(network), inputs);
   if (domain) checkDomain(network, domain);
   const writer = format === "json" ? undefined : await WRITERS[format]();
+  if (writer?.linearOnly) refuseLevels(network, `which a .${format} file cannot hold. Write ONNX (.onnx) instead.`);
   if (writer?.linearOnly && isEncoded(network))
     throw new InputError(
       `A .${format} file cannot hold a log scale, and the network has one for ${logScaleNames(network)}. Write ONNX (.onnx) instead, or fit again with --log none.`,

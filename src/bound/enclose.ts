@@ -20,6 +20,9 @@ const TAYLOR: Arithmetic<Model> = {
     weights.length === 1 && weights[0] === -1 && bias === 0 ? negated(values[0]) : weightedSum(weights, values, bias),
   divide: (value, divisor) => over(value, within(value.space, exactly(divisor))),
   activate: (activation, sum) => (activation === "identity" ? sum : apply(ACTIVATION_RULES[activation], sum)),
+  indicator() {
+    throw new Error("A Taylor model cannot enclose a categorical input.");
+  },
   log: logarithm,
   exp: (value) => apply(UNARY_RULES.exp, value),
 };

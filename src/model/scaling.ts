@@ -51,7 +51,7 @@ export function withScaling(network: Network, to: Scaling): Network {
   return { ...withoutClaims(network), layers, scaling: to };
 }
 
-/** The same function in plain layers, without a scaling. An encoding stays, since no layer can take a logarithm. */
+/** The same function in plain layers, without a scaling. An encoding stays, since no layer can take a logarithm or tell levels apart. */
 export function foldScaling(network: Network): Network {
   if (!network.scaling) return network;
   const { scaling: _, ...plain } = withScaling(network, noScaling(network));

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { convert } from "../../src/index.ts";
+import { BY_INDEX, BY_TEXT, MIXED, WANTED } from "../support/categorical.ts";
 import { ENCODED_CASES } from "../support/encoded.ts";
 import { CASES, expected, FAR_POINTS, FAR_TOLERANCE, POINTS } from "../support/exports.ts";
 import { layer, networkOf, times } from "../support/networks.ts";
@@ -31,9 +32,9 @@ async function runPython(network, points) {
   return JSON.parse(run("python3", "main.py"));
 }
 
-/** Compiles it as a shader, and runs it as C. */
-function runGlsl(source, points) {
-  const inputs = points[0].map(() => "1.0").join();
+/** Compiles it as a shader, and runs it as C. The first few inputs are `integers`. */
+function runGlsl(source, points, integers = 0) {
+  const inputs = points[0].map((_, k) => (k < integers ? "1" : "1.0")).join();
   const main = `out vec4 colour; void main() { float y[2]; network(${inputs}, y); colour = vec4(y[0]); }`;
   for (const version of ["300 es", "330"]) {
     save("main.frag", `#version ${version}\nprecision highp float;\n${String(source)}\n${main}\n`);
@@ -90,6 +91,46 @@ describe.each(ENCODED_CASES)("$name", ({ network, points }) => {
     const values = format === "c" ? runC(content, "float", points) : runGlsl(content, points);
     expect(values).toBeAllclose(wanted, { absolute: 1.5 * error.maxError });
     expect(values).toBeAllclose(wanted, { relative: 1.5 * (error.relativeError ?? 1e-4) });
+  });
+});
+
+describe("categorical inputs", () => {
+  const UNKNOWN = /is not a level of material.*steel.*oak.*glass/;
+
+  test.each(["js", "ts"])("are text or indexes in %s", async (format) => {
+    const { content } = await convert(MIXED, format);
+    const runWith = (points) => {
+      save(
+        `main.m${format}`,
+        `${String(content)}\nconsole.log(JSON.stringify(${JSON.stringify(points)}.map((p) => network(...p))));`,
+      );
+      return JSON.parse(run(process.execPath, "--import", import.meta.resolve("tsx"), `main.m${format}`));
+    };
+    expect(runWith([...BY_TEXT, ...BY_INDEX])).toBeAllclose([WANTED, WANTED], { ofLargest: 1e-13 });
+    for (const bad of ["tin", 0.5]) expect(() => runWith([[bad, 0, 1, 1]])).toThrow(UNKNOWN);
+  });
+
+  test("are text or indexes in Python", async () => {
+    expect(await runPython(MIXED, [...BY_TEXT, ...BY_INDEX])).toBeAllclose([WANTED, WANTED], { ofLargest: 1e-13 });
+    for (const bad of ["tin", 3, 0.5]) await expect(runPython(MIXED, [[bad, 0, 1, 1]])).rejects.toThrow(UNKNOWN);
+  });
+
+  test("are indexes in C, where one out of range gives NAN", async () => {
+    const { content } = await convert(MIXED, "c");
+    expect(content).toContain('levels 0 = "steel", 1 = "oak", 2 = "glass"');
+    expect(runC(content, "double", BY_INDEX)).toBeAllclose(WANTED, { ofLargest: 1e-13 });
+    expect(
+      runC(content, "double", [
+        [3, 0, 1, 1],
+        [0, -1, 1, 1],
+      ]),
+    ).toEqual([NaN, NaN, NaN, NaN]);
+  });
+
+  test("are indexes in GLSL, with about the error that it states", async () => {
+    const { content, error } = await convert(MIXED, "glsl");
+    expect(runGlsl(content, BY_INDEX, 2)).toBeAllclose(WANTED, { absolute: 1.5 * error.maxError });
+    expect(error.nrmse).toBeLessThan(1e-5);
   });
 });
 

@@ -17,6 +17,7 @@ function language(type: string, f: string): Language {
     reserved: `${KEYWORDS} ${MATH_FUNCTIONS.replace(/\w+/g, "$& $&f $&l")}`,
     log: `log${f}`,
     exp: `exp${f}`,
+    indicator: (index, level) => `${index} == ${level}`,
     suffix: f,
     activations: {
       tanh: `tanh${f}`,
@@ -37,10 +38,15 @@ function write(job: Export, isHeader: boolean): string {
   const [type, suffix] = job.precision === "float32" ? ["float", "f"] : ["double", ""];
   const program = programOf(job, language(type, suffix));
   const unused = program.unusedInputs.map((input) => `(void)${input};`);
+  const { categorical, outputs } = program;
+  const giveUp = outputs.length === 1 ? ["return NAN;"] : [...outputs.map((_, i) => `result[${i}] = NAN;`), "return;"];
+  const checks = categorical.map(({ parameter, levels }) =>
+    braced(`if (${parameter} < 0 || ${parameter} >= ${levels.length})`, giveUp),
+  );
   const blocks = [
     "#include <math.h>",
     ...program.helpers.map(([name, lines]) => braced(`static inline ${type} ${name}(${type} z)`, lines)),
-    (isHeader ? "static inline " : "") + typedFunction(job.name, program, type, "", unused),
+    (isHeader ? "static inline " : "") + typedFunction(job.name, program, type, "", [...unused, ...checks]),
   ];
   const guard = `SLOPPYNET_${job.name}_H`;
   return sourceFile("//", job, isHeader ? [`#ifndef ${guard}\n#define ${guard}`, ...blocks, "#endif"] : blocks);

@@ -12,7 +12,7 @@ import { columnMoments, columnRanges, largestMagnitude, type Range } from "../..
 import { brief, quoted } from "../../model/text.ts";
 import { evaluateFormula, type Formula } from "../../target/expression.ts";
 import { parseFormula } from "../../target/parse-formula.ts";
-import { defaultSampleCount, holdoutPoints, trainingPoints } from "../../target/points.ts";
+import { defaultSampleCount, holdoutPoints, onLevels, trainingPoints } from "../../target/points.ts";
 import { checkFloat32, checkFloat32Range } from "./check-float32.ts";
 import { checkPoints } from "./check-points.ts";
 import type { Errors, Precision } from "./format.ts";
@@ -132,7 +132,7 @@ export function exportError(
     throw new InputError("float32 output is checked on a domain, and this network has none. Add one: --domain=-1:1.");
 
   const samples = defaultSampleCount(domain.length);
-  const [uniform, sought] = [holdoutPoints(domain, samples), checkPoints(network, domain)];
+  const [uniform, sought] = [onLevels(holdoutPoints(domain, samples), network.encoding), checkPoints(network, domain)];
   const valuesOf = (evaluate: (x: Matrix) => Matrix): Values => [evaluate(uniform), evaluate(sought)];
   const [asWritten, float64] = [valuesOf(written), valuesOf((x) => predictions(network, x))];
   const gap = errorsBetween(asWritten, float64, accuracy?.deviations);

@@ -49,6 +49,7 @@ function float32Arithmetic(elementary: boolean): Arithmetic<number> {
     },
     divide: (value, divisor) => f(value / f(divisor)),
     activate: (activation, sum) => f(activate[activation](sum)),
+    indicator: (index, level) => Number(index === level),
     log: (value) => f(log(value)),
     exp: (value) => f(exp(value)),
   };

@@ -27,7 +27,7 @@ export interface Writer {
   readonly whyFloat32?: string;
   /** Whether erf, expm1 and log1p must be spelled with exp and log. */
   readonly elementary?: boolean;
-  /** Whether the format has no way to take a logarithm. */
+  /** Whether the format has no way to take a logarithm, or to tell levels apart. */
   readonly linearOnly?: boolean;
   write(job: Export): string | Uint8Array;
   /** A line of code that loads the file. */

@@ -16,6 +16,7 @@ const LANGUAGE: Language = {
     ${"vec2 vec3 vec4".replace(/\w+/g, "$& b$& d$& i$& u$&")}`,
   log: "log",
   exp: "exp",
+  indicator: (index, level) => `${index} == ${level} ? 1.0 : 0.0`,
   activations: {
     // Some drivers compute tanh from exponentials, which overflow.
     tanh: ["return tanh(clamp(z, -10.0, 10.0));"],

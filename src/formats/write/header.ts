@@ -1,5 +1,5 @@
 import { columnsOf, sideOfZero, signOf } from "../../fibre/encoded.ts";
-import { isLinear } from "../../model/encoding.ts";
+import { isLinear, levelsOf } from "../../model/encoding.ts";
 import type { Network } from "../../model/network.ts";
 import type { Range } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
@@ -7,11 +7,13 @@ import { genericNames } from "../../target/problem.ts";
 import type { ExportError } from "./error.ts";
 import type { Precision } from "./format.ts";
 
-/** A user's text in quotes, with nothing that could end a line, a comment or an enclosing script element. */
-function inert(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\p{C}\p{Zl}\p{Zp}<]|(?<=\*)\//gu,
-    (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`,
+/**
+ * A user's text in quotes, with nothing that could end a line, a comment or an enclosing script element. It is a string
+ * literal of JavaScript, or of the language whose `escape` spells a code point, given in hexadecimal.
+ */
+export function inert(text: string, escape = (hex: string): string => `\\u{${hex}}`): string {
+  return JSON.stringify(text).replace(/[\p{C}\p{Zl}\p{Zp}<]|(?<=\*)\//gu, (character) =>
+    escape(character.codePointAt(0)!.toString(16)),
   );
 }
 
@@ -58,6 +60,8 @@ export function headerLines(
     error ? `${errorLead(error, network)} ${errorFigures(error)}.` : "Error: not known.",
     ...(fittedTo?.formula === undefined ? [] : [`Formula: ${inert(fittedTo.formula)}`]),
     ...columnNames(network, "inputs").map((name, k) => {
+      const levels = levelsOf(encoding?.inputs[k])?.map((level, index) => `${index} = ${inert(level)}`);
+      if (levels) return `Input ${inert(name)}: categorical, with levels ${levels.join(", ")}`;
       const range = domain ? `from ${domain[k][0]} to ${domain[k][1]}` : "domain not known";
       return `Input ${inert(name)}: ${range}${inputScales[k]}`;
     }),

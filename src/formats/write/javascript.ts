@@ -1,5 +1,6 @@
 import type { Export, Writer } from "./format.ts";
-import { braced, type Language, programOf, sourceFile } from "./source.ts";
+import { inert } from "./header.ts";
+import { braced, type Language, parametersOf, programOf, sourceFile } from "./source.ts";
 
 const DECAY = "const decay = Math.exp(-Math.abs(z));";
 
@@ -9,6 +10,8 @@ const LANGUAGE: Language = {
     public return static super switch this throw true try typeof undefined var void while with yield`,
   log: "Math.log",
   exp: "Math.exp",
+  indicator: (index, level) => `${index} === ${level} ? 1 : 0`,
+  reservedForLevels: "JSON RangeError",
   activations: {
     tanh: "Math.tanh",
     sin: "Math.sin",
@@ -29,13 +32,30 @@ const LANGUAGE: Language = {
   },
 };
 
+const LEVEL_LOOKUP = [
+  'const index = typeof value === "number" ? value : levels.indexOf(value);',
+  "if (levels[index] !== undefined) return index;",
+  'const shown = typeof value === "string" ? JSON.stringify(value) : value;',
+  "throw new RangeError(`${shown} is not a level of ${column}. Give one of ${JSON.stringify(levels)}, or its index from 0.`);",
+];
+
 function write(job: Export, typed: boolean): string {
-  const { inputs, helpers, steps, outputs } = programOf(job, LANGUAGE);
+  const program = programOf(job, LANGUAGE);
+  const { categorical, helpers, steps, outputs } = program;
   const list = (items: readonly string[]): string => (items.length === 1 ? items[0] : `[${items.join(", ")}]`);
   const [type, resultType] = typed ? [": number", `: ${list(outputs.map(() => "number"))}`] : ["", ""];
+  const levelType = typed ? ": string | number" : "";
+  const parameters = parametersOf(program).map(([input, isCategorical]) => input + (isCategorical ? levelType : type));
+  const lookup = `${job.name}_level`;
+  const lookupParameters = typed ? `column: string, levels: string[], value${levelType}` : "column, levels, value";
   return sourceFile("//", job, [
+    ...(categorical.length > 0 ? [braced(`function ${lookup}(${lookupParameters})${type}`, LEVEL_LOOKUP)] : []),
     ...helpers.map(([name, lines]) => braced(`function ${name}(z${type})${type}`, lines)),
-    braced(`export function ${job.name}(${inputs.map((input) => input + type).join(", ")})${resultType}`, [
+    braced(`export function ${job.name}(${parameters.join(", ")})${resultType}`, [
+      ...categorical.map(
+        ({ parameter, column, levels }) =>
+          `${parameter} = ${lookup}(${inert(column)}, [${levels.map((level) => inert(level)).join(", ")}], ${parameter});`,
+      ),
       ...steps.map(([unit, value]) => `const ${unit} = ${value};`),
       `return ${list(outputs)};`,
     ]),

@@ -7,7 +7,7 @@ import {
 } from "onnx-buf";
 import type { Activation } from "../../model/activation.ts";
 import { isLinear } from "../../model/encoding.ts";
-import { inputCount, outputCount } from "../../model/network.ts";
+import { outputCount, userInputCount } from "../../model/network.ts";
 import type { Writer } from "./format.ts";
 import { encodingGraph, type Node } from "./onnx-encoding.ts";
 import { layerTensors, tensorOf } from "./tensor.ts";
@@ -61,8 +61,8 @@ export const ONNX: Writer = {
       isLinear(encoding?.inputs) ? "input" : "encoded",
       isLinear(encoding?.outputs) ? "output" : "result",
     ];
-    const encoder = encodingGraph(encoding?.inputs, "inputs", "input", first);
-    const decoder = encodingGraph(encoding?.outputs, "outputs", last, "output");
+    const encoder = encodingGraph(encoding?.inputs, "inputs", "input", first, dataType);
+    const decoder = encodingGraph(encoding?.outputs, "outputs", last, "output", dataType);
     const valueBefore = (l: number): string => (l === 0 ? first : l === layers.length ? last : `layer${l}`);
     const node = layers.flatMap(({ activation }, l): Node[] => {
       const sum = activation === "identity" ? valueBefore(l + 1) : `sum${l + 1}`;
@@ -101,7 +101,7 @@ export const ONNX: Writer = {
           ...encoder.constants,
           ...decoder.constants,
         ],
-        input: [batchOf("input", inputCount(network))],
+        input: [batchOf("input", userInputCount(network))],
         output: [batchOf("output", outputCount(network))],
       },
     });

@@ -1,6 +1,7 @@
 // What the source languages share: a network as a list of assignments.
 
 import type { Activation } from "../../model/activation.ts";
+import { levelsOf } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { type Arithmetic, forward } from "../../model/forward.ts";
 import type { Network } from "../../model/network.ts";
@@ -16,13 +17,25 @@ export interface Language {
   /** The built-in functions for log scales. */
   readonly log: string;
   readonly exp: string;
+  /** An expression that is 1 if `index` is `level`, and otherwise 0. */
+  indicator(index: string, level: number): string;
+  /** More names that the function may not take, since the code that checks a level needs them. */
+  readonly reservedForLevels?: string;
   readonly suffix?: string;
   /** Whether a statement runs over several lines only inside brackets. */
   readonly bracketLines?: boolean;
 }
 
+interface CategoricalInput {
+  readonly parameter: string;
+  /** The column's own name. */
+  readonly column: string;
+  readonly levels: readonly string[];
+}
+
 interface Program {
   readonly inputs: readonly string[];
+  readonly categorical: readonly CategoricalInput[];
   readonly unusedInputs: readonly string[];
   readonly helpers: readonly (readonly [name: string, lines: readonly string[]])[];
   readonly steps: readonly (readonly [name: string, value: string])[];
@@ -74,7 +87,7 @@ function textOf(code: Code): string {
     .join("");
 }
 
-/** An arithmetic of text. It adds an assignment to `steps` for each unit and each logarithm. */
+/** An arithmetic of text. It adds an assignment to `steps` for each unit, indicator and logarithm. */
 function sourceArithmetic({ network, precision, name }: Export, language: Language, steps: Step[]): Arithmetic<Value> {
   const number = (value: number): string => literal(value, precision) + (language.suffix ?? "");
   const term = (weight: number, factor?: string): string => {
@@ -118,6 +131,8 @@ function sourceArithmetic({ network, precision, name }: Export, language: Langua
       const helper = `${name}_${activation.replace("-", "_")}`;
       return assign({ name: unit, code: `${helper}(${text(code)})`, reads, helper: [helper, definition] });
     },
+    indicator: ({ code, reads }, level) =>
+      assign({ name: `indicator${steps.length + 1}`, code: language.indicator(text(code), level), reads }),
     log: ({ code, reads }) =>
       assign({ name: `logarithm${steps.length + 1}`, code: `${language.log}(${text(code)})`, reads }),
     exp: ({ code, reads }) => ({ code: `${language.exp}(${text(code)})`, reads }),
@@ -133,9 +148,14 @@ function neededNames(steps: readonly Step[], outputs: readonly Value[]): Set<str
 
 export function programOf(job: Export, language: Language): Program {
   const { network, name } = job;
-  if (name === "in" || language.reserved.split(/\s+/).includes(name))
-    throw new InputError(`${quoted(name)} already has a meaning in that language. Choose another --name.`);
   const inputs = parameterNames(network);
+  const categorical = columnNames(network, "inputs").flatMap((column, k) => {
+    const levels = levelsOf(network.encoding?.inputs[k]);
+    return levels ? { parameter: inputs[k], column, levels } : [];
+  });
+  const reserved = `in ${language.reserved} ${(categorical.length > 0 && language.reservedForLevels) || ""}`;
+  if (reserved.split(/\s+/).includes(name))
+    throw new InputError(`${quoted(name)} already has a meaning in that language. Choose another --name.`);
   const steps: Step[] = [];
   const outputs = forward(
     network,
@@ -146,11 +166,17 @@ export function programOf(job: Export, language: Language): Program {
   const kept = steps.filter((step) => needed.has(step.name));
   return {
     inputs,
+    categorical,
     unusedInputs: inputs.filter((input) => !needed.has(input)),
     helpers: [...new Map(kept.flatMap(({ helper }) => (helper ? [helper] : [])))],
     steps: kept.map((step) => [step.name, step.code]),
     outputs: outputs.map(({ code }) => textOf(code)),
   };
+}
+
+/** Each parameter, and whether it is categorical. */
+export function parametersOf({ inputs, categorical }: Program): [name: string, isCategorical: boolean][] {
+  return inputs.map((input) => [input, categorical.some(({ parameter }) => parameter === input)]);
 }
 
 export function indented(lines: readonly string[], indent: string): string {
@@ -173,8 +199,10 @@ export function typedFunction(
   qualifier = "",
   first: string[] = [],
 ): string {
-  const { inputs, steps, outputs } = program;
-  const parameters = inputs.map((input) => `${type} ${input}`).join(", ");
+  const { steps, outputs } = program;
+  const parameters = parametersOf(program)
+    .map(([input, isCategorical]) => `${isCategorical ? "int" : type} ${input}`)
+    .join(", ");
   const lines = [...first, ...steps.map(([unit, value]) => `${type} ${unit} = ${value};`)];
   if (outputs.length === 1) return braced(`${type} ${name}(${parameters})`, [...lines, `return ${outputs[0]};`]);
   return braced(`void ${name}(${parameters}, ${qualifier}${type} result[${outputs.length}])`, [
