@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { compareNetworks, type Comparison } from "../fibre/compare.ts";
-import { checkSameShape, inputCount, type Network } from "../model/network.ts";
+import { checkSameShape, type Network, userInputCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
 import { type DomainLike, rangesOfInputs } from "../target/domain.ts";
@@ -19,5 +19,5 @@ export async function compare(a: Network, b: Network, options: CompareOptions = 
   checkSameShape(...networks);
   if (domain === undefined) return compareNetworks(networks);
   const names = networks[0].fittedTo?.inputs ?? networks[1].fittedTo?.inputs;
-  return compareNetworks(networks, await rangesOfInputs(domain, inputCount(networks[0]), names));
+  return compareNetworks(networks, await rangesOfInputs(domain, userInputCount(networks[0]), names));
 }

@@ -1,5 +1,7 @@
+import { withinEncoding } from "../fibre/encoded.ts";
 import { isTanhLike } from "../fibre/groups.ts";
 import { waypointsBetween } from "../fibre/path.ts";
+import { hasLevels } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { flatten, hiddenWidths, type Network } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
@@ -38,6 +40,11 @@ export async function path(from: Network, to: Network): Promise<Path> {
   const { verdict } = await compare(first, second);
   if (verdict === "different") return none("The networks compute different functions.");
   if (verdict === "unknown") return none("The networks could not be shown to compute the same function.");
+  const categorical = hasLevels(first.encoding?.inputs);
+  if (categorical && (await compare(withinEncoding(first), withinEncoding(second))).verdict !== "equivalent")
+    return none(
+      "The networks agree only at the levels of their categorical inputs, and no path is known between such networks.",
+    );
   if (first.layers[0].activation !== second.layers[0].activation)
     return none("The networks have different activations, so no weights lie between them.");
   if (hiddenWidths(first)[0] !== hiddenWidths(second)[0])
@@ -51,6 +58,10 @@ export async function path(from: Network, to: Network): Promise<Path> {
   const reductions = [reduce(a), reduce(b)];
   const waypoints = waypointsBetween(a, b, [reductions[0].units, reductions[1].units]);
   if (waypoints) return { waypoints, reason: null };
+  if (categorical)
+    return none(
+      "No path was found, though with a categorical input one may exist that keeps only the levels' outputs.",
+    );
   return none(
     reductions.every(({ fibreSize }) => fibreSize !== null)
       ? "The networks are irreducible: each is an isolated point of the fibre, and a flip or swap is a jump."

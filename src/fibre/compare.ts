@@ -1,7 +1,10 @@
 // Whether two networks are one function: a proof, an input that tells them apart, or neither.
 
+import { encoded } from "../engine/encode.ts";
 import { Random } from "../engine/random.ts";
+import { hasLevels, levelsOf } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
+import { toMatrix, toRows } from "../model/matrix.ts";
 import { inputCount, type Network, outputCount } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, norm, type Range, sum } from "../model/statistics.ts";
@@ -25,6 +28,7 @@ const ROUNDS = 40;
 const CLEAR_GAP = 1e6;
 /** On a log scale, witnesses are sought between this and its reciprocal. */
 const LEAST_MAGNITUDE = 1e-300;
+const MOST_COMBINATIONS = 100_000;
 
 /** Random points, from the familiar to the remote, and points where each first-layer unit bends. */
 function* probes(networks: Pair, domain?: readonly Range[]): Generator<number[]> {
@@ -183,15 +187,51 @@ function decodedDifference(
   limits: readonly Range[],
   domain?: readonly Range[],
 ): Comparison | undefined {
+  const random = new Random("levels");
+  const counts = columnsOf(networks[0], "inputs").map((column) => levelsOf(column)?.length);
   const lenient = networks.map((network) => evaluator(network, afterMerges(roundedLayers(network))));
   function* points(network: Network): Generator<number[]> {
     const inner = withinEncoding(network);
-    for (const point of probes([inner, inner], domain && encodedDomain(network, domain)))
-      yield decodedPoint(network, point);
+    for (const point of probes([inner, inner], domain && encodedDomain(network, domain))) {
+      const nearest = decodedPoint(network, point);
+      yield nearest;
+      // Few probes lie nearest to the first level.
+      if (counts.some(Boolean)) yield nearest.map((x, k) => (counts[k] ? random.integer(counts[k]) : x));
+    }
   }
   return (
     search(networks, lenient, points(networks[0]), limits).difference ??
     search(networks, lenient, points(networks[1]), limits).difference
+  );
+}
+
+/** Every input that the network takes, if all its columns are categorical and there are not too many. */
+function everyCombination(network: Network): number[][] | undefined {
+  let points: number[][] = [[]];
+  for (const levels of columnsOf(network, "inputs").map(levelsOf)) {
+    if (!levels || points.length * levels.length > MOST_COMBINATIONS) return undefined;
+    points = points.flatMap((point) => levels.map((_, level) => [...point, level]));
+  }
+  return points;
+}
+
+/** For layers that are not known to be one function. A gap between an indicator's 0 and 1 is no witness. */
+function decideOnLevels(networks: Pair, limits: readonly Range[], domain?: readonly Range[]): Comparison {
+  const all = everyCombination(networks[0]);
+  if (all) {
+    const lenient = networks.map((network) => evaluator(network, afterMerges(roundedLayers(network))));
+    const { difference } = search(networks, lenient, all);
+    if (difference) return difference;
+    const inner = [withinEncoding(networks[0]), withinEncoding(networks[1])] as const;
+    const points = toRows(encoded(networks[0].encoding?.inputs, toMatrix(all, "The levels")));
+    if (agree(inner, [{ points, radius: 1 }], ORDINARY_NOISE))
+      return { verdict: "equivalent", moves: ["give the same outputs at every level"] };
+  }
+  return (
+    decodedDifference(networks, limits, domain) ??
+    unknown(
+      "No known symmetry turns one network into the other, but no input was found, at any level, where they differ by more than rounding could explain.",
+    )
   );
 }
 
@@ -210,6 +250,8 @@ function decideEncoded(networks: Pair, domain?: readonly Range[]): Comparison {
     );
   }
   const inner = decide([withinEncoding(networks[0]), withinEncoding(networks[1])], innerDomain);
+  if (inner.verdict !== "equivalent" && hasLevels(networks[0].encoding?.inputs))
+    return decideOnLevels(networks, limits, domain);
   if (inner.verdict !== "different") return inner;
   // Decoding can overflow, or round the gap away, so the witness is tried again.
   const strict = networks.map((network) => evaluator(network, roundedLayers(network)));

@@ -1,6 +1,7 @@
 // A ReLU network with one input as the linear spline that it is, found by carrying knots through the layers.
 
 import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts";
+import { hasLevels } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { inputCount, type Network } from "../model/network.ts";
@@ -151,6 +152,7 @@ function valueAt({ slope, offset }: Piece, x: number): number {
 export function isPiecewiseLinear(network: Network): boolean {
   return (
     inputCount(network) === 1 &&
+    !hasLevels(network.encoding?.inputs) &&
     network.layers.every(({ activation }) => activation === "identity" || isReluLike(activation))
   );
 }

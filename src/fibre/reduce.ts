@@ -1,6 +1,7 @@
 // A network's canonical form, layer by layer.
 
 import { InputError } from "../model/errors.ts";
+import { hasLevels } from "../model/encoding.ts";
 import { LIMITS } from "../model/limits.ts";
 import { flatten, hiddenWidths, inputCount, type Layer, type Network, withAffine } from "../model/network.ts";
 import { sum } from "../model/statistics.ts";
@@ -136,7 +137,9 @@ export function reduceNetwork(given: Network, tolerance = 0): Reduction {
   const widths = hiddenWidths(network);
   const hidden = first.hidden.map((_, index) => widths[indices.indexOf(index)] ?? 0);
   const [{ activation, weights }] = given.layers;
-  const irreducible = first.exact && hidden.length === 1 && isTanhLike(activation) && hidden[0] === weights.length;
+  // Units that differ between an indicator's 0 and 1 may still be redundant at the levels.
+  const exact = first.exact && !(hasLevels(given.encoding?.inputs) && sum(hidden) > 0);
+  const irreducible = exact && hidden.length === 1 && isTanhLike(activation) && hidden[0] === weights.length;
   const fibreSize = irreducible ? String(productOfEvens(1, hidden[0])) : null;
-  return { ...first, network, hidden, fibreSize, problem: null };
+  return { ...first, network, hidden, exact, fibreSize, problem: null };
 }

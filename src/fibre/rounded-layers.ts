@@ -4,7 +4,7 @@ import { decodeValue, encodeValue } from "../engine/encode.ts";
 import { portableMath } from "../engine/math.ts";
 import { activationOf } from "../engine/passes.ts";
 import { type Activation, isReluLike } from "../model/activation.ts";
-import type { ColumnEncoding } from "../model/encoding.ts";
+import { type ColumnEncoding, type EncodedColumn, encodedColumns } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
 import { noScaling } from "../model/scaling.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
@@ -129,7 +129,9 @@ function applied({ weights, bias }: Affine, inputs: readonly Rounded[], start: n
   return { value, error };
 }
 
-function encodedInput(column: ColumnEncoding, x: number): Rounded {
+function encodedInput({ source, column, level }: EncodedColumn, point: readonly number[]): Rounded {
+  const x = point[source];
+  if (level) return exactly(Number(x === level));
   if (column.kind === "linear") return exactly(x);
   const value = encodeValue(column, x);
   return { value, error: Number.EPSILON * Math.abs(value) };
@@ -148,10 +150,12 @@ export type Evaluator = (points: readonly (readonly number[])[]) => Rounded[];
 
 export function evaluator(network: Network, layers: readonly RoundedLayer[]): Evaluator {
   const { inputMean, inputScale, outputMean, outputScale } = network.scaling ?? noScaling(network);
-  const [inputColumns, outputColumns] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
+  const [inputColumns, outputColumns] = [encodedColumns(columnsOf(network, "inputs")), columnsOf(network, "outputs")];
   return (points) => {
     let values: readonly Rounded[] = points.flatMap((point) =>
-      point.map((x, k) => over(minus(encodedInput(inputColumns[k], x), exactly(inputMean[k])), exactly(inputScale[k]))),
+      inputColumns.map((column, k) =>
+        over(minus(encodedInput(column, point), exactly(inputMean[k])), exactly(inputScale[k])),
+      ),
     );
     for (const { rows, activation } of layers) {
       const inputs = values;
