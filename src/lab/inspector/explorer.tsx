@@ -5,9 +5,9 @@ import { encodeValue } from "../../engine/encode.ts";
 import { columnsOf, encodedDomain, signOf, withinEncoding } from "../../fibre/encoded.ts";
 import { brief, COLOURS } from "../../figures.ts";
 import { type Analysis, flatten, type Network, predict } from "../../index.ts";
-import type { ColumnEncoding } from "../../model/encoding.ts";
-import { encodedName } from "../../report/figures/figure.ts";
-import { Dots, Handle, Line, padded, Plane, type Point } from "../shared/plane.tsx";
+import { type ColumnEncoding, encodedColumns, levelsOf } from "../../model/encoding.ts";
+import { encodedName, heldLevels, shortened } from "../../report/figures/figure.ts";
+import { Dots, Handle, Line, padded, Plane, type Point, usePixels } from "../shared/plane.tsx";
 import { Probe, REACH } from "./probe.ts";
 
 interface Comparison {
@@ -18,29 +18,75 @@ interface Comparison {
 }
 
 const CURVE_POINTS = 160;
+/** The width of a level's bar, where levels are 1 apart. */
+const BAR = 0.4;
 
 /** An encoded value's place on its axis. A log scale counts powers of ten. */
 const placed = (column: ColumnEncoding, value: number): number => (signOf(column) ? value / Math.LN10 : value);
 
-/** Along the first input, with any others in the middle of their ranges. */
+/** The first input that is a number, or else the first. */
+function shownInput(network: Network): number {
+  return Math.max(
+    0,
+    columnsOf(network, "inputs").findIndex((column) => !levelsOf(column)),
+  );
+}
+
+/** Each level's name, upright beside its mark. */
+function LevelNames({
+  levels,
+  marks,
+}: {
+  readonly levels: readonly string[];
+  readonly marks: readonly Point[];
+}): JSX.Element {
+  const toPixels = usePixels();
+  return (
+    <g>
+      {marks.map((mark, k) => (
+        <text key={k} transform={`translate(${toPixels(mark).join(" ")}) rotate(-90)`} y={-4} text-anchor="middle">
+          {shortened(levels[k], 12)}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+/** Along one input, with any others in the middle of their ranges, or at their first levels. */
 function Curves({ analysis: { target, preview, network }, moved, colour }: Comparison): JSX.Element {
-  const [[input], [output]] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
+  const [inputs, [output]] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
+  const along = shownInput(network);
+  const [input, levels] = [inputs[along], levelsOf(inputs[along])];
   const point = (x: number, y: number): Point => [placed(input, x), placed(output, y)];
-  const [[low, high], ...others] = encodedDomain(network, target.domain);
-  const x = Array.from({ length: CURVE_POINTS + 1 }, (_, i) => [
-    low + ((high - low) * i) / CURVE_POINTS,
-    ...others.map(([a, b]) => (a + b) / 2),
-  ]);
-  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => point(x[i][0], y));
+  const [parts, box] = [encodedColumns(inputs), encodedDomain(network, target.domain)];
+  const [low, high] = levels ? [-0.5, levels.length - 0.5] : box[parts.findIndex(({ source }) => source === along)];
+  const places = levels
+    ? [...levels.keys()]
+    : Array.from({ length: CURVE_POINTS + 1 }, (_, i) => low + ((high - low) * i) / CURVE_POINTS);
+  const x = places.map((place) =>
+    parts.map(({ source, level }, k) => {
+      if (level) return Number(source === along && place === level);
+      return source === along ? place : (box[k][0] + box[k][1]) / 2;
+    }),
+  );
+  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => point(places[i], y));
+  // Nothing lies between two levels, so each has a bar of its own.
+  const stretches = (points: Point[]): Point[][] =>
+    levels
+      ? points.map(([level, y]) => [
+          [level - BAR / 2, y],
+          [level + BAR / 2, y],
+        ])
+      : [points];
   const fitted = curve(withinEncoding(network));
   const data =
-    others.length === 0
+    inputs.length === 1
       ? preview.x.map(([value], i) => point(encodeValue(input, value), encodeValue(output, preview.y[i][0])))
       : [];
   return (
     <Plane
       label="The function, before and after the move"
-      xLabel={encodedName(target.inputs[0], input, "log₁₀")}
+      xLabel={encodedName(target.inputs[along], input, "log₁₀")}
       yLabel={encodedName(target.outputs[0], output, "log₁₀")}
       x={padded([placed(input, low), placed(input, high)], 0)}
       y={padded(
@@ -49,8 +95,13 @@ function Curves({ analysis: { target, preview, network }, moved, colour }: Compa
       )}
     >
       <Dots points={data} colour={COLOURS.grey} />
-      <Line points={curve(moved)} stroke={colour} stroke-width={4} />
-      <Line points={fitted} stroke-width={1.2} stroke-dasharray="5 4" />
+      {stretches(curve(moved)).map((points, k) => (
+        <Line key={k} points={points} stroke={colour} stroke-width={4} />
+      ))}
+      {stretches(fitted).map((points, k) => (
+        <Line key={k} points={points} stroke-width={1.2} stroke-dasharray="5 4" />
+      ))}
+      {levels && <LevelNames levels={levels} marks={fitted.map(([level, y]) => [level - BAR / 2, y])} />}
     </Plane>
   );
 }
@@ -179,7 +230,10 @@ export function Explorer({
         <figure>
           <h3>{change <= tolerance ? "The function stays put" : "The function moves by more than ε"}</h3>
           <Curves analysis={analysis} moved={moved} colour={colour} />
-          <figcaption>Dashed is as fitted, and colour is after the move.</figcaption>
+          <figcaption>
+            Dashed is as fitted, and colour is after the move.
+            {heldLevels(analysis.target.inputs, analysis.network.encoding?.inputs, shownInput(analysis.network))}
+          </figcaption>
         </figure>
       </div>
       <div class="row">

@@ -2,14 +2,14 @@
 
 import * as Plot from "@observablehq/plot";
 import { predictions } from "../../engine/encode.ts";
-import { isLinear } from "../../model/encoding.ts";
+import { hasLogScale, levelsOf } from "../../model/encoding.ts";
 import { columnOf, type Matrix, toMatrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";
 import { largestMagnitude } from "../../model/statistics.ts";
 import { slicePoints } from "../../target/points.ts";
 import type { Preview } from "../../target/preview.ts";
 import type { TargetSummary } from "../../target/summary.ts";
-import { axis, COLOURS, columnAxis, type Figure, INK, type LegendEntry, shortened } from "./figure.ts";
+import { axis, COLOURS, columnAxis, type Figure, heldLevels, INK, type LegendEntry, shortened } from "./figure.ts";
 
 export interface Scene {
   readonly target: TargetSummary;
@@ -40,6 +40,17 @@ function lines(curves: readonly Curve[], paths: readonly Point[][]): Plot.Markis
   return curves
     .map(({ colour, strokeWidth = 1.8 }, k) => Plot.line(paths[k], { stroke: colour, strokeWidth }))
     .reverse();
+}
+
+/** Nothing lies between two levels, so no line joins them. The curves' marks stand side by side. */
+function levelMarks(curves: readonly Curve[], paths: readonly Point[][]): Plot.Markish[] {
+  const gap = Math.min(0.1, 0.6 / curves.length);
+  return curves.map(({ colour }, k) =>
+    Plot.dot(
+      paths[k].map(([level, y]) => [level + gap * (k - (curves.length - 1) / 2), y]),
+      { r: 4, symbol: "diamond", fill: colour },
+    ),
+  );
 }
 
 function coordinates(sets: readonly Point[][], k: 0 | 1): number[] {
@@ -73,7 +84,7 @@ function sliceOf({ target, preview }: Scene, input: number, output: number): { x
   };
 }
 
-/** The networks along one input, with the others in the middle of their ranges. */
+/** The networks along one input, with the others in the middle of their ranges, or at their first levels. */
 export function sliceFigure({ target, preview }: Scene, curves: readonly Curve[], input = 0, output = 0): Figure {
   const { encoding } = target;
   const { x, wanted } = sliceOf({ target, preview }, input, output);
@@ -83,20 +94,28 @@ export function sliceFigure({ target, preview }: Scene, curves: readonly Curve[]
   const data = alone ? preview.x.map((row, i): Point => [row[0], preview.y[i][output]]) : [];
   const paths = curves.map(({ network }) => points(along, predicted(network, x, output)));
   const heights = coordinates([data, truth ?? [], ...paths], 1);
-  const middle = isLinear(encoding?.inputs) ? "" : " (geometric, on a log scale)";
+  const middle = hasLogScale(encoding?.inputs) ? " (geometric, on a log scale)" : "";
+  const categorical = levelsOf(encoding?.inputs[input]) !== undefined;
+  const held = heldLevels(target.inputs, encoding?.inputs, input);
   return {
     name: `fit-${input + 1}-${output + 1}`,
     title: alone ? "Networks and data" : `Slice along ${shortened(target.inputs[input], 28)}`,
     caption: alone
-      ? "Lines that agree hide one another, so you may see fewer than the legend lists."
-      : `One input varies while the others stay in the middle${middle} of their ranges, where there may be no data.`,
-    legend: [...(data.length > 0 ? [DATA] : []), ...(truth ? [TARGET] : []), ...curves],
+      ? categorical
+        ? "Each diamond is a network's value at a level."
+        : "Lines that agree hide one another, so you may see fewer than the legend lists."
+      : `One input varies while ${held ? "any other numbers" : "the others"} stay in the middle${middle} of their ranges, where there may be no data.${held}`,
+    legend: [
+      ...(data.length > 0 ? [DATA] : []),
+      ...(truth ? [TARGET] : []),
+      ...curves.map((curve) => (categorical ? { ...curve, glyph: "◆" } : curve)),
+    ],
     plot: {
       x: columnAxis(target.inputs[input], encoding?.inputs[input], target.domain[input]),
       y: columnAxis(target.outputs[output], encoding?.outputs[output], heights, { grid: true, inset: 6 }),
       marks: [
         Plot.dot(data, { r: 2.2, fill: DATA.colour, fillOpacity: 0.55 }),
-        ...lines(curves, paths),
+        ...(categorical ? levelMarks : lines)(curves, paths),
         truth && Plot.line(truth, { strokeDasharray: "5 5", strokeWidth: 1.2 }),
       ],
     },

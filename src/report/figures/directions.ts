@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { flatten, layerParameterCount, type Network, withParameters } from "../../model/network.ts";
 import { brief } from "../../model/text.ts";
 import { type Curve, type Scene, sliceFigure } from "./curves.ts";
-import { axis, COLOURS, type Figure, INK } from "./figure.ts";
+import { axis, COLOURS, type Figure, heldLevels, INK } from "./figure.ts";
 import type { Series } from "./series.ts";
 
 const STIFF = { label: "stiffest", colour: COLOURS.orange };
@@ -67,8 +67,7 @@ export function directionFigures(scene: Scene, { network, stiffest, sloppiest }:
     ...slice,
     name: "steps",
     title: "What a step along each does",
-    caption: `The parameters move the same distance, ${brief(length)}, in both cases; compare how far the function moves.`,
-    legend: curves,
+    caption: `The parameters move the same distance, ${brief(length)}, in both cases; compare how far the function moves.${heldLevels(scene.target.inputs, scene.target.encoding?.inputs, 0)}`,
   };
   return [componentFigure(network, stiffest.vector, sloppiest.vector), effect];
 }

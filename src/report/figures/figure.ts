@@ -2,8 +2,8 @@
 
 import * as Plot from "@observablehq/plot";
 import { signOf } from "../../fibre/encoded.ts";
-import { type ColumnEncoding, LINEAR } from "../../model/encoding.ts";
-import { brief } from "../../model/text.ts";
+import { type ColumnEncoding, levelsOf, LINEAR } from "../../model/encoding.ts";
+import { brief, listed, quoted } from "../../model/text.ts";
 
 export interface LegendEntry {
   readonly label: string;
@@ -42,6 +42,7 @@ export function seriesColour(index: number): string {
 
 const FONT_SIZE = 13;
 const LEGEND_ROW = 17;
+const SLANT_ROOM = 50;
 /** Narrow enough that the text can still be read when a phone scales it down. */
 const WIDTH = 440;
 
@@ -85,13 +86,30 @@ export function logAxis(label: string, values: readonly number[], sign = 1): Plo
   });
 }
 
-/** An axis for a column's `values`: logarithmic if the column is on a log scale, and otherwise linear, with `options`. */
+/** More levels than this do not fit side by side, so their names are slanted. */
+const MOST_UPRIGHT = 5;
+const MOST_LEVEL_TICKS = 24;
+
+/** An axis of the levels' indexes that shows their names. */
+function levelAxis(label: string, levels: readonly string[]): Plot.ScaleOptions {
+  const slanted = levels.length > MOST_UPRIGHT;
+  return axis(label, {
+    domain: [-0.5, levels.length - 0.5],
+    ticks: [...levels.keys()].filter((k) => k % Math.ceil(levels.length / MOST_LEVEL_TICKS) === 0),
+    tickFormat: (k: number) => shortened(levels[k].replace(/\s+/g, " "), slanted ? 10 : Math.floor(48 / levels.length)),
+    ...(slanted && { tickRotate: -50 }),
+  });
+}
+
+/** An axis for a column's `values`: its levels if it has any, logarithmic on a log scale, and otherwise linear, with `options`. */
 export function columnAxis(
   label: string,
   column: ColumnEncoding | undefined,
   values: readonly number[],
   options: Plot.ScaleOptions = {},
 ): Plot.ScaleOptions {
+  const levels = levelsOf(column);
+  if (levels) return levelAxis(label, levels);
   const sign = signOf(column ?? LINEAR);
   return sign === 0 ? axis(label, options) : logAxis(label, values, sign);
 }
@@ -100,6 +118,19 @@ export function columnAxis(
 export function encodedName(name: string, column: ColumnEncoding | undefined, log = "log"): string {
   const sign = signOf(column ?? LINEAR);
   return sign === 0 ? name : sign > 0 ? `${log} ${name}` : `${log}(−${name})`;
+}
+
+/** Where a slice `along` one input holds the categorical ones, as a sentence after a space. Empty if there are none. */
+export function heldLevels(
+  names: readonly string[],
+  columns: readonly ColumnEncoding[] | undefined,
+  along: number,
+): string {
+  const held = names.flatMap((name, k) => {
+    const levels = levelsOf(columns?.[k]);
+    return levels && k !== along ? `${shortened(name)} is ${quoted(levels[0])}` : [];
+  });
+  return held.length > 0 ? ` Here ${listed(held, 6)}.` : "";
 }
 
 /** The legend goes inside the SVG, so that a saved figure keeps it. */
@@ -131,13 +162,14 @@ export function drawFigure(
   const marginLeft = plot.marginLeft ?? 72;
   const { marks, rows } = legendMarks(legend, width - marginLeft + 12);
   const marginTop = 16 + rows * LEGEND_ROW;
+  const slantRoom = plot.x?.tickRotate ? SLANT_ROOM : 0;
   const svg = Plot.plot({
-    marginBottom: 42,
+    marginBottom: 42 + slantRoom,
     marginRight: 18,
     ...plot,
     ...(document && { document }),
     width,
-    height: (plot.height ?? 270) + marginTop,
+    height: (plot.height ?? 270) + marginTop + slantRoom,
     marginLeft,
     marginTop,
     className: "sloppynet-figure",

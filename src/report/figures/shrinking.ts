@@ -1,8 +1,8 @@
 // The way down to the smallest network found, and what is left of it.
 
 import * as Plot from "@observablehq/plot";
-import { isEncoded } from "../../fibre/encoded.ts";
-import type { ColumnEncoding } from "../../model/encoding.ts";
+import { columnsOf } from "../../fibre/encoded.ts";
+import { type ColumnEncoding, encodedColumns, encodedNames, levelsOf } from "../../model/encoding.ts";
 import type { Network } from "../../model/network.ts";
 import { foldScaling } from "../../model/scaling.ts";
 import type { ShrinkStep } from "../../shrink/goal.ts";
@@ -51,6 +51,7 @@ export function descentFigure(steps: readonly ShrinkStep[], tolerance: number, d
 }
 
 const MOST_EDGES = 1500;
+const MOST_LABELS_BESIDE = 40;
 const LOG_SCALE = { label: "log scale", colour: COLOURS.green, glyph: "◯" };
 
 /** Units as circles, and each weight that is not 0 as a line. */
@@ -65,8 +66,15 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       row.flatMap((weight, k) => (weight === 0 ? [] : { l, from: height(l, k), to: height(l + 1, unit), weight })),
     ),
   );
+  const userColumns = columnsOf(network, "inputs");
+  const inputColumns = encodedColumns(userColumns).map(({ column }) => column);
+  const short = (name: string): string => shortened(name, 12);
+  const shortLevels = userColumns.map((column) =>
+    column.kind === "categorical" ? { ...column, levels: column.levels.map(short) } : column,
+  );
+  const inputNames = names && encodedNames(names.inputs.map(short), shortLevels);
   const columnsAt = (l: number): readonly ColumnEncoding[] | undefined =>
-    l === 0 ? encoding?.inputs : l === layers.length ? encoding?.outputs : undefined;
+    l === 0 ? inputColumns : l === layers.length ? encoding?.outputs : undefined;
   const nodes = widths.flatMap((width, l) =>
     Array.from({ length: width }, (_, unit) => ({
       l,
@@ -81,13 +89,15 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       edges.slice(0, MOST_EDGES).filter(({ weight }) => sign * weight > 0),
       { x1: "l", x2: ({ l }) => l + 1, y1: "from", y2: "to", stroke, strokeWidth: edges.length > 60 ? 0.6 : 2 },
     );
+  // Indicators are many and their labels long, so these stand to the left.
+  const isBeside = (l: number): boolean => l === 0 && inputColumns.some(levelsOf);
   const labels = (l: number, list: readonly string[] = []): Plot.Markish =>
-    widths[l] <= 10
+    widths[l] <= (isBeside(l) ? MOST_LABELS_BESIDE : 10)
       ? Plot.text(list, {
           x: l,
           y: (_, unit: number) => height(l, unit),
-          text: (name: string, unit: number) => encodedName(shortened(name, 12), columnsAt(l)?.[unit]),
-          dy: -r - (encoding ? 11 : 8),
+          text: (name: string, unit: number) => encodedName(name, columnsAt(l)?.[unit]),
+          ...(isBeside(l) ? { dx: -r - 7, textAnchor: "end" } : { dy: -r - (encoding ? 11 : 8) }),
           fontSize: 11,
         })
       : null;
@@ -99,10 +109,11 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       { label: "positive", colour: COLOURS.blue },
       { label: "negative", colour: COLOURS.orange },
       { label: "with bias", colour: INK, glyph: "●" },
-      ...(isEncoded(network) ? [LOG_SCALE] : []),
+      ...(nodes.some(({ logarithmic }) => logarithmic) ? [LOG_SCALE] : []),
     ],
     plot: {
-      marginLeft: 18,
+      marginLeft: isBeside(0) ? 140 : 18,
+      ...(isBeside(0) && { height: Math.max(270, 60 + 13 * Math.min(widest, MOST_LABELS_BESIDE)) }),
       x: {
         domain: [-0.3, layers.length + 0.3],
         ticks: [...widths.keys()],
@@ -126,8 +137,8 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
           nodes.filter(({ logarithmic }) => logarithmic),
           { x: "l", y: "y", r: 1.4 * r, stroke: LOG_SCALE.colour, strokeWidth: 2 },
         ),
-        labels(0, names?.inputs),
-        labels(layers.length, names?.outputs),
+        labels(0, inputNames),
+        labels(layers.length, names?.outputs.map(short)),
       ],
     },
   };

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { decodedPoint, encodedDomain, withinEncoding } from "../../fibre/encoded.ts";
 import { linearPieces, isPiecewiseLinear } from "../../fibre/knots.ts";
 import { InputError } from "../../model/errors.ts";
-import { type Network, networkOf, outputCount } from "../../model/network.ts";
+import { type Network, networkOf, outputCount, refuseLevels } from "../../model/network.ts";
 import { checkNetwork } from "../../model/parse-network.ts";
 import { foldScaling } from "../../model/scaling.ts";
 import type { Range } from "../../model/statistics.ts";
@@ -26,6 +26,7 @@ function corners(network: Network, [low, high]: Range): [number, number][] {
 /** Each hidden unit's weighted ray, and their sum with the output's bias. On a log scale, the rays add up to the logarithm. */
 export function splineFigure(network: Network, domain: Range): Figure {
   const checked = checkNetwork(network);
+  refuseLevels(checked, "so the network is not a spline. Draw its slices with fitFigures instead.");
   const { encoding, fittedTo } = checked;
   const plain = foldScaling(withinEncoding(checked));
   const [hidden, output] = plain.layers;
