@@ -12,6 +12,7 @@ export { foldScaling, nonzeroCount } from "./model/scaling.ts";
 export type { Eigensystem } from "./engine/eigen.ts";
 export type { Gradient } from "./engine/passes.ts";
 export type { Activation } from "./model/activation.ts";
+export type { InputsLike, SamplesLike } from "./api/primitives.ts";
 export type { Dataset, DatasetLike } from "./model/dataset.ts";
 export type { Matrix, MatrixLike } from "./model/matrix.ts";
 export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";

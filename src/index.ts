@@ -36,6 +36,7 @@ export type { Fit } from "./fit/verdict.ts";
 export type { Direction, Geometry } from "./geometry/geometry.ts";
 export type { Spectrum } from "./geometry/spectrum.ts";
 export type { Activation } from "./model/activation.ts";
+export type { InputsLike, SamplesLike } from "./api/primitives.ts";
 export type { Dataset, DatasetLike } from "./model/dataset.ts";
 export type { JobOptions, Progress } from "./model/job.ts";
 export type { Matrix, MatrixLike } from "./model/matrix.ts";

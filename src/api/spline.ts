@@ -6,7 +6,7 @@ import { InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { checkLimit } from "../model/limits.ts";
 import { firstNonFinite, fromColumns } from "../model/matrix.ts";
-import { inputCount, type Network } from "../model/network.ts";
+import { inputCount, type Network, refuseLevels } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, finiteNumber, positive, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
@@ -128,6 +128,7 @@ export function splineThrough(points: readonly Point[]): Network {
 /** The knots and slopes of a ReLU network with one input, of any depth. */
 export function knots(network: Network): LinearPieces {
   const checked = checkNetwork(network);
+  refuseLevels(checked, "and knots lie only along a number. Fit again with one numeric input in --inputs.");
   if (isPiecewiseLinear(checked)) return linearPieces(checked);
   const activations = [...new Set(checked.layers.map(({ activation }) => activation))].join(", ");
   throw new InputError(

@@ -18,6 +18,8 @@ export const LIMITS = {
   fileBytes: 500_000_000,
   /** Operators in an ONNX graph. */
   graphNodes: 10_000,
+  /** Numbers that those operators handle, all together. */
+  graphNumbers: 20_000_000,
   formulaLength: 2_000,
   formulaNesting: 50,
   /** Knots of one unit or output of a piecewise linear network. */

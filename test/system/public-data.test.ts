@@ -53,6 +53,12 @@ test("a logistic fit of Rat42 reaches NIST's certified residual sum of squares",
   expect((await sumsOfSquares("rat.json", table)).residual.toFixed(10)).toBe("8.0565229338");
 });
 
+test("a NIST file is read as it is published", async () => {
+  const study = ["study", join(NIST, "Misra1c.dat"), "--outputs", "y", "--no-shrink", "--json"];
+  const { target } = JSON.parse(await sloppynet(scratch, ...study));
+  expect(target).toMatchObject({ inputs: ["x"], outputs: ["y"], samples: 14, domain: [[77.6, 760]] });
+});
+
 test.each(["Hahn1", "Gauss1", "Chwirut1"])(
   "a default study of %s comes within 1.1 of NIST's certified sum of squares",
   async (name) => {

@@ -154,6 +154,16 @@ const OFFSETS = { oak: 0, elm: 5, ash: -3 };
 const woodOf = (i) => Object.keys(OFFSETS)[i % 3];
 const WOODS = `Trial\n"wood, dry";t;"load, kN"\n${times(45, (i) => `${woodOf(i)};${i / 8};${OFFSETS[woodOf(i)] + i / 4}`).join("\n")}\nash;9;-1`;
 
+test.each([
+  ["an unused column for comments", "t\ty\tComment\n" + times(9, (i) => `${i + 0.5}\t${i * i}`).join("\n")],
+  [
+    "settings at the left",
+    times(9, (i) => `${["Length,9", "Step,1", "Source,CH1"][i] ?? ","},,${i + 0.5},${i * i},`).join("\n"),
+  ],
+])("a table is found beside %s", async (_, text) => {
+  expect((await taken(text)).rows).toEqual(times(9, (i) => [i + 0.5, i * i]));
+});
+
 test("a category is fitted and predicted, and a level never seen is an error", async () => {
   const { network } = await fit(await readTable(WOODS, { missing: [-1] }), { hidden: [] });
   const { outputs } = predictTable(network, await readTable('t,"wood, dry"\n1,elm\n2,NA\n3,Ash'));

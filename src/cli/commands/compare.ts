@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { compare } from "../../index.ts";
-import { isLinear } from "../../model/encoding.ts";
+import { hasLogScale, levelsOf } from "../../model/encoding.ts";
+import { quoted } from "../../model/text.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";
@@ -24,11 +25,14 @@ export async function run(
   if (json) return printJson(result);
   if (result.verdict === "unknown") return console.log(`Unknown. ${result.reason}`);
   if (result.verdict === "different") {
+    const place = result.witness.map((value, k) => levelsOf(first.encoding?.inputs[k])?.map(quoted)[value] ?? value);
     return console.log(
-      `Different. At ${result.witness.join(", ")}:\n  ${a} gives ${result.a.join(", ")}\n  ${b} gives ${result.b.join(", ")}`,
+      `Different. At ${place.join(", ")}:\n  ${a} gives ${result.a.join(", ")}\n  ${b} gives ${result.b.join(", ")}`,
     );
   }
-  const everywhere = isLinear(first.encoding?.inputs) ? "for every input" : "for every input that the log scales take";
+  const everywhere = hasLogScale(first.encoding?.inputs)
+    ? "for every input that the log scales take"
+    : "for every input";
   const claim = `Equivalent ${domain === undefined ? everywhere : "on the domain"}, up to rounding`;
   console.log(result.moves.length > 0 ? [`${claim}, by these moves:`, ...result.moves].join("\n  ") : `${claim}.`);
 }

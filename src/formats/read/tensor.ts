@@ -52,7 +52,7 @@ export function checkNumberCount(count: number, place: string): void {
 
 /** Each operator may handle every number again, so the total has a limit of its own. */
 export function checkWork(count: number): void {
-  if (count > 20 * LIMITS.parameters)
+  if (count > LIMITS.graphNumbers)
     throw new InputError("Its operators handle too many numbers. sloppynet is for small networks.");
 }
 

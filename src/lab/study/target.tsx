@@ -32,7 +32,11 @@ export function studyTarget(): void {
   const { formula, domain, curve, inputs, outputs } = form.value;
   const given = table.value;
   void startStudy(async (worker) => {
-    if (given) return { target: given, targetOptions: { inputs: listOf(inputs), outputs: listOf(outputs) } };
+    if (given)
+      return {
+        target: given,
+        targetOptions: { inputs: inputs.trim() || undefined, outputs: outputs.trim() || undefined },
+      };
     if (curve) return { target: await worker.readTable(sketchCsv(), { source: DRAWN }), targetOptions: {} };
     return { target: formula, targetOptions: { domain } };
   }, "target");

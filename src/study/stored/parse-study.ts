@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { ENCODING } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
-import { inputCount, outputCount, parameterCount } from "../../model/network.ts";
+import { outputCount, parameterCount, userInputCount } from "../../model/network.ts";
 import { FITTED_TO, parseNetwork } from "../../model/parse-network.ts";
 import { conform, fromJson, header, nonNegative, positive, whole } from "../../model/schema.ts";
 import { slicePoints } from "../../target/points.ts";
@@ -124,7 +124,7 @@ function inconsistency({ target, settings, fits, classes, best, smallest, previe
     rows.length === count && rows.every((row) => row.length === columns);
   const isWhole = ({ network, stiffest, sloppiest, classError }: DetailedFit): boolean =>
     classError !== null &&
-    inputCount(network) === inputs.length &&
+    userInputCount(network) === inputs.length &&
     outputCount(network) === outputs.length &&
     [stiffest, sloppiest].every((direction) => !direction || direction.vector.length === parameterCount(network));
   if (inputs.length === 0 || outputs.length === 0 || domain.length !== inputs.length) return "target";
@@ -144,7 +144,7 @@ function inconsistency({ target, settings, fits, classes, best, smallest, previe
     smallest:
       !smallest ||
       (best !== null &&
-        inputCount(smallest.network) === inputs.length &&
+        userInputCount(smallest.network) === inputs.length &&
         outputCount(smallest.network) === outputs.length),
     preview:
       isGrid(preview.x, preview.y.length || 1, inputs.length) &&

@@ -27,6 +27,7 @@ const MOST_COLUMNS = LIMITS.units;
 /** Rows at the end that are kept as text, in case they are summaries. */
 const LAST_ROWS = 64;
 const MOST_ODD_ROWS = 10_000;
+const REMARKS = /^(?:comment|note|remark)s?$/i;
 
 function isFilled(cell: string): boolean {
   return cell.trim() !== "";
@@ -103,7 +104,7 @@ class Body {
   add(cells: readonly string[], line: number): void {
     const columns = this.#columns;
     if (this.#isRepeat(cells)) return void this.#repeatedLines.push(line);
-    if (startsComment(cells[0].trimStart())) {
+    if (startsComment(cells[0])) {
       if (cells.length === columns.length && cells.some((cell) => isNumber(cell.trim())))
         this.#commentedLines.push(line);
       return;
@@ -111,8 +112,10 @@ class Body {
     if (this.#unplaced.length > 0) this.#placeEmptyRows(line);
     const row = { cells, line, index: this.#rowCount++, previous: this.#lastLine };
     this.#lastLine = line;
-    checkLimit("samples", this.#rowCount, "rows", "Use fewer rows.");
-    checkLimit("values", this.#rowCount * columns.length, "cells", "Use fewer rows or columns.");
+    if (this.#rowCount > LIMITS.samples || this.#rowCount * columns.length > LIMITS.values) {
+      checkLimit("samples", this.#rowCount, "rows", "Use fewer rows.");
+      checkLimit("values", this.#rowCount * columns.length, "cells", "Use fewer rows or columns.");
+    }
     let isOdd = cells.length !== columns.length && this.#isMisshapen(cells);
     for (let j = 0; j < columns.length; j++)
       if (columns[j].add(cells[j] ?? "", line) && this.#isNumeric[j]) isOdd = true;
@@ -164,14 +167,19 @@ class Body {
   }
 
   /** Not a remark beside the table, nor a setting that only the rows of units give a value. */
-  #isPartOfTable({ isNamed, position, values, content }: Column): boolean {
+  #isPartOfTable({ name, isNamed, position, values, content, words }: Column): boolean {
     if (content === "nothing")
       return (
         isNamed &&
+        !REMARKS.test(name) &&
         !(position > this.#shape.numeric.at(-1)! && this.#heading.slice(1).some(({ cells }) => cells[position - 1]))
       );
-    const isBeside = this.#header !== undefined && !isNamed && position > 1;
-    return !isBeside || 2 * values.filter((value) => !Number.isNaN(value)).length > values.length;
+    const isBeside = !isNamed && (this.#header ? position > 1 : position <= this.#shape.numeric[0]);
+    if (!isBeside) return true;
+    const counts = (i: number): boolean =>
+      !Number.isNaN(values[i]) || (!this.#header && words?.codes[i] !== 0 && content === "text");
+    const filled = values.filter((_, i) => counts(i));
+    return 2 * filled.length > values.length;
   }
 
   finish(): Table {

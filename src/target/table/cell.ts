@@ -119,7 +119,7 @@ export function isQuantity(cell: string): boolean {
 
 /** Whether a row that starts with this cell is a comment. */
 export function startsComment(cell: string): boolean {
-  return (cell.startsWith("#") || cell.startsWith("//")) && !isMissing(cell);
+  return /^\s*(?:#|\/\/)/.test(cell) && !isMissing(cell.trim());
 }
 
 /** Names written behind an apostrophe, lest they be taken for a formula, a comment or a number. */

@@ -5,13 +5,21 @@ export const MOST_LABELS = 1000;
 /** The code of every label beyond those. */
 const UNLISTED = MOST_LABELS + 1;
 
+function padded(codes: Uint16Array, length: number): Uint16Array {
+  if (codes.length >= length) return codes;
+  const longer = new Uint16Array(length);
+  longer.set(codes);
+  return longer;
+}
+
 /** Turns a column's cells into numbers as they arrive. Of other cells it keeps a code, and each label once. */
 export class ColumnBuilder {
   /** The decimal mark that was given, or that a cell has proved. */
   mark: DecimalMark | undefined;
   hasWholeNumbers = false;
   values = new Float64Array(4);
-  #codes = new Uint16Array(4);
+  /** Like the marks, these reach only as far as is needed: most columns have none. */
+  #codes: Uint16Array = new Uint16Array();
   #length = 0;
   readonly #missing: ReadonlySet<string>;
   /** Each label's code, and the row where it first stood. */
@@ -21,7 +29,7 @@ export class ColumnBuilder {
   /** With each mark, the first cell like 1,234, whose value waits on the decimal mark. */
   readonly #undecided: Record<DecimalMark, Fault | null> = { ".": null, ",": null };
   /** For each such cell the code of its mark, and 0 for the others. */
-  #undecidedMarks = new Uint8Array(4);
+  #undecidedMarks: Uint16Array = new Uint16Array();
 
   constructor({ decimal, missing = [] }: Reading) {
     this.mark = decimal;
@@ -33,9 +41,10 @@ export class ColumnBuilder {
     if (this.#length === this.values.length) this.#grow();
     // The usual cell needs no pattern: all that Number wrongly accepts (blank, hex, Infinity) is whole.
     let value = this.mark === "." ? Number(cell) : NaN;
-    if (!(Math.floor(value) < value)) value = this.#read(cell.trim(), row);
-    this.values[this.#length] = value;
-    return this.#codes[this.#length++] > 0;
+    const isUsual = Math.floor(value) < value;
+    if (!isUsual) value = this.#read(cell.trim(), row);
+    this.values[this.#length++] = value;
+    return !isUsual && this.#codes[this.#length - 1] > 0;
   }
 
   /** The rows, among the first `count`, whose label passes a test. */
@@ -49,12 +58,10 @@ export class ColumnBuilder {
   }
 
   #grow(): void {
-    const length = 2 * this.#length;
-    const [values, codes, marks] = [new Float64Array(length), new Uint16Array(length), new Uint8Array(length)];
+    // Pages that are never written cost nothing, and copies do.
+    const values = new Float64Array(4 * this.#length);
     values.set(this.values);
-    codes.set(this.#codes);
-    marks.set(this.#undecidedMarks);
-    [this.values, this.#codes, this.#undecidedMarks] = [values, codes, marks];
+    this.values = values;
   }
 
   #read(cell: string, row: number): number {
@@ -63,6 +70,7 @@ export class ColumnBuilder {
       if (!this.#labels.has(cell) && (isMissing(cell) || this.#missing.has(cell.toLowerCase()))) return NaN;
       if (!this.#labels.has(cell) && this.#labels.size < MOST_LABELS)
         this.#labels.set(cell, { code: this.#labels.size + 1, row });
+      this.#codes = padded(this.#codes, this.values.length);
       this.#codes[this.#length] = this.#labels.get(cell)?.code ?? UNLISTED;
       return NaN;
     }
@@ -73,6 +81,7 @@ export class ColumnBuilder {
     if (number.mark === null) this.hasWholeNumbers = true;
     else if (number.isAmbiguous) {
       this.#undecided[number.mark] ??= { row, cell, kind: "ambiguous" };
+      this.#undecidedMarks = padded(this.#undecidedMarks, this.values.length);
       this.#undecidedMarks[this.#length] = number.mark.charCodeAt(0);
     } else {
       this.mark ??= number.mark;
@@ -99,7 +108,10 @@ export class ColumnBuilder {
 
   /** The first `count` rows, the last of which is on `lastRow` of the file. */
   finish(count: number, lastRow: number): Pick<Column, "values" | "content" | "fault" | "words"> {
-    const [values, codes] = [this.values.slice(0, count), this.#codes.slice(0, count)];
+    const [values, codes] = [
+      this.values.slice(0, count),
+      this.#labels.size > 0 ? padded(this.#codes, count).slice(0, count) : this.#codes,
+    ];
     const tally = new Uint32Array(UNLISTED + 1);
     for (let i = 0; this.#labels.size > 0 && i < count; i++) tally[codes[i]]++;
     const used = [...this.#labels].filter(([, { code }]) => tally[code] > 0);
@@ -111,19 +123,18 @@ export class ColumnBuilder {
       telling.every(([label]) => readBoolean(label) !== undefined) &&
       !used.some(([label]) => /none/i.test(label));
     if (isBoolean) codes.forEach((code, i) => code > 0 && (values[i] = readBoolean(labels[code - 1]) ?? NaN));
-    let [numbers, nonzero] = [0, 0];
-    for (let i = 0; i < count; i++) {
-      if (!Number.isNaN(values[i])) numbers++;
-      if (Math.abs(values[i]) > 0) nonzero++;
-    }
     const wordCount = isBoolean ? 0 : telling.reduce((total, [, { code }]) => total + tally[code], tally[UNLISTED]);
+    let numbers = 0;
+    // Only the comparison with the words matters.
+    for (let i = 0; i < count && numbers <= wordCount; i++) if (!Number.isNaN(values[i])) numbers++;
     const [first] = isBoolean ? [] : telling;
     // 12% beside 0.12 could be either, and so could two currencies.
     const percent = this.#units.get("%");
     const faults: (Fault | null | undefined)[] = [
       first && { row: first[1].row, cell: first[0], kind: "not-a-number" },
       this.#markFault,
-      [...this.#units.values()][1] ?? (percent && percent.count < nonzero ? percent : null),
+      [...this.#units.values()][1] ??
+        (percent && percent.count < values.filter((value) => Math.abs(value) > 0).length ? percent : null),
     ];
     const fault = faults.find((one) => one && one.row <= lastRow) ?? null;
     return {

@@ -1,6 +1,5 @@
 // Finds where a table ends: before remarks, another table, or rows that sum it up.
 
-import { sum } from "../../model/statistics.ts";
 import type { ColumnBuilder } from "./column-builder.ts";
 import type { Shape } from "./header.ts";
 import { RIVAL, twoTables } from "./layout.ts";
@@ -85,8 +84,15 @@ function sumsUp(row: PlacedRow, { shape, columns }: Gathered): boolean {
   const filled = shape.numeric.filter((k) => Math.abs(columns[k].values[index]) > 0);
   const holds = (divisor: (count: number) => number): boolean =>
     filled.every((k) => {
-      const above = columns[k].values.subarray(0, index).filter((value) => !Number.isNaN(value));
-      return Math.abs(sum(above) / divisor(above.length) / columns[k].values[index] - 1) < 1e-4;
+      const { values } = columns[k];
+      let total = 0;
+      let count = 0;
+      for (let i = 0; i < index; i++) {
+        if (Number.isNaN(values[i])) continue;
+        total += values[i];
+        count++;
+      }
+      return Math.abs(total / divisor(count) / values[index] - 1) < 1e-4;
     });
   if (filled.length === 0 || index < (filled.length > 1 ? 4 : 8)) return false;
   // A design's centre point is the mean too, so a mean must also stand apart.

@@ -5,7 +5,7 @@ import { buildTable, type RowSource } from "./build.ts";
 import type { TableOptions } from "./read.ts";
 import { defaultSheet, holdsNumber, namedSheet } from "./sheet-choice.ts";
 import { type Cell, openSheets, type SheetRow } from "./sheets.ts";
-import type { Table } from "./table.ts";
+import type { Reading, Table } from "./table.ts";
 
 /** A longer run of empty rows is left out. */
 const MOST_EMPTY_ROWS = 1000;
@@ -72,7 +72,10 @@ function textRows(rows: readonly SheetRow[], decimal: string): RowSource {
 }
 
 /** Reads a sheet of an xlsx file: the one asked for, or else the first that holds a table of numbers. */
-export async function parseWorkbook(bytes: Uint8Array, options: TableOptions): Promise<Table> {
+export async function parseWorkbook(
+  bytes: Uint8Array,
+  options: Reading & Pick<TableOptions, "source">,
+): Promise<Table> {
   const { source = "The table", decimal = ".", sheet: asked } = options;
   const sheets = await openSheets(bytes, source);
   const { sheet, rows, hasRivals } = await (asked === undefined
