@@ -100,8 +100,13 @@ export async function jumpsNear(
         (values) => change(values, 0) > change(values, 1),
       );
       const [from, to] = toRows(sides.x);
-      const wider = await evaluate(toMatrix(around(from, k, JUMP.widening * (to[k] - from[k])), "x"));
-      if (change(sides.y, 0) > JUMP.share * change(wider, 0)) jumps.push(sides);
+      const across = async (gaps: number): Promise<Dataset> => {
+        const x = toMatrix(around(from, k, gaps * (to[k] - from[k])), "x");
+        return { x, y: await evaluate(x) };
+      };
+      // A little beyond the ends, since a value at the jump itself, such as sign(0), may lie between its sides.
+      const [near, wider] = [await across(2), await across(JUMP.widening)];
+      if (change(near.y, 0) > JUMP.share * change(wider.y, 0)) jumps.push(near);
     }
   }
   return jumps;

@@ -40,8 +40,11 @@ function firstRowOf(rows: readonly Row[], run: Run, shape: Shape): number {
     const isUnderNames = role(k - 1) === "words" && (isNames(k - 1) || isNames(k - 2));
     const hasMoreNumbers = kindOf(rows[k].cells[shape.width], shape) === "number";
     const isWhole = role(k) === "data" && (!hasMoreNumbers || role(k - 1) === "data" || isUnderNames);
+    const lacksOnlyNumbers =
+      rows[k].cells.length === shape.width && shape.numeric.every((j) => rows[k].cells[j] === "");
     if (
       isWhole ||
+      (lacksOnlyNumbers && isUnderNames && k + 1 === start) ||
       (role(k) !== "words" && isUnderNames && k + 1 === start) ||
       (role(k) === "mixed" && k + 1 === start && isMistyped(k))
     )
