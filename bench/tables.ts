@@ -1,56 +1,81 @@
-// Usage: npm run bench:tables -- TABLE…
-// The default study against scikit-learn, on rows that neither saw: five folds of each table, as whole processes.
+// Usage: npm run bench:tables -- FOLDER…
+// The default study against scikit-learn, on rows that neither saw. Each folder has a table, data.txt, and the rows of
+// five test sets, counted from 0, in index_test_0.txt to index_test_4.txt. Times are CPU seconds on one thread.
 
-import { readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
-import { Random } from "../src/engine/random.ts";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Dataset, Model } from "../src/index.ts";
 import { pickSamples } from "../src/model/dataset.ts";
 import { toRows } from "../src/model/matrix.ts";
-import { columnMoments, median, sum } from "../src/model/statistics.ts";
+import { isClass } from "../src/model/network-class.ts";
+import { sum } from "../src/model/statistics.ts";
 import { brief } from "../src/model/text.ts";
 import { selectData } from "../src/target/table/select.ts";
-import { here, PYTHON, runJob, runOurStudy, scratchPath } from "./contestants.ts";
+import { here, PYTHON, runJob } from "./contestants.ts";
 import { sloppynet } from "./library.ts";
 
-const FOLDS = 5;
+const SPLITS = 5;
+const FIGURES = ["error", "stated", "covered", "size", "seconds"] as const;
+type Figures = Partial<Record<(typeof FIGURES)[number], number>>;
 
-console.log(
-  "| Table | Method | Held-out NRMSE | Parameters, median | Time per fold |\n| --- | --- | --- | --- | --- |",
-);
-for (const path of process.argv.slice(2)) {
-  const { data: all, inputs, outputs } = selectData(await sloppynet.readTable(readFileSync(path)));
-  const order = new Random("bench folds").permutation(all.x.rows);
-  const results: Record<string, { loss: number; size: number; seconds: number }[]> = {
-    sloppynet: [],
-    "scikit-learn": [],
+function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+async function figuresOf(model: Model, { x, y }: Dataset): Promise<Figures> {
+  const table = await sloppynet.readTable(toRows(x).join("\n"), { header: "none" });
+  const inputs = Array.from({ length: x.columns }, (_, k) => k + 1);
+  const { outputs, lower, upper } = sloppynet.predictTable(model, table, { inputs, band: 0.95 });
+  const { crossValidated, deviations } = model.accuracy!;
+  return {
+    error: Math.sqrt(mean(outputs.map(([value], i) => (value! - y.data[i]) ** 2))),
+    stated: crossValidated! * deviations[0],
+    covered: mean(Array.from(y.data, (value, i) => Number(lower![i][0]! <= value && value <= upper![i][0]!))),
+    size: sum((isClass(model) ? model.members : [model]).map(sloppynet.nonzeroCount)),
   };
-  for (let fold = 0; fold < FOLDS; fold++) {
-    const [holdout, data] = [true, false].map((held) =>
+}
+
+console.log("| Table | Method | Test RMSE | Stated | In the 95% band | Nonzero parameters | CPU seconds |");
+console.log(`|${" --- |".repeat(2 + FIGURES.length)}`);
+for (const folder of process.argv.slice(2)) {
+  const { data: all } = selectData(await sloppynet.readTable(readFileSync(join(folder, "data.txt"))));
+  const results = new Map<string, Figures[]>();
+  const record = (method: string, figures: Figures): unknown =>
+    results.set(method, [...(results.get(method) ?? []), figures]);
+  for (let split = 0; split < SPLITS; split++) {
+    const held = new Set(
+      readFileSync(join(folder, `index_test_${split}.txt`), "utf8")
+        .trim()
+        .split(/\s+/)
+        .map(Number),
+    );
+    const rows = Array.from({ length: all.x.rows }, (_, row) => row);
+    const [holdout, data] = [true, false].map((isHeld) =>
       pickSamples(
         all,
-        order.filter((_, place) => (place % FOLDS === fold) === held),
+        rows.filter((row) => held.has(row) === isHeld),
       ),
     );
-    writeFileSync(
-      scratchPath("table.csv"),
-      await sloppynet.writeCsv(
-        [...inputs, ...outputs],
-        toRows(data.x).map((row, i) => [...row, data.y.data[i]]),
-      ),
-    );
-    const { study, seconds } = runOurStudy(scratchPath("table.csv"), 1);
-    const errors = sloppynet
-      .predict(study.best!.network, holdout.x)
-      .data.map((value, i) => (value - holdout.y.data[i]) ** 2);
-    results.sloppynet.push({ loss: sum(errors) / errors.length, size: study.best!.parameters, seconds });
-    const [rival] = runJob([PYTHON, here("python/grid_search.py")], { workload: "lm", data, holdout });
-    results["scikit-learn"].push({ loss: rival.check, size: Number(rival.method), seconds: rival.seconds });
+    const start = process.cpuUsage();
+    const elapsed = (): number => sum(Object.values(process.cpuUsage(start))) / 1e6;
+    let toWinner = 0;
+    const { ensemble, best, smallest } = await sloppynet.study(data, {
+      workers: 0,
+      onWinner: () => void (toWinner = elapsed()),
+    });
+    const whole = elapsed();
+    record("class.json", { ...(await figuresOf(ensemble!, holdout)), seconds: toWinner });
+    record("best.json", { ...(await figuresOf(best!.network, holdout)), seconds: toWinner });
+    record("smallest.json", { ...(await figuresOf(smallest!.network, holdout)), seconds: whole });
+    for (const { method, check, seconds } of runJob([PYTHON, here("python/table_rivals.py")], {
+      workload: "lm",
+      data,
+      holdout,
+    }))
+      record(method, { error: Math.sqrt(check), seconds });
   }
-  for (const [method, folds] of Object.entries(results)) {
-    const nrmse = Math.sqrt(sum(folds.map(({ loss }) => loss)) / FOLDS) / columnMoments(all.y)[0].deviation;
-    const time = `${brief(sum(folds.map(({ seconds }) => seconds)) / FOLDS, 2)} s`;
-    console.log(
-      `| ${[basename(path), method, brief(nrmse), median(folds.map(({ size }) => size)), time].join(" | ")} |`,
-    );
+  for (const [method, splits] of results) {
+    const cells = FIGURES.map((name) => (name in splits[0] ? brief(mean(splits.map((one) => one[name]!))) : ""));
+    console.log(`| ${[basename(folder), method, ...cells].join(" | ")} |`);
   }
 }

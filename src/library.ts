@@ -6,7 +6,7 @@ export { compare } from "./api/compare.ts";
 export { convert } from "./api/convert.ts";
 export { fit } from "./api/fit.ts";
 export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
-export { readNetwork } from "./api/read-network.ts";
+export { readModel, readNetwork } from "./api/read-network.ts";
 export { reduce } from "./api/reduce.ts";
 export { report } from "./api/report.ts";
 export { shrink } from "./api/shrink.ts";

@@ -9,7 +9,8 @@ import { EXPORT_FORMATS, type ExportFormat, WRITERS } from "../formats/write/ind
 import { plainNetwork } from "../formats/write/plain.ts";
 import { InputError } from "../model/errors.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { type Network, refuseLevels, userInputCount } from "../model/network.ts";
+import { refuseLevels, userInputCount } from "../model/network.ts";
+import { isClass, meanNetwork, type Model, parseClass } from "../model/network-class.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
 import { readableJson } from "../model/text.ts";
@@ -49,11 +50,11 @@ const CONVERT_OPTIONS = v.strictObject({
   domain: unchecked<DomainLike>(),
 });
 
-/** A network as the content of a file with the given extension. Refuses float32 if that spoils the network. */
-export async function convert(given: Network, format: ExportFormat, options: ConvertOptions = {}): Promise<Conversion> {
+/** A network, or a class's mean, as the content of a file with the given extension. Refuses float32 if that spoils the network. */
+export async function convert(given: Model, format: ExportFormat, options: ConvertOptions = {}): Promise<Conversion> {
   conform(v.picklist(EXPORT_FORMATS), format, "Bad format");
   const { float32, name, domain: givenDomain } = conform(CONVERT_OPTIONS, options, "Bad option");
-  const { sharedWeights: _, ...network } = parseNetwork(given);
+  const { sharedWeights: _, ...network } = isClass(given) ? meanNetwork(parseClass(given)) : parseNetwork(given);
   const { domain: fitted, inputs } = network.fittedTo ?? {};
   const domain =
     givenDomain === undefined ? fitted : await rangesOfInputs(givenDomain, userInputCount(network), inputs);

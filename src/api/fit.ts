@@ -123,12 +123,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const workload = { problem, recipe, seed, metric: "nrmse" } as const;
   const { data: samples, summary } = trainingSet(workload, noise);
   const start = from ?? initialNetwork(architecture, summary, recipe, seed);
-  const weighted = weightedFor(
-    "nrmse",
-    samples,
-    problem.encoding,
-    (start.scaling ?? noScaling(start)).outputScale,
-  ).data;
+  const weighted = weightedFor("nrmse", samples, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
   const criterion = criterionOf(problem, "nrmse", tolerance);
@@ -139,7 +134,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
   const measures = measure({ ...trained, network }, samples, evidence.workload, () =>
-    withGeometry ? (geometry = geometryOf(network, data)).hessian : undefined,
+    withGeometry ? (geometry = geometryOf(network, data)) : undefined,
   );
   if (measures.failed || !confirmation) {
     throw new DivergenceError(

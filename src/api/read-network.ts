@@ -4,6 +4,7 @@ import { isSafetensors, readSafetensors } from "../formats/read/safetensors.ts";
 import { InputError } from "../model/errors.ts";
 import { checkFileSize } from "../model/limits.ts";
 import { flatten, type Network, withParameters } from "../model/network.ts";
+import { isClass, meanNetwork, type Model, parseClass } from "../model/network-class.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { callback, conform, fromJson } from "../model/schema.ts";
 
@@ -23,15 +24,21 @@ const OPTIONS = v.strictObject({
 });
 
 /** A network file, or a command's JSON output that holds a network. */
-function readJson(text: string, source: string): Network {
+function readJson(text: string, source: string): Model {
   const json = fromJson(text, source) as { format?: unknown; network?: unknown } | null;
   if (json?.format === "sloppynet/study")
     throw new InputError(`${source} is a whole study. Use the best.json beside it.`);
-  return parseNetwork(json?.network ?? json, source);
+  return isClass(json) ? parseClass(json, source) : parseNetwork(json?.network ?? json, source);
 }
 
-/** Reads a network from sloppynet's JSON, ONNX or safetensors. The content tells which. */
+/** Reads a network from sloppynet's JSON, ONNX or safetensors. The content tells which. A class gives its mean. */
 export async function readNetwork(bytes: Uint8Array, options: ReadNetworkOptions = {}): Promise<Network> {
+  const model = await readModel(bytes, options);
+  return isClass(model) ? meanNetwork(model) : model;
+}
+
+/** As `readNetwork`, but a class keeps its members. */
+export async function readModel(bytes: Uint8Array, options: ReadNetworkOptions = {}): Promise<Model> {
   const { source, activations, externalData } = conform(OPTIONS, options, "Bad option");
   if (!(bytes instanceof Uint8Array)) throw new InputError("readNetwork takes a file's bytes, as a Uint8Array.");
   checkFileSize(bytes.length, source);

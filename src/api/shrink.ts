@@ -11,15 +11,17 @@ import {
 import { checkFittable, judgedNrmse } from "../fit/error.ts";
 import { Evidence } from "../fit/evidence.ts";
 import { STANDARD_RECIPE } from "../fit/recipe.ts";
-import { TABLES } from "../fit/tuning.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import type { Network } from "../model/network.ts";
+import { type Network, withoutClaims } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
 import { EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { shrinkNetwork, type ShrunkNetwork } from "../shrink/shrink-network.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { prepareProblem } from "../study/prepare.ts";
+import type { Study } from "../study/result.ts";
+import { runStudy } from "../study/study.ts";
 import { type Problem, TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
@@ -34,6 +36,8 @@ export interface ShrinkOptions extends TargetOptions, ToleranceOptions, EffortOp
 export interface ShrinkResult extends ShrunkNetwork {
   readonly target: TargetSummary;
   readonly tolerance: number;
+  /** The given network's, measured as the result's `nrmse` is. */
+  readonly givenNrmse: number;
 }
 
 const SHRINK_OPTIONS = v.strictObject({
@@ -45,14 +49,32 @@ const SHRINK_OPTIONS = v.strictObject({
   snapshots: v.optional(v.boolean()),
 });
 
-/** For a table, a little over the network's own error. */
-function defaultTolerance(network: Network, problem: Problem): number {
-  if (problem.holdout) return DEFAULT_TOLERANCE;
-  const estimated = estimate(network, problem, "nrmse");
-  return Math.max(
-    DEFAULT_TOLERANCE,
-    TABLES.classMargin * (estimated < Infinity ? estimated : judgedNrmse(network, problem)),
+/** A network whose estimate is over this many times its error on a table may have memorised the rows. */
+const MAY_MEMORISE = 1.05;
+
+/** What fresh networks with the same activations reach on the table. */
+async function referenceStudy(network: Network, problem: Problem, options: ShrinkOptions): Promise<Study | null> {
+  if (problem.holdout || metricOf(options) !== "nrmse") return null;
+  if (estimate(network, problem, "nrmse") <= MAY_MEMORISE * judgedNrmse(network, problem)) return null;
+  const own = new Set(network.layers.slice(0, -1).map(({ activation }) => activation));
+  const { workers, workerFactory, signal, onProgress, seed } = options;
+  const settings = { workers, workerFactory, signal, onProgress, seed, shrink: false, grow: true };
+  return runStudy(
+    prepareProblem(problem, { ...settings, ...(own.size > 0 && { activations: [...own] }) }),
+    [],
+    settings,
   );
+}
+
+/**
+ * For a table, a cautious figure for the network's error on new rows. As far as it fits these rows better than the noise
+ * allows, it fits new ones worse (Mallows 1973). Fresh networks only bound the noise, so half of that is counted.
+ */
+function defaultTolerance(network: Network, problem: Problem, reference: Study | null): number {
+  if (problem.holdout) return DEFAULT_TOLERANCE;
+  const [own, noise] = [judgedNrmse(network, problem), reference?.tolerance ?? Infinity];
+  const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
+  return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse")));
 }
 
 /** Searches for a smaller network within a tolerance of the target. It never returns one that is worse on both counts. */
@@ -62,8 +84,10 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   const start = checkNetwork(network);
   const problem = await toProblem(target, given, start, { encoding: start.encoding, relative: metric === "relative" });
   checkFittable(problem);
-  checkLoss(judgedNrmse(start, problem));
-  const tolerance = givenTolerance(given) ?? defaultTolerance(start, problem);
+  const givenNrmse = checkLoss(judgedNrmse(start, problem));
+  const reference = await referenceStudy(start, problem, given);
+  const others = reference ? [reference.best ?? [], reference.classes[0].top.slice(0, 2)].flat() : [];
+  const tolerance = givenTolerance(given) ?? defaultTolerance(start, problem, reference);
   const goal = {
     criterion: criterionOf(problem, metric, tolerance),
     dense: given.dense ?? false,
@@ -73,7 +97,12 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed, metric };
   const shrunk = await withPool(SHRINK_TASKS, workload, given, (pool) => {
     const evidence = new Evidence(workload, samplerOf(problem.formula, target), pool);
-    return shrinkNetwork({ pool, evidence, goal, effort: given.effort ?? 1, onProgress: given.onProgress }, start);
+    return shrinkNetwork(
+      { pool, evidence, goal, effort: given.effort ?? 1, onProgress: given.onProgress },
+      start,
+      others.map((fit) => withoutClaims(fit.network)),
+      !problem.holdout && givenTolerance(given) === undefined,
+    );
   });
-  return { ...shrunk, target: summariseTarget(problem), tolerance };
+  return { ...shrunk, target: summariseTarget(problem), tolerance, givenNrmse };
 }

@@ -1,8 +1,13 @@
 import * as v from "valibot";
-import { type Matrix, toRows } from "../model/matrix.ts";
+import { decoded } from "../engine/encode.ts";
+import { outputsOf } from "../engine/passes.ts";
+import { halfWidths, meanAndSpread } from "../fit/band.ts";
+import { InputError } from "../model/errors.ts";
+import { firstNonFinite, type Matrix, toRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
-import { checkNetwork } from "../model/parse-network.ts";
-import { conform } from "../model/schema.ts";
+import { isClass, type Model, parseClass } from "../model/network-class.ts";
+import { parseNetwork } from "../model/parse-network.ts";
+import { conform, positive, unchecked } from "../model/schema.ts";
 import type { Range } from "../model/statistics.ts";
 import { counted, quoted } from "../model/text.ts";
 import { genericNames } from "../target/problem.ts";
@@ -11,7 +16,7 @@ import type { TableOptions } from "../target/table/read.ts";
 import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
 import { READING, type Table } from "../target/table/table.ts";
 import type { CsvRow } from "../target/table/write.ts";
-import { checkedEncoded, predict } from "./primitives.ts";
+import { checkedEncoded } from "./primitives.ts";
 
 /** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
 export async function readTable(content: Uint8Array | string, given: TableOptions = {}): Promise<Table> {
@@ -34,6 +39,9 @@ export interface Prediction {
   readonly outputNames: readonly string[];
   /** A row for each of the table's, of nulls where an input is missing. */
   readonly outputs: (number | null)[][];
+  /** With `band`: the ends of the interval in which a new observation should fall, laid out as `outputs`. */
+  readonly lower?: (number | null)[][];
+  readonly upper?: (number | null)[][];
   readonly notes: readonly string[];
 }
 
@@ -55,32 +63,69 @@ function placesOf({ emptyRows }: Table, count: number, keptRows: ArrayLike<numbe
   });
 }
 
+const PREDICT_OPTIONS = v.object({
+  inputs: unchecked<ColumnChoice>(),
+  band: v.optional(v.pipe(positive, v.ltValue(1, "must be a fraction under 1, such as 0.95"))),
+});
+
+/** The lower and upper ends. A logarithm of negative values turns them round. */
+function bandAround(mean: Matrix, half: Float64Array, { encoding }: Network): Matrix[] {
+  const [a, b] = [-1, 1].map((side) =>
+    decoded(encoding?.outputs, { ...mean, data: mean.data.map((value, i) => value + side * half[i]) }),
+  );
+  return [Math.min, Math.max].map((pick) => ({ ...mean, data: a.data.map((value, i) => pick(value, b.data[i])) }));
+}
+
 /** Predicts for each row of a table. Columns are matched by the names saved with the network, unless chosen. */
 export function predictTable(
-  network: Network,
+  model: Model,
   table: Table,
-  options: { readonly inputs?: ColumnChoice } = {},
+  options: { readonly inputs?: ColumnChoice; readonly band?: number } = {},
 ): Prediction {
-  const checked = checkNetwork(network);
+  const { inputs: chosen, band } = conform(PREDICT_OPTIONS, options, "Bad option");
+  const whole = isClass(model) ? parseClass(model) : parseNetwork(model);
+  const members = isClass(whole) ? whole.members : [whole];
+  const [first] = members;
+  const calibration = whole.accuracy?.calibration;
+  if (band && !calibration) {
+    throw new InputError(
+      "This network has no held-out errors to make a band from. Use class.json, best.json or smallest.json from a study of a table, or of a formula with --noise.",
+    );
+  }
   const { x, inputs, notes, keptRows, rowCount } = selectInputs(table, {
-    ...options,
-    expected: expectedColumns(checked),
+    inputs: chosen,
+    expected: expectedColumns(first),
   });
   const places = placesOf(table, x.rows, keptRows);
-  checkedEncoded(
-    checked.encoding?.inputs,
+  const points = checkedEncoded(
+    first.encoding?.inputs,
     x,
     (row, column) => `${table.source}, data row ${places[row] + 1}, column ${quoted(inputs[column])}`,
   );
-  const predicted = predict(checked, x);
-  const outputNames = checked.fittedTo?.outputs ?? genericNames("y", predicted.columns);
-  const rows = toRows(predicted);
-  let outputs: (number | null)[][] = rows;
-  if (keptRows || table.emptyRows.length > 0) {
-    outputs = Array.from({ length: rowCount + table.emptyRows.length }, () => outputNames.map(() => null));
-    rows.forEach((values, k) => (outputs[places[k]] = values));
-  }
-  const outside = checked.fittedTo ? rowsOutside(x, checked.fittedTo.domain) : 0;
+  const laidOut = (values: Matrix): (number | null)[][] => {
+    const bad = firstNonFinite(values.data);
+    if (bad >= 0)
+      throw new InputError(
+        `${table.source}, data row ${places[Math.floor(bad / values.columns)] + 1}: the result overflows. Check the inputs' units.`,
+      );
+    const rows = toRows(values);
+    if (!keptRows && table.emptyRows.length === 0) return rows;
+    const all = Array.from({ length: rowCount + table.emptyRows.length }, () => rows[0].map((): number | null => null));
+    rows.forEach((row, k) => (all[places[k]] = row));
+    return all;
+  };
+  const { mean, spread } = meanAndSpread(members.map((member) => outputsOf(member, points)));
+  const outputs = laidOut(decoded(first.encoding?.outputs, mean));
+  const [lower, upper] = band
+    ? bandAround(mean, halfWidths(calibration!, band, points, spread), first).map(laidOut)
+    : [];
+  const outside = first.fittedTo ? rowsOutside(x, first.fittedTo.domain) : 0;
   const warning = `${counted(outside, "row lies", "rows lie")} outside the range that the network was fitted on, where it cannot be trusted.`;
-  return { inputs, outputNames, outputs, notes: outside > 0 ? [...notes, warning] : notes };
+  return {
+    inputs,
+    outputNames: first.fittedTo?.outputs ?? genericNames("y", mean.columns),
+    outputs,
+    ...(band && { lower, upper }),
+    notes: outside > 0 ? [...notes, warning] : notes,
+  };
 }

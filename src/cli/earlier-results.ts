@@ -46,7 +46,15 @@ async function scan(path: string, columns: readonly string[]): Promise<Map<strin
   const found = new Map<string, unknown>();
   const table = createHash("sha256").update([...csvPieces(columns, [])].join(""));
   const rows: CsvRow[] = [];
-  const paths = ["$.format", "$.settings", "$.growth.rounds", "$.fits.*", "$.best.network", "$.smallest.network"];
+  const paths = [
+    "$.format",
+    "$.settings",
+    "$.growth.rounds",
+    "$.fits.*",
+    "$.best.network",
+    "$.smallest.network",
+    "$.ensemble",
+  ];
   const parser = new JSONParser({ paths, keepStack: false });
   parser.onValue = ({ value, key, stack }) => {
     const part = String(stack[1]?.key ?? key);
@@ -76,6 +84,7 @@ export async function earlierResults(folder: string): Promise<EarlierResults | n
     "fits.csv": isFile(at("fits.csv")) && (await digestOf(at("fits.csv"))) === study.get("fits"),
     "best.json": holds("best.json", "best"),
     "smallest.json": holds("smallest.json", "smallest"),
+    "class.json": holds("class.json", "ensemble"),
     "report.html": isStudyPage(textOf("report.html")),
   };
   return {

@@ -31,7 +31,9 @@ export function targetFlags(command: Command): Command {
     .optionsGroup("Target:")
     .option("--domain <ranges>", "a formula's range for each input, as in --domain=-pi:pi or --domain=0:1,0:5")
     .option("--samples <n>", "points to sample a formula at (default: 256 per input)", number);
-  return tableFlags(command).option("--outputs <columns>", "a table's output columns (default: the last)");
+  return tableFlags(command)
+    .option("--outputs <columns>", "a table's output columns (default: the last)")
+    .option("--weights <column>", "a table's column of row weights");
 }
 
 export function recipeFlags(command: Command): Command {

@@ -5,14 +5,16 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import {
   InputError,
+  type Model,
   type Network,
-  readNetwork,
+  readModel,
   readTable,
   type Table,
   type TableOptions,
   type Target,
 } from "../index.ts";
 import { checkFileSize } from "../model/limits.ts";
+import { isClass, meanNetwork } from "../model/network-class.ts";
 import { quoted } from "../model/text.ts";
 import { STANDARD_INPUT } from "../target/problem.ts";
 import { describeFileError } from "./file-error.ts";
@@ -93,8 +95,13 @@ function filesBeside(model: string): (location: string) => Uint8Array | undefine
   };
 }
 
-export async function loadNetwork(path: string, { activations }: NetworkFlags): Promise<Network> {
+export async function loadModel(path: string, { activations }: NetworkFlags): Promise<Model> {
   const best = join(path, "best.json");
   if (existsSync(best)) throw new InputError(`${path} is a study's folder. Use ${best}.`);
-  return readNetwork(await readBytes(path), { source: nameOf(path), activations, externalData: filesBeside(path) });
+  return readModel(await readBytes(path), { source: nameOf(path), activations, externalData: filesBeside(path) });
+}
+
+export async function loadNetwork(path: string, flags: NetworkFlags): Promise<Network> {
+  const model = await loadModel(path, flags);
+  return isClass(model) ? meanNetwork(model) : model;
 }

@@ -13,7 +13,7 @@ import { lockFolder } from "./lock.ts";
 import { type Content, type Destination, removeDrafts, reserveAll, saveFiles, stampOf } from "./save.ts";
 
 /** study.json is saved first, since the others are known as a study's own by agreeing with it. */
-const RESULT_FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "report.html"] as const;
+const RESULT_FILES = ["study.json", "fits.csv", "best.json", "smallest.json", "class.json", "report.html"] as const;
 type ResultFile = (typeof RESULT_FILES)[number];
 
 export interface FolderFlags {
@@ -42,8 +42,12 @@ function checkWidens(folder: string, earlier: EarlierResults, start: StudyStart)
 /** Locks a folder and reserves a study's files in it. `start` is the study that may carry on from its journal. */
 export async function takeFolder(path: string, flags: FolderFlags, start?: StudyStart): Promise<StudyFolder> {
   const at = (name: string): string => path && join(path, name);
+  const mayHaveClass = !start || start.target.kind === "table" || start.settings.noise[0] > 0;
   const names = RESULT_FILES.filter(
-    (name) => (name !== "report.html" || flags.report) && (name !== "smallest.json" || flags.shrink !== false),
+    (name) =>
+      (name !== "report.html" || flags.report) &&
+      (name !== "smallest.json" || flags.shrink !== false) &&
+      (name !== "class.json" || mayHaveClass),
   );
   const carriesOn = start !== undefined && existsSync(journalPath(path));
   reserveAll(names.map(at), flags.force || carriesOn);
@@ -72,6 +76,7 @@ export async function saveStudy(result: Study, folder: StudyFolder): Promise<{ s
     "fits.csv": () => csvPieces(...fitsTable(result.fits)),
     "best.json": () => result.best && readableJson(result.best.network),
     "smallest.json": () => result.smallest && readableJson(result.smallest.network),
+    "class.json": () => (result.ensemble ? readableJson(result.ensemble) : null),
     "report.html": () => report(result),
   };
   const files: [Destination, Content][] = [];

@@ -3,7 +3,7 @@
 import { metricOf } from "../fit/criterion.ts";
 import type { Progress, Study, StudyFit } from "../index.ts";
 import { errorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
-import { classSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
+import { classSentences, ensembleSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
 import { newFolder, type OutputFlags, probe } from "./save.ts";
 import { type FolderFlags, saveStudy, type StudyFolder, takeFolder } from "./study-folder.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "./terminal.ts";
@@ -40,6 +40,7 @@ function summary(result: Study): string {
     "",
     ...winnerSentences(result),
     ...smallest,
+    ...ensembleSentences(result),
   ].join("\n");
 }
 

@@ -5,11 +5,14 @@ import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Bound, proveGap } from "../bound/prove.ts";
 import { type Peak, searchPeaks } from "../bound/search.ts";
 import { predictions } from "../engine/encode.ts";
+import { outputsOf } from "../engine/passes.ts";
 import { finish } from "../engine/training.ts";
 import { type Network, parameterCount } from "../model/network.ts";
+import { withNoise } from "../target/noise.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
+import { residualsOf } from "./band.ts";
 import type { Criterion } from "./criterion.ts";
-import { crossValidateNetwork } from "./cross-validate.ts";
+import { crossValidateNetwork, Folded } from "./cross-validate.ts";
 import { judgedNrmse, judgedSamples, largestError, type Metric, rowGaps, truthOf } from "./error.ts";
 import { usable } from "./label.ts";
 import { trainingSet, type Workload } from "./workload.ts";
@@ -28,6 +31,8 @@ export interface Confirmation {
   /** On the error of the criterion's metric; for an NRMSE, on the absolute error. */
   readonly bound: Bound | null;
   readonly crossValidated: number | null;
+  /** The sizes of its errors on observations that it never saw, if there are any: see `residualsOf`. */
+  readonly residuals?: number[][];
   /** The largest that were found. */
   readonly maxError: number;
   readonly relativeError?: number;
@@ -120,19 +125,35 @@ async function confirmOnDomain(
   };
 }
 
+/** Against fresh noise, on points that were not trained on. */
+export function noisyResiduals(network: Network, { problem, seed }: Workload, noise: number): number[][] {
+  const { x, y } = withNoise(problem.holdout!, noise, seed + 1);
+  return residualsOf(outputsOf(network, x), y);
+}
+
+export function foldedTable(workload: Workload, noise: number): Folded {
+  return new Folded(trainingSet(workload, noise).data, workload.problem.encoding, workload.seed);
+}
+
 /** `sampler` is null if the target cannot be evaluated, and the samples must then do. */
 export async function confirm(workload: Workload, sampler: Sampler | null, claim: Claim): Promise<Confirmation> {
   const { problem, seed } = workload;
   const { network, criterion, noise, brief } = claim;
-  if (criterion.validation === "dense points")
-    return { ...(await confirmOnDomain(problem, sampler, claim)), crossValidated: null };
-  const crossValidated = brief
-    ? null
-    : crossValidateNetwork(network, trainingSet(workload, noise).data, seed, problem.encoding);
+  if (criterion.validation === "dense points") {
+    const residuals = noise > 0 && !brief && { residuals: noisyResiduals(network, workload, noise) };
+    return { ...(await confirmOnDomain(problem, sampler, claim)), crossValidated: null, ...residuals };
+  }
+  const table = brief ? null : foldedTable(workload, noise);
+  const heldOut = table && crossValidateNetwork(network, table, seed);
+  const crossValidated = heldOut && heldOut.nrmse;
   return {
-    holds: brief || criterion.validation === "rows" || (crossValidated ?? Infinity) <= criterion.heldOutLimit,
+    holds:
+      brief ||
+      criterion.validation === "rows" ||
+      (crossValidated ?? Infinity) <= (criterion.heldOutLimit ?? criterion.tolerance),
     bound: null,
     crossValidated,
+    ...(heldOut && { residuals: residualsOf(heldOut.predictions, table.observed) }),
     maxError: largestError(network, problem, "largest"),
     ...(criterion.metric === "relative" && { relativeError: largestError(network, problem, "relative") }),
     counterexamples: [],

@@ -2,7 +2,6 @@
 // for every fit and move. `confirm`, in confirm.ts, is dear, and is for the few networks that may be handed back.
 
 import * as v from "valibot";
-import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import type { Network } from "../model/network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
@@ -10,6 +9,7 @@ import { positive } from "../model/schema.ts";
 import { flagOf } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
 import { judgedNrmse, largestError, type Metric } from "./error.ts";
+import { tableEstimate } from "./estimate.ts";
 
 /** On points that were not trained on; by refits on folds of a table; or on a table's rows as they are. */
 export type Validation = "dense points" | "folds" | "rows";
@@ -18,8 +18,8 @@ export interface Criterion {
   readonly metric: Metric;
   readonly tolerance: number;
   readonly validation: Validation;
-  /** For folds: the cross-validated NRMSE to stay within. */
-  readonly heldOutLimit: number;
+  /** For folds: the cross-validated NRMSE to stay within, if that is not the tolerance. */
+  readonly heldOutLimit?: number;
 }
 
 export interface ToleranceOptions {
@@ -44,6 +44,8 @@ export function metricOf(options: ToleranceOptions): Metric {
   const given = (Object.keys(TOLERANCE_NAMES) as Metric[]).filter((metric) => options[TOLERANCE_NAMES[metric]]);
   const flags = given.map((metric) => flagOf(TOLERANCE_NAMES[metric]));
   if (given.length > 1) throw new InputError(`Give ${flags[0]} or ${flags[1]}, not both.`);
+  if ("weights" in options && options.weights !== undefined && given[0] && given[0] !== "nrmse")
+    throw new InputError(`--weights has no bearing on a largest error. Leave out it or ${flags[0]}.`);
   return given[0] ?? "nrmse";
 }
 
@@ -57,13 +59,7 @@ export function validationOf(problem: Problem, metric: Metric): Validation {
 }
 
 export function criterionOf(problem: Problem, metric: Metric, tolerance: number): Criterion {
-  return { metric, tolerance, validation: validationOf(problem, metric), heldOutLimit: tolerance };
-}
-
-/** The error to expect on new rows, by generalised cross-validation; infinite with too few rows to say. */
-export function tableEstimate(nrmse: number, parameters: number, data: Dataset): number {
-  const values = data.y.data.length;
-  return parameters > values / 2 ? Infinity : nrmse / (1 - parameters / values);
+  return { metric, tolerance, validation: validationOf(problem, metric) };
 }
 
 /** The class error. Against a table, `parameters` are counted: by default those that are not 0. */
@@ -75,5 +71,5 @@ export function estimate(
 ): number {
   if (metric !== "nrmse") return largestError(network, problem, metric);
   const nrmse = known.nrmse ?? judgedNrmse(network, problem);
-  return problem.holdout ? nrmse : tableEstimate(nrmse, known.parameters ?? nonzeroCount(network), problem.data);
+  return problem.holdout ? nrmse : tableEstimate(nrmse, known.parameters ?? nonzeroCount(network), problem);
 }

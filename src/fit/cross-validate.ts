@@ -2,60 +2,117 @@ import { decoded } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
 import { finish } from "../engine/training.ts";
-import { type Dataset, pickSamples } from "../model/dataset.ts";
+import { type Dataset, pickSamples, withWeights } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
-import { pickRows } from "../model/matrix.ts";
+import { type Matrix, pickRows, rowOf } from "../model/matrix.ts";
 import { flatten, type Network, withParameters } from "../model/network.ts";
-import { normalisedDistance, truthOf } from "./error.ts";
+import { sum, weightedMoments } from "../model/statistics.ts";
+import { truthOf } from "./error.ts";
+import { type Folds, foldsOf } from "./folds.ts";
 import { STANDARD_RECIPE } from "./recipe.ts";
-import { train, type TrainingPlan } from "./train.ts";
+import { stepCost, train, type TrainingPlan } from "./train.ts";
 import { TABLES } from "./tuning.ts";
 
-const FOLDS = 5;
-/** More rows than this would cost time and hardly change the figure. */
-const MOST_ROWS = 20_000;
-const SPARSE_STARTS = 6;
+/** What was predicted for each row while it was held out. */
+export interface HeldOut {
+  readonly nrmse: number;
+  /** Encoded, in the order of the folds' rows. */
+  readonly predictions: Matrix;
+  /** For each unit of the folds. They add up to the square of the NRMSE. */
+  readonly losses: Float64Array;
+}
 
-/**
- * The NRMSE on rows that were held out, over five refits. For each, `starts` are all trained on the other rows,
- * and the one that fits those best predicts. The folds depend on the plan's seed alone. Null if a refit diverges.
- */
-export function crossValidate(
-  starts: readonly Network[],
-  data: Dataset,
-  plan: TrainingPlan,
-  encoding: Encoding | undefined,
-): number | null {
-  const truth = truthOf(data, encoding);
-  const order = new Random("folds", plan.seed).permutation(data.x.rows).subarray(0, MOST_ROWS);
-  const folds = Math.min(FOLDS, data.x.rows);
-  let squares = 0;
-  for (let fold = 0; fold < folds; fold++) {
-    const held = order.filter((_, place) => place % folds === fold);
-    const kept = pickSamples(
-      data,
-      order.filter((_, place) => place % folds !== fold),
-    );
-    const refits = starts.map((start) => finish(train(start, kept, plan)));
-    const { network } = refits.reduce((best, refit) => (refit.loss < best.loss ? refit : best));
-    const error = normalisedDistance(
-      decoded(encoding?.outputs, outputsOf(network, pickRows(data.x, held))),
-      pickRows(truth.y, held),
-      truth.deviations,
-    );
-    squares += error * error * held.length;
+/** A table with its folds. */
+export class Folded {
+  readonly data: Dataset;
+  readonly folds: Folds;
+  private readonly encoding: Encoding | undefined;
+
+  constructor(data: Dataset, encoding: Encoding | undefined, seed: number) {
+    this.data = data;
+    this.encoding = encoding;
+    this.folds = foldsOf(data, encoding, seed);
   }
-  return Number.isFinite(squares) ? Math.sqrt(squares / order.length) : null;
+
+  /** The encoded outputs that held-out predictions stand against. */
+  get observed(): Matrix {
+    return pickRows(this.data.y, this.folds.rows);
+  }
+
+  score(predictions: Matrix): HeldOut {
+    const { rows, unitOf, units } = this.folds;
+    const { y, deviations } = truthOf(this.data, this.encoding);
+    const { data: got, columns } = decoded(this.encoding?.outputs, predictions);
+    const losses = new Float64Array(units);
+    let total = 0;
+    rows.forEach((row, place) => {
+      const weight = this.data.weights?.data[row] ?? 1;
+      total += weight * columns;
+      for (let k = 0; k < columns; k++) {
+        const gap = (got[place * columns + k] - y.data[row * columns + k]) / deviations[k];
+        losses[unitOf[place]] += weight * gap * gap;
+      }
+    });
+    return { nrmse: Math.sqrt(sum(losses) / total), predictions, losses: losses.map((loss) => loss / total) };
+  }
+
+  /** `method` learns from the rows that are kept, and predicts the others. */
+  holdOut(method: (kept: Dataset, x: Matrix) => Matrix): HeldOut {
+    const { rows, foldOf, count } = this.folds;
+    const predictions = this.observed;
+    for (let fold = 0; fold < count; fold++) {
+      const places = rows.map((_, place) => place).filter((place) => foldOf[place] === fold);
+      const kept = pickSamples(
+        this.data,
+        rows.filter((_, place) => foldOf[place] !== fold),
+      );
+      const held = pickRows(
+        this.data.x,
+        places.map((place) => rows[place]),
+      );
+      const outputs = method(kept.weights ? withWeights(kept, kept.weights.data) : kept, held);
+      places.forEach((place, k) => predictions.data.set(rowOf(outputs, k), place * predictions.columns));
+    }
+    return this.score(predictions);
+  }
+
+  /** Predicting the other rows' mean. */
+  baseline(): HeldOut {
+    return this.holdOut(({ y, weights }, { rows }) => {
+      const means = weightedMoments(y, weights).map(({ mean }) => mean);
+      return { rows, columns: y.columns, data: new Float64Array(rows * y.columns).map((_, i) => means[i % y.columns]) };
+    });
+  }
+}
+
+export type Refits = HeldOut & { readonly networks: readonly Network[] };
+
+/** In each fold `starts` are all trained, and the one that fits the kept rows best predicts. Null if a refit diverges. */
+export function crossValidate(starts: readonly Network[], table: Folded, plan: TrainingPlan): Refits | null {
+  const networks: Network[] = [];
+  const heldOut = table.holdOut((kept, x) => {
+    const refits = starts.map((start) => finish(train(start, kept, plan)));
+    networks.push(refits.reduce((best, refit) => (refit.loss < best.loss ? refit : best)).network);
+    return outputsOf(networks.at(-1)!, x);
+  });
+  return Number.isFinite(heldOut.nrmse) ? { ...heldOut, networks } : null;
+}
+
+/** Whether a refit that starts from the fit itself has nothing to memorise. */
+export function isAmple(parameters: number, { data }: Folded): boolean {
+  return data.y.data.length >= TABLES.valuesPerParameterToReuse * parameters;
+}
+
+/** Small networks miss their best fit most often, and can afford to try again. */
+export function startCount(parameters: number, { data }: Folded, most: number): number {
+  const affordable = TABLES.stepWorkForStarts / stepCost("lm", parameters, data.y.data.length);
+  return Math.max(1, Math.min(most, Math.floor(affordable)));
 }
 
 /** Cross-validates a network's shape and its pattern of zeros. The refits start from random values in that pattern. */
-export function crossValidateNetwork(
-  network: Network,
-  data: Dataset,
-  seed: number,
-  encoding: Encoding | undefined,
-): number | null {
+export function crossValidateNetwork(network: Network, table: Folded, seed: number): HeldOut | null {
   const parameters = flatten(network);
+  const free = parameters.filter((value) => value !== 0).length;
   const random = new Random("refits", seed);
   // Each keeps its sign, without which a sparse network seldom finds any fit, but forgets its size.
   const afresh = (): Network =>
@@ -63,18 +120,11 @@ export function crossValidateNetwork(
       network,
       parameters.map((value) => Math.sign(value) * random.uniform(0.2, 2)),
     );
-  const ample =
-    data.y.data.length >= TABLES.valuesPerParameterToReuse * parameters.filter((value) => value !== 0).length;
-  const starts = ample ? [network] : Array.from({ length: parameters.length > 200 ? 1 : SPARSE_STARTS }, afresh);
-  return crossValidate(
-    starts,
-    data,
-    {
-      ...STANDARD_RECIPE,
-      seed,
-      keepZeros: parameters.includes(0),
-      ...(parameters.length > 600 && { optimizer: "lbfgs" }),
-    },
-    encoding,
-  );
+  const length = startCount(free, table, TABLES.sparseStarts);
+  return crossValidate(isAmple(free, table) ? [network] : Array.from({ length }, afresh), table, {
+    ...STANDARD_RECIPE,
+    seed,
+    keepZeros: free < parameters.length,
+    ...(parameters.length > 600 && { optimizer: "lbfgs" }),
+  });
 }

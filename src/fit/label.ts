@@ -3,6 +3,7 @@
 import { withAccuracy } from "../model/accuracy.ts";
 import { type Network, withEncoding } from "../model/network.ts";
 import type { Problem } from "../target/problem.ts";
+import { calibrationOf } from "./band.ts";
 import type { Confirmation } from "./confirm.ts";
 import type { Criterion } from "./criterion.ts";
 import { judgedNrmse, judgedSamples, truthOf } from "./error.ts";
@@ -19,7 +20,12 @@ export function labelled(
   network: Network,
   problem: Problem,
   { metric, tolerance }: Criterion,
-  { maxError, relativeError }: Confirmation,
+  {
+    maxError,
+    relativeError,
+    crossValidated,
+    residuals,
+  }: Pick<Confirmation, "maxError" | "relativeError" | "crossValidated" | "residuals">,
 ): Network {
   const errors = {
     nrmse: judgedNrmse(network, problem),
@@ -32,5 +38,7 @@ export function labelled(
     deviations: truthOf(judgedSamples(problem), problem.encoding).deviations,
     ...(errors[FIELDS[metric]]! <= tolerance && { tolerance: { [FIELDS[metric]]: tolerance } }),
     measuredOn: problem.holdout ? "unseen points" : "training rows",
+    ...(crossValidated !== null && { crossValidated }),
+    ...(residuals && { calibration: calibrationOf(problem.data, residuals) }),
   });
 }

@@ -1,3 +1,4 @@
+import { lossOf } from "../engine/passes.ts";
 import type { StopReason, Trained } from "../engine/training.ts";
 import type { Spectrum } from "../geometry/spectrum.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -5,6 +6,7 @@ import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
 import { estimate } from "./criterion.ts";
 import { judgedNrmse, nrmseOf } from "./error.ts";
+import { effectiveParameters, finalDecay } from "./estimate.ts";
 import type { Workload } from "./workload.ts";
 
 /** What is known of a trained network whatever the tolerance. The nullable figures are null if it diverged. */
@@ -35,12 +37,12 @@ export type History = [number, number][];
 /** A fit that got worse, and ends this much worse than a constant, has blown up, even if its loss is still finite. */
 const BLOWN_UP = 10;
 
-/** `data` is what the network was trained on. `hessianOf` is not called for a fit that failed. */
+/** `data` is what the network was trained on. The spectra are not asked for if the fit failed. */
 export function measure(
   trained: Pick<Trained, "network" | "steps" | "stopReason" | "worsened">,
   data: Dataset,
-  { problem, metric }: Workload,
-  hessianOf: () => Spectrum | undefined,
+  { problem, metric, recipe }: Workload,
+  spectraOf: () => { hessian: Spectrum; gaussNewton: { eigenvalues: Iterable<number> } } | undefined,
 ): Measures {
   const { network, steps } = trained;
   const parameters = parameterCount(network);
@@ -48,8 +50,15 @@ export function measure(
   const nrmse = problem.holdout ? judgedNrmse(network, problem) : trainingNrmse;
   const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
-  const hessian = failed ? undefined : hessianOf();
-  const classError = estimate(network, problem, metric, { parameters, nrmse });
+  const { hessian, gaussNewton } = (!failed && spectraOf()) || {};
+  const counted =
+    gaussNewton && !problem.holdout
+      ? effectiveParameters(
+          gaussNewton.eigenvalues,
+          finalDecay(network, lossOf(network, data), data.y.data.length, recipe),
+        )
+      : parameters;
+  const classError = estimate(network, problem, metric, { parameters: counted, nrmse });
   return {
     parameters,
     flops: flops(network),

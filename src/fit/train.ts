@@ -9,7 +9,7 @@ import { truthOf } from "./error.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Automatic decay is a Gaussian prior of this deviation on each weight, with the noise taken from the error. */
-const PRIOR_DEVIATION = 10;
+export const PRIOR_DEVIATION = 10;
 const STALL_FRACTION = { lm: 1e-3, lbfgs: 1e-5, adam: 0 };
 
 const FEWEST_SUBSAMPLED = 512;

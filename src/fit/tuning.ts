@@ -61,17 +61,48 @@ export const SHRINK = {
   finalists: [0, 1, 2, 4, 7, 11, 17, 26],
 };
 
-/** How a table's fits are judged. Chosen on `npm run bench:tables`. */
+/** How a table's fits are made and judged. Chosen on yacht, concrete and synthetic tables, with `npm run bench:tables`. */
 export const TABLES = {
-  /** The default tolerance, over the best estimate of the error. */
-  classMargin: 1.05,
-  /** Unless the user set the tolerance, the winner's estimate over the best: a smaller size may not cost more. */
-  winnerMargin: 1.015,
-  /** Fits whose cross-validated error is over this many times the best cannot win. Five folds cannot judge more finely. */
-  heldOutMargin: 1.3,
+  /** A table with at most this many numbers in its inputs gets the whole sweep in its first round. */
+  mostForWholeSweep: 1000,
   /** With this many values for each parameter, a refit that starts from the fit itself has nothing to memorise. */
   valuesPerParameterToReuse: 100,
-  /** Shapes that are cross-validated from each end of the class: the lowest indexes and the lowest errors. */
-  candidates: 6,
+  /** Shapes that are cross-validated at once from each end of the class: the lowest indexes and the lowest errors. */
+  candidates: 4,
+  /** The most starts in a fold, for a shape and for a pattern of zeros, and the work that one step of them all may take. */
   freshStarts: 3,
+  sparseStarts: 6,
+  stepWorkForStarts: 2e6,
+  /** The widths of later rounds, for one hidden layer and for two. */
+  ladders: [
+    [8, 16, 32, 64],
+    [8, 16, 24],
+  ],
+  mostParameters: 900,
+  /** A kind of network has clearly lost if its held-out error is this many times the best. */
+  clearLoss: 1.1,
+  /** A wider fit whose Levenberg–Marquardt step would take more work is by L-BFGS, with this many steps. */
+  mostStepWork: 1e7,
+  lbfgsSteps: 600,
+  /**
+   * A class is often so tight that nothing small is in it. Unless the user set the tolerance, the smallest network's
+   * held-out error may be this many times as large, if that loses at most this share of the explained variance.
+   */
+  slackToShrink: { error: 1.1, explained: 0.02 },
+};
+
+/** How a table that is too large for the whole sweep is shrunk. Chosen on yacht and concrete. */
+export const DISTILL = {
+  points: 1200,
+  /** A row's partner is the nearest of this many. */
+  neighbours: 8,
+  /** The fits that are taught at first, and their largest size. */
+  pupils: 4,
+  mostParameters: 450,
+  /** The share of the usual search. */
+  effort: 0.125,
+  /** The share of the room under the limit that is tried first; then if the folds reject the network, or none is found. */
+  shares: { first: 0.62, rejected: 0.48, missed: 0.95 },
+  firstSteps: 300,
+  refitSteps: 20,
 };

@@ -4,6 +4,7 @@ import { decoded } from "../engine/encode.ts";
 import { type Dataset, withWeights } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
 import { largestMagnitude, norm } from "../model/statistics.ts";
+import type { Problem } from "../target/problem.ts";
 import { type Metric, truthOf } from "./error.ts";
 
 /** The share of an NRMSE fit's weight that is spread evenly over its samples, so that none is left to run wild. */
@@ -46,17 +47,19 @@ export interface Weighted {
 export function weightedFor(
   metric: Metric,
   samples: Dataset,
-  encoding: Encoding | undefined,
+  { encoding, holdout }: Pick<Problem, "encoding" | "holdout">,
   scales: readonly number[],
 ): Weighted {
   const { x, y, weights } = samples;
   if (metric === "nrmse") {
-    const data = weights
-      ? withWeights(
-          samples,
-          weights.data.map((weight) => weight + EVEN_SHARE),
-        )
-      : samples;
+    // A table's weights are the user's own.
+    const data =
+      weights && holdout
+        ? withWeights(
+            samples,
+            weights.data.map((weight) => weight + EVEN_SHARE),
+          )
+        : samples;
     return { data, unit: errorPerUnit(samples, encoding, metric, scales) };
   }
   const values = sensitivities(samples, encoding, metric, scales);

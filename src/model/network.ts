@@ -33,6 +33,22 @@ export interface FittedTo {
 export const SAMPLE_KINDS = ["training rows", "unseen points"] as const;
 export type SampleKind = (typeof SAMPLE_KINDS)[number];
 
+/** What a prediction band is made from. All of it is in encoded units, and none of it is a row of the data. */
+export interface Calibration {
+  /** For each output: the sizes of errors on held-out observations, ascending. */
+  readonly residuals: readonly (readonly number[])[];
+  readonly outputScale: readonly number[];
+  readonly inputMean: readonly number[];
+  readonly inputScale: readonly number[];
+  /** For each input, the stretches that have data. */
+  readonly covered: readonly (readonly Range[])[];
+  /** Takes standardised inputs to uncorrelated ones, and the largest length that a row has there. */
+  readonly whitening: readonly (readonly number[])[];
+  readonly reach: number;
+  /** For a class: the deviation among its members that each output stays under at 95% of the rows. */
+  readonly usualSpread?: readonly number[];
+}
+
 /** How well a network matched its target, so that a copy can be judged without the target at hand. */
 export interface Accuracy {
   readonly nrmse: number;
@@ -44,6 +60,9 @@ export interface Accuracy {
   readonly deviations: readonly number[];
   /** The limit that it was chosen to meet, on one of these errors. */
   readonly tolerance?: { readonly nrmse?: number; readonly maxError?: number; readonly relativeError?: number };
+  /** For a table: the NRMSE of refits on rows that they held out. */
+  readonly crossValidated?: number;
+  readonly calibration?: Calibration;
   /** Files from 0.2.0 lack this and the fingerprint. */
   readonly measuredOn?: SampleKind;
   /** Of the network that was measured. The figures count for no other. */

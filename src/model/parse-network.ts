@@ -30,6 +30,31 @@ export const FITTED_TO = {
   formula: v.optional(v.string()),
 };
 
+const CALIBRATION = v.object({
+  residuals: v.array(v.pipe(v.array(nonNegative), v.nonEmpty(NOT_EMPTY))),
+  outputScale: scales,
+  inputMean: numbers,
+  inputScale: scales,
+  covered: v.array(v.pipe(FITTED_TO.domain, v.nonEmpty(NOT_EMPTY))),
+  whitening: v.array(numbers),
+  reach: nonNegative,
+  usualSpread: v.optional(numbers),
+});
+
+export const ACCURACY = v.object({
+  nrmse: nonNegative,
+  maxError: nonNegative,
+  relativeError: v.optional(nonNegative),
+  deviations: v.array(positive),
+  tolerance: v.optional(
+    v.object({ nrmse: v.optional(positive), maxError: v.optional(positive), relativeError: v.optional(positive) }),
+  ),
+  measuredOn: v.optional(v.picklist(SAMPLE_KINDS)),
+  crossValidated: v.optional(nonNegative),
+  calibration: v.optional(CALIBRATION),
+  fingerprint: v.optional(v.string()),
+});
+
 /** Room for a user's own words. Any other unknown field could change the outputs in a later format, and is refused. */
 const REMARKS = ["name", "description", "comment", "note", "notes", "metadata"] as const;
 
@@ -50,19 +75,7 @@ const NETWORK = v.strictObject({
   ),
   encoding: v.optional(ENCODING),
   fittedTo: v.nullish(v.object(FITTED_TO)),
-  accuracy: v.optional(
-    v.object({
-      nrmse: nonNegative,
-      maxError: nonNegative,
-      relativeError: v.optional(nonNegative),
-      deviations: v.array(positive),
-      tolerance: v.optional(
-        v.object({ nrmse: v.optional(positive), maxError: v.optional(positive), relativeError: v.optional(positive) }),
-      ),
-      measuredOn: v.optional(v.picklist(SAMPLE_KINDS)),
-      fingerprint: v.optional(v.string()),
-    }),
-  ),
+  accuracy: v.optional(ACCURACY),
   sharedWeights: v.optional(v.literal(true)),
   ...v.entriesFromList(REMARKS, v.optional(v.unknown())),
 });
@@ -102,6 +115,13 @@ function checkShapes(network: Network, subject: string): void {
   if (!categorical) expectLength(encoding?.inputs, inputs, "encoding.inputs", "input");
   expectLength(encoding?.outputs, outputs, "encoding.outputs", "output");
   expectLength(network.accuracy?.deviations, outputs, "accuracy.deviations", "output");
+  const { calibration } = network.accuracy ?? {};
+  for (const list of calibration
+    ? [calibration.inputMean, calibration.inputScale, calibration.covered, ...calibration.whitening]
+    : [])
+    expectLength(list, inputs, "a list in accuracy.calibration", perColumn);
+  for (const list of [calibration?.residuals, calibration?.outputScale, calibration?.usualSpread])
+    expectLength(list, outputs, "a list in accuracy.calibration", "output");
   expectLength(fittedTo?.inputs, userInputCount(network), "fittedTo.inputs", "input");
   expectLength(fittedTo?.domain, userInputCount(network), "fittedTo.domain", "input");
   expectLength(fittedTo?.outputs, outputs, "fittedTo.outputs", "output");

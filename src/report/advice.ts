@@ -38,7 +38,14 @@ export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metr
     : `${reached} More units help too little to get there. Try ${resort}.`;
 }
 
-export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, growth }: Study): string {
+export function whyNoWinner({
+  classes: [{ size, top }],
+  settings,
+  target,
+  fits,
+  growth,
+  noBetterThanMean,
+}: Study): string {
   const metric = metricOf(settings);
   if (fits.every((fit) => fit.failed))
     return "Every fit diverged. Lower --learning-rate, or use the default optimizer.";
@@ -46,6 +53,8 @@ export function whyNoWinner({ classes: [{ size, top }], settings, target, fits, 
     const fewest = fits.reduce((least, fit) => Math.min(least, fit.parameters), Infinity);
     return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${Math.ceil((2 * fewest) / target.outputs.length)}. Add rows, or fit one network with \`sloppynet fit\`.`;
   }
+  if (noBetterThanMean)
+    return `No fit predicts held-out rows clearly better than their mean: the closest reaches NRMSE ${showError(top[0].classError)}. Try other --inputs, or more rows.`;
   const closest = { classError: top[0].classError!, nrmse: top[0].nrmse! };
   if (growth?.place) return growthAdvice(growth, target, metric);
   if (size > 0 && target.kind === "table")

@@ -14,9 +14,13 @@ function showEnd(value: number): string {
   return multiple ? `${String(multiple).replace("1", "")}pi` : String(value);
 }
 
-function targetFlags({ kind, inputs, outputs, domain, samples, reading }: TargetSummary): [string, unknown][] {
+function targetFlags({ kind, inputs, outputs, domain, samples, reading, weights }: TargetSummary): [string, unknown][] {
   if (kind === "table")
-    return [...Object.entries(reading ?? {}), ["inputs", listOfNames(inputs)], ["outputs", listOfNames(outputs)]];
+    return [
+      ...Object.entries({ ...reading, ...(weights && { weights }) }),
+      ["inputs", listOfNames(inputs)],
+      ["outputs", listOfNames(outputs)],
+    ];
   const named = inputs.join() !== "x";
   return [
     ["domain", domain.map((range, k) => `${named ? `${inputs[k]}=` : ""}${range.map(showEnd).join(":")}`)],

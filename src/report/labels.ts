@@ -1,11 +1,10 @@
 // Single figures, shapes and targets as they are shown.
 
-import { metricOf } from "../fit/criterion.ts";
+import { metricOf, type ToleranceOptions } from "../fit/criterion.ts";
 import { ROUNDING } from "../fit/error.ts";
 import type { Fit } from "../fit/verdict.ts";
 import { logColumns } from "../model/encoding.ts";
 import { brief, counted, listed, quoted } from "../model/text.ts";
-import type { Study } from "../study/result.ts";
 import type { TargetSummary } from "../target/summary.ts";
 
 export { ROUNDING };
@@ -47,7 +46,7 @@ export function whereMeasured({ kind }: Pick<TargetSummary, "kind">): string {
 }
 
 /** What a study's class error is. */
-export function errorName(settings: Study["settings"]): string {
+export function errorName(settings: ToleranceOptions): string {
   return { nrmse: "NRMSE", largest: "largest error", relative: "relative error" }[metricOf(settings)];
 }
 

@@ -89,7 +89,7 @@ function isSimplySmallest({ best, fits }: Study): string[] {
       `The winner is simply one of the smallest members: none has fewer than its ${counted(fewest, "parameter")}.`,
     ];
   const why =
-    best.crossValidated === undefined ? "has a higher index" : "has a higher index or did not pass cross-validation";
+    best.crossValidated === undefined ? "has a higher index" : "has a higher index or was not cross-validated";
   return [`The winner, with ${best.parameters} parameters, is not the smallest member: one with ${fewest} ${why}.`];
 }
 

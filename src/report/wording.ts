@@ -7,9 +7,9 @@ import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { hasReluLikeUnits } from "../model/balance.ts";
 import { isLinear } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
-import { brief, counted, grouped } from "../model/text.ts";
+import { brief, counted, grouped, listed, quoted } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
-import type { Study } from "../study/result.ts";
+import { type Importance, isGrown, type Study } from "../study/result.ts";
 import { whyNoWinner } from "./advice.ts";
 import { errorName, roundedUp, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
 import type { NetworkResult } from "./sections.ts";
@@ -52,7 +52,7 @@ export function smallestSentences({
 }
 
 function growthSentences({ growth, fits }: Study): string[] {
-  const grown = fits.filter(({ round }) => round !== undefined);
+  const grown = fits.filter(isGrown);
   if (!growth || grown.length === 0) return [];
   const largest = Math.max(...grown.map(({ parameters }) => parameters));
   return [
@@ -88,9 +88,42 @@ export function winnerSentences(study: Study): string[] {
   const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
   return [
     winner,
-    straightLine <= 1.05 * best.crossValidated
+    straightLine <= Math.max(best.crossValidated, study.tolerance)
       ? `${compared}: the line does as well, so no network is needed.`
       : `${compared}.`,
+  ];
+}
+
+/** An input that moves the output by less than this share of its deviation is hardly used. */
+const USED = 0.05;
+
+function importanceSentences(importance: readonly Importance[]): string[] {
+  const ranked = importance.toSorted((a, b) => b.low + b.high - a.low - a.high);
+  const about = (lead: string, test: (one: Importance) => boolean): string[] => {
+    const items = ranked.filter(test).map(({ input, low, high }) => {
+      const ends = new Set([low, high].map((end) => end.toFixed(2)));
+      return `${quoted(input)} (${[...ends].join("–")})`;
+    });
+    return items.length > 0 ? [`${lead} ${listed(items, 12)}.`] : [];
+  };
+  return [
+    ...about("Every member uses", ({ low }) => low >= USED),
+    ...about("Only some members use", ({ low, high }) => low < USED && high >= USED),
+    ...about("No member makes much use of", ({ high }) => high < USED),
+    "In brackets is how far shuffling an input moves their output, as a share of the target's deviation.",
+  ];
+}
+
+export function ensembleSentences({ ensemble, importance, target }: Study): string[] {
+  if (!ensemble?.accuracy) return [];
+  const { crossValidated, nrmse } = ensemble.accuracy;
+  const error =
+    crossValidated === undefined
+      ? `NRMSE ${showError(nrmse)} ${whereMeasured(target)}`
+      : `a cross-validated NRMSE of ${showError(crossValidated)}`;
+  return [
+    `class.json predicts with the mean of ${counted(ensemble.members.length, "network")}, and has ${error}.`,
+    ...(importance ? importanceSentences(importance) : []),
   ];
 }
 

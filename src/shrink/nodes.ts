@@ -106,7 +106,7 @@ export class Nodes {
   weightedFor({ scaling }: Network): Weighted {
     const [of, scales] = [this.samples, scaling!.outputScale];
     if (this.weighted?.of !== of || this.weighted.scales !== String(scales))
-      this.weighted = { ...weightedFor(this.metric, of, this.problem.encoding, scales), of, scales: String(scales) };
+      this.weighted = { ...weightedFor(this.metric, of, this.problem, scales), of, scales: String(scales) };
     return this.weighted;
   }
 

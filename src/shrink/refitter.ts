@@ -6,6 +6,7 @@ import type { Summary } from "../fit/architecture.ts";
 import { peaksOf } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
 import { judgedSamples, truthOf } from "../fit/error.ts";
+import { nrmseFor } from "../fit/estimate.ts";
 import { stepCost } from "../fit/train.ts";
 import { REFIT } from "../fit/tuning.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
@@ -212,7 +213,7 @@ export class Refitter {
   /** The share of the limit that the training error should reach. */
   private aimShare(network: Network): number {
     const { metric, validation } = this.goal.criterion;
-    if (validation === "folds") return Math.max(0.1, 1 - freeCount(network) / this.data.y.data.length);
+    if (validation === "folds") return nrmseFor(this.limit, freeCount(network), this.problem) / this.limit;
     return metric === "nrmse" ? 1 : this.levels ? 0.99 : 0.5;
   }
 

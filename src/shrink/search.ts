@@ -150,7 +150,10 @@ export async function describeShrunk(
     maxError,
     bound,
     crossValidated,
-    withinTolerance: holds && estimate(network, problem, goal.criterion.metric) <= goal.criterion.tolerance,
+    withinTolerance:
+      holds &&
+      (goal.criterion.validation === "folds" ||
+        estimate(network, problem, goal.criterion.metric) <= goal.criterion.tolerance),
     steps: steps.map((step) => (step.network ? { ...step, network: usable(step.network, problem) } : step)),
     ...(parameterCount(network) <= LIMITS.matrixOrder && (await pool.run("geometry", { network, noise: goal.noise }))),
   };

@@ -74,7 +74,7 @@ function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
-export function candidateFor({ evidence, goal }: Search, network: Network, move: ShrinkStep["move"]): Candidate {
+function candidateFor({ evidence, goal }: Search, network: Network, move: ShrinkStep["move"]): Candidate {
   return candidateOf(
     network,
     goal,
@@ -88,18 +88,24 @@ export interface ShrunkNetwork extends Shrunk {
   readonly growth?: Growth;
 }
 
-/** The result is never larger than the given network, if that is within the tolerance. */
-export async function shrinkNetwork(search: Search, start: Network): Promise<ShrunkNetwork> {
+/** The result is never larger than the given network, if that is within the tolerance. `others` are searched below too. */
+export async function shrinkNetwork(
+  search: Search,
+  start: Network,
+  others: readonly Network[],
+  setsTolerance: boolean,
+): Promise<ShrunkNetwork> {
   const { criterion, noise } = search.goal;
   const checked = await search.evidence.examine({ network: start, criterion, noise, brief: true });
   const given = candidateFor(search, start, "start");
   const [first] = given.steps;
-  const isWithin = checked.holds && first.classError <= criterion.tolerance;
+  const isWithin = setsTolerance || (checked.holds && first.classError <= criterion.tolerance);
   const describe = async (chosen: Examined | null): Promise<Shrunk> =>
     describeShrunk(search, chosen ?? { ...(await examine(search, given)), holds: isWithin }, first);
   // A table's estimate falls with the number of parameters, so there a smaller network may be within where this is not.
   if (isWithin || criterion.validation === "folds") {
-    const smaller = await searchSmaller(search, [start], given, isWithin);
+    const isBeyondJudging = first.classError === Number.MAX_VALUE && others.length > 0;
+    const smaller = await searchSmaller(search, isBeyondJudging ? others : [start, ...others], given, isWithin);
     if (smaller || isWithin) return describe(smaller);
   }
   const own = start.layers.slice(0, -1).flatMap(({ activation }) => (activation === "identity" ? [] : activation));

@@ -1,6 +1,7 @@
 // From a study's fits and its decision to its result.
 
 import { rowErrors, truthOf } from "../fit/error.ts";
+import { drifts } from "../fit/folds.ts";
 import { labelled } from "../fit/label.ts";
 import { scaledTolerance } from "../fit/workload.ts";
 import { joinSamples } from "../model/dataset.ts";
@@ -15,7 +16,9 @@ import { withDetail } from "../target/preview.ts";
 import type { Problem } from "../target/problem.ts";
 import { THREE_DECADES } from "../target/scales.ts";
 import { detail, formClass } from "./classes.ts";
+import { formEnsemble } from "./ensemble.ts";
 import type { FitStore } from "./fit-store.ts";
+import { classImportance } from "./importance.ts";
 import type { StudyOptions, StudyStart } from "./options.ts";
 import type { EquivalenceClass, Study } from "./result.ts";
 import type { Decision } from "./rounds.ts";
@@ -24,6 +27,8 @@ import type { Setting } from "./tolerance.ts";
 
 /** A relative error over this is poor. */
 const POOR = 0.1;
+
+const IN_BLOCKS = "The columns drift from row to row, so five whole stretches of the table were held out in turn.";
 
 function revisionNotes({ otherRevision, fits }: FitStore): string[] {
   if (otherRevision === 0) return [];
@@ -73,9 +78,16 @@ export async function describeStudy(
   };
   const notes = [
     ...revisionNotes(store),
+    ...(setting.validator && drifts(problem.data) ? [IN_BLOCKS] : []),
     ...(best && criterion.metric !== "relative" ? smallEndNotes(best.network, problem) : []),
   ];
-  const isNew = growth || target.encoding || settings.relativeError || settings.activations.includes("rational");
+  const ensemble = winner && (await formEnsemble(store, setting, winner));
+  const isNew =
+    growth ||
+    store.fits.some(({ round }) => round) ||
+    target.encoding ||
+    settings.relativeError ||
+    settings.activations.includes("rational");
   return {
     format: "sloppynet/study",
     version: isNew ? 2 : 1,
@@ -93,5 +105,8 @@ export async function describeStudy(
     best,
     smallest: null,
     straightLine: setting.straightLine,
+    ...(setting.noBetterThanMean && { noBetterThanMean: true }),
+    ...(ensemble && { ensemble }),
+    ...(ensemble && target.inputs.length > 1 && { importance: await classImportance(store, settings.noise[0]) }),
   };
 }

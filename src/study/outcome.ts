@@ -5,6 +5,7 @@ import { finish, type Trained } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
 import { usable } from "../fit/label.ts";
 import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
+import type { Recipe } from "../fit/recipe.ts";
 import { REVISION } from "../fit/revision.ts";
 import { train, trainAndLevel } from "../fit/train.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
@@ -44,28 +45,34 @@ function outcomeOf(
   data: Dataset,
 ): Omit<Outcome, "untrainedEffectiveRank"> {
   const network = balanced(trained.network);
-  const measures = measure({ ...trained, network }, data, workload, () => hessianSpectrum(network, data));
+  let eigenvalues: Float64Array = new Float64Array();
+  const measures = measure({ ...trained, network }, data, workload, () => {
+    eigenvalues = curvatureEigenvalues("gaussNewton", network, data);
+    return { hessian: hessianSpectrum(network, data), gaussNewton: { eigenvalues } };
+  });
   return {
     identity,
     measures,
     weights: measures.failed ? new Float64Array() : flatten(network),
-    gaussNewton: measures.failed ? new Float64Array() : curvatureEigenvalues("gaussNewton", network, data),
+    gaussNewton: eigenvalues,
     history: Float64Array.from(thinHistory(trained.history, HISTORY_POINTS).flat()),
     revision: REVISION,
   };
 }
 
-export function fitOne(workload: Workload, identity: FitIdentity): Outcome {
-  const { problem, recipe, metric } = workload;
+/** A wider fit has a recipe of its own, and no untrained spectrum, which would cost as much as its training. */
+export function fitOne(workload: Workload, identity: FitIdentity, wider?: Recipe): Outcome {
+  const { problem, metric } = workload;
+  const recipe = wider ?? workload.recipe;
   const { data } = trainingSet(workload, identity.noise);
   const start = startOf(workload, identity);
-  const weighted = weightedFor(metric, data, problem.encoding, (start.scaling ?? noScaling(start)).outputScale).data;
+  const weighted = weightedFor(metric, data, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   // Levelling would chase the noise.
   const method = metric !== "nrmse" && identity.noise === 0 ? trainAndLevel : train;
   const trained = finish(method(start, weighted, { ...recipe, seed: identity.seed }));
   return {
     ...outcomeOf(workload, identity, trained, domainSamples(workload, identity.noise)),
-    untrainedEffectiveRank: hessianSpectrum(balanced(start), data).effectiveRank,
+    untrainedEffectiveRank: wider ? null : hessianSpectrum(balanced(start), data).effectiveRank,
   };
 }
 

@@ -8,7 +8,7 @@ import { trainingSet, type Workload } from "../fit/workload.ts";
 import { logColumns } from "../model/encoding.ts";
 import { conform } from "../model/schema.ts";
 import { previewOf } from "../target/preview.ts";
-import type { Sampler, Target } from "../target/problem.ts";
+import type { Problem, Sampler, Target } from "../target/problem.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { toProblem } from "../target/to-problem.ts";
 import { summariseTarget } from "../target/summary.ts";
@@ -44,10 +44,15 @@ export async function prepare(target: Target, options: StudyOptions): Promise<Pr
   const scales = { log: given.log, automatic: !isExperiment, relative: metric === "relative" };
   const problem = await toProblem(target, given, undefined, scales);
   checkFittable(problem);
+  return prepareProblem(problem, { ...options, grow: given.grow ?? !isExperiment }, target);
+}
+
+export function prepareProblem(problem: Problem, options: StudyOptions, target?: Target): Prepared {
+  const given = conform(STUDY_OPTIONS, options, "Bad option");
   const recipe = toRecipe(given, problem, "sweep");
-  const filled = { ...given, seeds: given.seeds ?? defaultSeeds(problem), grow: given.grow ?? !isExperiment };
+  const filled = { ...given, seeds: given.seeds ?? defaultSeeds(given, problem) };
   const settings = settingsOf(filled, recipe, logColumns(problem.encoding, problem.fittedTo));
-  return preparedFrom({ problem, recipe, seed: given.seed, metric }, settings, target);
+  return preparedFrom({ problem, recipe, seed: given.seed, metric: metricOf(given) }, settings, target);
 }
 
 /** Tells the caller that the input is accepted. Only then is the journal touched. */

@@ -26,11 +26,15 @@ export function membersAt(fits: readonly Fit[], noise: number): number[] {
   );
 }
 
+export function shapeKey({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
+  return `${hidden.join()} ${activation}`;
+}
+
 /** The first of each shape and activation. */
 export function distinct(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
   const seen = new Set<string>();
   return fitIndexes.filter((fitIndex) => {
-    const key = `${fits[fitIndex].hidden.join()} ${fits[fitIndex].activation}`;
+    const key = shapeKey(fits[fitIndex]);
     return !seen.has(key) && seen.add(key);
   });
 }

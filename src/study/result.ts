@@ -6,6 +6,7 @@ import type { Recipe } from "../fit/recipe.ts";
 import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Network } from "../model/network.ts";
+import type { NetworkClass } from "../model/network-class.ts";
 import type { EffortOptions } from "../shrink/goal.ts";
 import type { Growth } from "../shrink/growth.ts";
 import type { Shrunk } from "../shrink/search.ts";
@@ -15,11 +16,11 @@ import type { Sweep } from "./sweep.ts";
 
 /** Where a fit that is not of the sweep came from. */
 export interface Ancestry {
-  /** The round of growth, from 1. */
+  /** The round of growth or of widening, from 1. */
   readonly round: number;
   /** The place in `fits` of the network that it grew from; null if it began afresh. */
   readonly parent: number | null;
-  readonly move: "grow" | "restart";
+  readonly move: "grow" | "restart" | "widen";
 }
 
 export interface StudyFit extends Fit, Partial<Ancestry> {
@@ -27,6 +28,17 @@ export interface StudyFit extends Fit, Partial<Ancestry> {
   readonly untrainedEffectiveRank: number | null;
   /** For tables, on the fits that could have won: the NRMSE of five refits on rows that each held out. */
   readonly crossValidated?: number | null;
+}
+
+export function isGrown({ move }: StudyFit): boolean {
+  return move !== undefined && move !== "widen";
+}
+
+/** The range over the class of how far the output moves when an input is shuffled, as a share of the target's deviation. */
+export interface Importance {
+  readonly input: string;
+  readonly low: number;
+  readonly high: number;
 }
 
 /** A fit with its network and its full geometry. */
@@ -95,6 +107,12 @@ export interface Study {
   readonly smallest: Shrunk | null;
   /** For a table, the cross-validated NRMSE of a straight-line fit. */
   readonly straightLine: number | null;
+  /** Only if a table has no winner because no fit predicts held-out rows better than their mean. */
+  readonly noBetterThanMean?: true;
+  /** For a table or a noisy formula with a winner: the networks that predict together, as in class.json. */
+  readonly ensemble?: NetworkClass;
+  /** For those, with several inputs. */
+  readonly importance?: Importance[];
   /** A little of the target at the first noise level, for the report. */
   readonly preview: Preview;
 }

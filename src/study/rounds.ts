@@ -11,7 +11,7 @@ import type { StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import type { Referee, Winner } from "./winner.ts";
 
-function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Outcome, index: number): unknown {
+export function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Outcome, index: number): unknown {
   const { identity, measures } = outcome;
   return onFit?.({
     ...identity,
@@ -23,7 +23,7 @@ function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Out
 }
 
 /** Gives the fits from `first` on the caller's own index, if there is one. */
-async function reindex({ fits }: FitStore, { modelIndex }: StudyOptions, first: number): Promise<void> {
+export async function reindex({ fits }: FitStore, { modelIndex }: StudyOptions, first: number): Promise<void> {
   if (!modelIndex) return;
   for (const fit of fits.slice(first).filter(({ failed }) => !failed)) {
     const { inClass: _inClass, determinedDirections: _determined, modelIndex: _default, ...measured } = fit;
@@ -65,7 +65,7 @@ export async function findWinner(
 ): Promise<Decision> {
   const { fits, evidence, run } = store;
   const winner = await referee.winner();
-  if (winner) return { winner };
+  if (winner || referee.setting.noBetterThanMean) return { winner };
   if (!settings.grow) {
     const [closest] = await store.loadNetworks(byError(fits, atNoise(fits, goal.noise)).slice(0, 1));
     const obstacle = closest && (await obstacleFor(closest.network, evidence, goal));

@@ -26,7 +26,7 @@ export function runStudy(
     const store = new FitStore(run, evidence, toleranceInAdvance(workload, settings));
     await fitSweep(store, options);
 
-    const setting = await setCriterion(store, settings);
+    const setting = await setCriterion(store, settings, options);
     store.judge(setting.criterion.tolerance);
 
     const goal = { criterion: setting.criterion, dense: settings.dense ?? false, noise: settings.noise[0] };
@@ -38,7 +38,7 @@ export function runStudy(
     if (!decision.winner || settings.shrink === false) return result;
 
     const known = evidence.problem;
-    const smallest = await shrinkClass(store, decision.winner, goal, settings, options);
+    const smallest = await shrinkClass(store, decision.winner, goal, settings, setting.validator, options);
     if (evidence.problem === known) return { ...result, smallest };
     // The worst points that shrinking found count against the members too.
     const revised = { ...decision, ...(await findWinner(store, referee, goal, settings, options)) };

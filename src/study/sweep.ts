@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { parametersOf } from "../fit/architecture.ts";
+import { metricOf, type ToleranceOptions, validationOf } from "../fit/criterion.ts";
+import { TABLES } from "../fit/tuning.ts";
 import { type FitIdentity, noiseLevel } from "../fit/verdict.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { checkLimit } from "../model/limits.ts";
@@ -15,7 +17,7 @@ export interface SweepOptions {
   readonly widths?: readonly number[];
   /** By default tanh, sigmoid and relu. */
   readonly activations?: readonly Activation[];
-  /** How many random starts each network gets; 3 by default, or 1 for a table of over 20,000 rows. */
+  /** How many random starts each network gets; 3 by default, or 1 for a large table. */
   readonly seeds?: number;
   /** The first of those seeds, which also draws the noise and the folds; 0 by default. */
   readonly seed?: number;
@@ -38,6 +40,7 @@ export type Sweep = Required<Omit<SweepOptions, "widths">> & Pick<SweepOptions, 
 const SHALLOW_WIDTHS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16];
 const TWO_LAYER_WIDTHS = [1, 2, 3, 4, 6];
 const DEEP_WIDTHS = [2, 4];
+const FIRST_SHAPES = [[1], [2], [3], [4], [6], [2, 2], [3, 3], [4, 4]];
 
 /** Each fit of a long table takes long, so by default it gets fewer of them. */
 const LONG_TABLE = 20_000;
@@ -51,8 +54,21 @@ function tableRows({ holdout, data }: Problem): number {
   return holdout ? 0 : data.x.rows;
 }
 
-export function defaultSeeds(problem: Problem): number {
-  return tableRows(problem) > LONG_TABLE ? 1 : 3;
+type Planned = Sweep & ToleranceOptions & { readonly grow?: boolean };
+
+/** Whether a table's sweep is only the first round, after which networks are made wider. */
+export function goesInRounds(sweep: Omit<Planned, "seeds">, problem: Problem): boolean {
+  return Boolean(sweep.grow) && !sweep.widths && validationOf(problem, metricOf(sweep)) === "folds";
+}
+
+/** Whether that round has only a few shapes, as all of them would cost too much. */
+export function startsSmall(sweep: Omit<Planned, "seeds">, problem: Problem): boolean {
+  return goesInRounds(sweep, problem) && problem.data.x.data.length > TABLES.mostForWholeSweep;
+}
+
+export function defaultSeeds(sweep: Omit<Planned, "seeds">, problem: Problem): number {
+  const isShort = problem.data.x.columns * problem.data.x.data.length <= TABLES.mostForWholeSweep * 5;
+  return tableRows(problem) > LONG_TABLE || (startsSmall(sweep, problem) && !isShort) ? 1 : 3;
 }
 
 /** `rows` is 0 unless the target is a table. */
@@ -67,8 +83,13 @@ function combinations(widths: readonly number[], depth: number): number[][] {
     : combinations(widths, depth - 1).flatMap((start) => widths.map((width) => [...start, width]));
 }
 
-function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
-  const shapes = sweep.depths.flatMap((depth) => combinations(widthsAt(depth, sweep, tableRows(problem)), depth));
+function hiddenShapes(sweep: Planned, problem: Problem): number[][] {
+  const depths = goesInRounds(sweep, problem) ? [...new Set([0, ...sweep.depths])] : sweep.depths;
+  const shapes = depths.flatMap((depth) =>
+    startsSmall(sweep, problem) && (depth === 1 || depth === 2)
+      ? FIRST_SHAPES.filter(({ length }) => length === depth)
+      : combinations(widthsAt(depth, sweep, tableRows(problem)), depth),
+  );
   if (sweep.widths || problem.holdout) return shapes;
   // Larger networks could never be in a table's class.
   const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= problem.data.y.data.length / 2);
@@ -76,7 +97,7 @@ function hiddenShapes(sweep: Sweep, problem: Problem): number[][] {
 }
 
 /** Every fit of a sweep, in the order of its results. */
-export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
+export function planSweep(sweep: Planned, problem: Problem): FitIdentity[] {
   const shapeCount = sum(
     sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep, tableRows(problem)).length, depth))),
   );
@@ -100,9 +121,12 @@ export function planSweep(sweep: Sweep, problem: Problem): FitIdentity[] {
   // Without hidden layers there is nothing for the activations to tell apart.
   const activationsOf = (hidden: number[]): readonly Activation[] =>
     hidden.length > 0 ? sweep.activations : ["identity"];
+  const seedsOf = (hidden: number[]): number[] => (sweep.depths.includes(hidden.length) ? seeds : seeds.slice(0, 1));
   return sweep.noise.flatMap((noise) =>
     shapes.flatMap((hidden) =>
-      activationsOf(hidden).flatMap((activation) => seeds.map((seed) => ({ hidden, activation, seed, noise }))),
+      activationsOf(hidden).flatMap((activation) =>
+        seedsOf(hidden).map((seed) => ({ hidden, activation, seed, noise })),
+      ),
     ),
   );
 }

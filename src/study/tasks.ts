@@ -1,8 +1,9 @@
 // The work that a study hands to the pool.
 
 import { initialNetwork } from "../fit/architecture.ts";
-import { crossValidate } from "../fit/cross-validate.ts";
-import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { foldedTable } from "../fit/confirm.ts";
+import { crossValidate, type Refits } from "../fit/cross-validate.ts";
+import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import type { Network } from "../model/network.ts";
@@ -27,21 +28,20 @@ export const STUDY_TASKS = {
 
   growFit: growOne,
 
+  widerFit: (workload: Workload, { identity, recipe }: { identity: FitIdentity; recipe: Recipe }): Outcome =>
+    fitOne(workload, identity, recipe),
+
   crossValidate: (
     workload: Workload,
-    { starts, noise }: { starts: readonly Network[]; noise: number },
-  ): number | null =>
-    crossValidate(
-      starts,
-      trainingSet(workload, noise).data,
-      { ...workload.recipe, seed: workload.seed },
-      workload.problem.encoding,
-    ),
+    { starts, noise, recipe }: { starts: readonly Network[]; noise: number; recipe: Recipe },
+  ): Refits | null => crossValidate(starts, foldedTable(workload, noise), { ...recipe, seed: workload.seed }),
 
   straightLine: (workload: Workload, noise: number): number | null => {
-    const { data, summary } = trainingSet(workload, noise);
+    const { summary } = trainingSet(workload, noise);
     const line = initialNetwork({ hidden: [], activation: "identity" }, summary, LEAST_SQUARES, 0);
-    return crossValidate([line], data, { ...LEAST_SQUARES, seed: workload.seed }, workload.problem.encoding);
+    return (
+      crossValidate([line], foldedTable(workload, noise), { ...LEAST_SQUARES, seed: workload.seed })?.nrmse ?? null
+    );
   },
 };
 

@@ -1,20 +1,25 @@
 // Sets a study's criterion: from the options and, for a table without a tolerance, from the fits and their refits.
 
 import { type Criterion, criterionOf, givenTolerance, validationOf } from "../fit/criterion.ts";
+import { beats, oneStandardErrorLimit } from "../fit/standard-error.ts";
 import { TABLES } from "../fit/tuning.ts";
 import { DEFAULT_TOLERANCE, formulaTolerance, isWithin } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
-import type { Network } from "../model/network.ts";
+import { sum } from "../model/statistics.ts";
 import type { FitStore } from "./fit-store.ts";
-import { startOf } from "./outcome.ts";
-import { atNoise, byError, byIndex, distinct, paretoFront } from "./ranking.ts";
+import { widen } from "./ladder.ts";
+import type { StudyOptions } from "./options.ts";
+import { atNoise, byError, byIndex, distinct } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
+import { goesInRounds } from "./sweep.ts";
+import { Validator } from "./validation.ts";
 
 export interface Setting {
   readonly criterion: Criterion;
   readonly toleranceRule: string;
-  /** The largest class error of a winner. It is under the tolerance if that was derived from a table's fits. */
-  readonly winningError: number;
+  /** Only if the fits are judged by folds. */
+  readonly validator?: Validator;
+  readonly noBetterThanMean?: true;
   readonly straightLine: number | null;
 }
 
@@ -25,70 +30,61 @@ export function toleranceInAdvance({ problem }: Workload, settings: StudySetting
   return givenTolerance(settings) ?? (problem.holdout ? formulaTolerance(settings.noise) : undefined);
 }
 
-/** Refits start afresh, from the fit's own seed and the next ones, so that they know nothing of the held-out rows. */
-async function startsFor(store: FitStore, fitIndexes: readonly number[]): Promise<Network[][]> {
-  const { workload, plan } = store.run;
-  const ample = fitIndexes.filter(
-    (fitIndex) =>
-      workload.problem.data.y.data.length >= TABLES.valuesPerParameterToReuse * store.fits[fitIndex].parameters,
-  );
-  const loaded = await store.loadNetworks(ample);
-  return fitIndexes.map((fitIndex) =>
-    ample.includes(fitIndex)
-      ? [loaded[ample.indexOf(fitIndex)].network]
-      : Array.from({ length: TABLES.freshStarts }, (_, k) =>
-          startOf(workload, { ...plan[fitIndex], seed: plan[fitIndex].seed + k }),
-        ),
-  );
-}
+const BY_FOLDS = `one standard error over the lowest cross-validated error, and at least ${DEFAULT_TOLERANCE}`;
+/** How often the simplest members are put to the folds. Each time, those that fail make way for others. */
+const PASSES = 4;
 
-/**
- * A fit with a low estimate can still be far off between rows, so a winner must also pass cross-validation: it must meet a
- * given tolerance there too, or else be near the best. Fits that do not pass do not set the default tolerance.
- */
-async function settingByFolds(store: FitStore, settings: StudySettings): Promise<Setting> {
+/** An estimate can crown a wild fit, so the tolerance comes from real folds, and so does the winner's place in the class. */
+async function settingByFolds(store: FitStore, settings: StudySettings, options: StudyOptions): Promise<Setting> {
   const { fits, run } = store;
+  const { problem } = run.workload;
   const [noise] = settings.noise;
-  const ranked = byError(fits, atNoise(fits, noise));
+  const validator = new Validator(store, noise);
+  const ranked = (): number[] => byError(fits, atNoise(fits, noise));
+  const lines = ranked().filter((k) => fits[k].hidden.length === 0);
+  await validator.validate([...distinct(fits, ranked()).slice(0, TABLES.candidates), ...lines]);
+  if (goesInRounds(settings, problem))
+    await widen(store, validator, settings.tolerance ?? DEFAULT_TOLERANCE, settings, options);
 
-  const crossValidated = new Map<number, number | null>();
-  const refit = async (fitIndexes: readonly number[]): Promise<void> => {
-    const fresh = [...new Set(fitIndexes)].filter((fitIndex) => !crossValidated.has(fitIndex));
-    const inputs = (await startsFor(store, fresh)).map((starts) => ({ starts, noise }));
-    const errors = await run.pool.map("cross-validate", "crossValidate", inputs);
-    errors.forEach((error, k) => crossValidated.set(fresh[k], error));
+  const mean = validator.table.baseline();
+  const losses = (): Float64Array[] =>
+    validator.validated.flatMap(({ fitIndex, refits }) => (fits[fitIndex].classError === null ? [] : [refits.losses]));
+  const limit = (): number =>
+    settings.tolerance ??
+    Math.max(DEFAULT_TOLERANCE, losses().length > 0 ? Math.min(mean.nrmse, oneStandardErrorLimit(losses())) : 0);
+  for (let pass = 0; pass < PASSES; pass++) {
+    const tolerance = limit();
+    const members = distinct(
+      fits,
+      byIndex(
+        fits,
+        ranked().filter((k) => isWithin(fits[k], tolerance)),
+      ),
+    );
+    const open = [...members.slice(0, 1), ...ranked().slice(0, 1)].filter((k) => validator.of(k) === undefined);
+    if (open.length === 0) break;
+    await validator.validate([...open, ...members.slice(0, TABLES.candidates)]);
+  }
+  const isUseless =
+    !settings.tolerance && losses().length > 0 && !losses().some((one) => sum(one) < 1 && beats(one, mean.losses));
+  return {
+    criterion: criterionOf(problem, "nrmse", limit()),
+    toleranceRule: settings.tolerance ? GIVEN : BY_FOLDS,
+    validator,
+    ...(isUseless && { noBetterThanMean: true }),
+    straightLine: await run.pool.run("straightLine", noise),
   };
-  const simplestMembers = (tolerance: number): number[] => {
-    const members = ranked.filter((fitIndex) => isWithin(fits[fitIndex], tolerance));
-    return byIndex(fits, distinct(fits, members)).slice(0, TABLES.candidates);
-  };
-
-  const limitNear = (fitIndex: number | undefined, margin: number): number =>
-    settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, fitIndex === undefined ? 0 : margin * fits[fitIndex].classError!);
-  await refit([...distinct(fits, ranked).slice(0, TABLES.candidates), ...paretoFront(fits, ranked)]);
-  const lowestRefit = Math.min(Number.MAX_VALUE / 2, ...[...crossValidated.values()].map((error) => error ?? Infinity));
-  const passMark = settings.tolerance ?? Math.max(DEFAULT_TOLERANCE, TABLES.heldOutMargin * lowestRefit);
-  const passes = (fitIndex: number): boolean => (crossValidated.get(fitIndex) ?? Infinity) <= passMark;
-  const leader = ranked.find(passes) ?? ranked[0];
-  const [tolerance, winning] = [limitNear(leader, TABLES.classMargin), limitNear(leader, TABLES.winnerMargin)];
-  await refit(simplestMembers(winning));
-  for (const [fitIndex, error] of crossValidated) fits[fitIndex].crossValidated = error;
-  const rule = `${TABLES.classMargin} × the best error estimate among fits that pass cross-validation, and at least ${DEFAULT_TOLERANCE}`;
-  const straightLine = await run.pool.run("straightLine", noise);
-  const criterion = { ...criterionOf(run.workload.problem, "nrmse", tolerance), heldOutLimit: passMark };
-  return { criterion, toleranceRule: settings.tolerance ? GIVEN : rule, winningError: winning, straightLine };
 }
 
-export async function setCriterion(store: FitStore, settings: StudySettings): Promise<Setting> {
+export async function setCriterion(store: FitStore, settings: StudySettings, options: StudyOptions): Promise<Setting> {
   const { workload } = store.run;
   const { problem, metric } = workload;
-  if (validationOf(problem, metric) === "folds") return settingByFolds(store, settings);
+  if (validationOf(problem, metric) === "folds") return settingByFolds(store, settings, options);
   const tolerance = toleranceInAdvance(workload, settings)!;
   const rule = `${DEFAULT_TOLERANCE}, or half the largest noise if that is more`;
   return {
     criterion: criterionOf(problem, metric, tolerance),
     toleranceRule: givenTolerance(settings) ? GIVEN : rule,
-    winningError: tolerance,
     straightLine: null,
   };
 }

@@ -1,10 +1,10 @@
 // Choosing a study's winner: the member with the lowest index that withstands its dear check.
 
+import { residualsOf } from "../fit/band.ts";
 import type { Confirmation } from "../fit/confirm.ts";
-import { isWithin } from "../fit/verdict.ts";
 import type { FitStore } from "./fit-store.ts";
 import { byIndex, membersAt } from "./ranking.ts";
-import type { StudyFit } from "./result.ts";
+import { isGrown, type StudyFit } from "./result.ts";
 import type { Setting } from "./tolerance.ts";
 
 export interface Winner {
@@ -15,17 +15,20 @@ export interface Winner {
 /** Members that are put to the check in one search for a winner. */
 const MOST_CHECKS = 20;
 
-/** The members that may win, lowest index first. By folds, a fit of the sweep must have passed them already. */
-export function contenders(fits: readonly StudyFit[], { criterion, winningError }: Setting, noise: number): number[] {
-  const passesFolds = ({ crossValidated, round }: StudyFit): boolean =>
-    criterion.validation !== "folds" || round !== undefined || (crossValidated ?? Infinity) <= criterion.heldOutLimit;
-  return byIndex(fits, membersAt(fits, noise)).filter((k) => isWithin(fits[k], winningError) && passesFolds(fits[k]));
+/** The members that may win, lowest index first. By folds, a fit that was not grown must have been put to them already. */
+export function contenders(
+  fits: readonly StudyFit[],
+  { validator, noBetterThanMean }: Setting,
+  noise: number,
+): number[] {
+  const isChecked = (k: number): boolean => !validator || isGrown(fits[k]) || Boolean(validator.of(k));
+  return noBetterThanMean ? [] : byIndex(fits, membersAt(fits, noise)).filter(isChecked);
 }
 
 /** Each network is checked once. What tells against one may put others out of the class too. */
 export class Referee {
   private readonly store: FitStore;
-  private readonly setting: Setting;
+  readonly setting: Setting;
   private readonly noise: number;
   private readonly checked = new Map<number, Confirmation>();
 
@@ -45,9 +48,15 @@ export class Referee {
       if (fitIndex === undefined || checks === MOST_CHECKS) return null;
       const fit = store.fits[fitIndex];
       const [{ network }] = await store.loadNetworks([fitIndex]);
-      const brief =
-        criterion.validation !== "dense points" && (criterion.validation === "rows" || fit.round === undefined);
-      const confirmation = await store.evidence.examine({ network, criterion, noise, brief });
+      const brief = criterion.validation === "rows" || (criterion.validation === "folds" && !isGrown(fit));
+      const refits = brief && setting.validator?.of(fitIndex)?.refits;
+      const confirmation = {
+        ...(await store.evidence.examine({ network, criterion, noise, brief })),
+        ...(refits && {
+          crossValidated: refits.nrmse,
+          residuals: residualsOf(refits.predictions, setting.validator!.table.observed),
+        }),
+      };
       if (confirmation.crossValidated !== null) fit.crossValidated = confirmation.crossValidated;
       checked.set(fitIndex, confirmation);
     }

@@ -23,6 +23,8 @@ export interface TargetOptions {
   /** For a table: columns by name or by number from 1. By default the output is the last, and the inputs the rest. */
   readonly inputs?: ColumnChoice;
   readonly outputs?: ColumnChoice;
+  /** For a table: the column that weights its rows. For arrays: a weight for each row. */
+  readonly weights?: string | number | ArrayLike<number>;
 }
 
 export const TARGET_OPTIONS = {
@@ -30,6 +32,7 @@ export const TARGET_OPTIONS = {
   samples: v.optional(whole(2)),
   inputs: unchecked<ColumnChoice>(),
   outputs: unchecked<ColumnChoice>(),
+  weights: unchecked<TargetOptions["weights"]>(),
 };
 
 /** The name of a target that was given as arrays. */
@@ -60,6 +63,8 @@ export interface Problem {
   readonly formula: Formula | null;
   /** For a table from a file: the options that it was read with, if any. */
   readonly reading?: Reading;
+  /** The column that weights a table's rows. */
+  readonly weights?: string;
   /** What the user should know about how the target was read. */
   readonly notes: readonly string[];
 }

@@ -51,7 +51,7 @@ export async function sampleProblem(
   scales: ScaleRequest,
   allowPoles: boolean,
 ): Promise<Problem> {
-  refuse(options, ["inputs", "outputs"], "a formula or function");
+  refuse(options, ["inputs", "outputs", "weights"], "a formula or function");
   const { ranges, names } = await domainFor(target, options, network);
   const saved = network?.fittedTo?.formula === undefined ? undefined : network.fittedTo.inputs;
   const formula = typeof target === "string" ? parseFormula(target, names, saved) : null;

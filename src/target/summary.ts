@@ -15,6 +15,8 @@ export interface TargetSummary extends FittedTo {
   readonly encoding?: Encoding;
   /** The options that a table was read with, if any. */
   readonly reading?: Reading;
+  /** The column that weights a table's rows. */
+  readonly weights?: string;
   readonly samples: number;
   /** What the user should know: rows or columns left out, or a suspected pole. */
   readonly notes: readonly string[];
@@ -25,6 +27,7 @@ export function summariseTarget({
   fittedTo,
   encoding,
   reading,
+  weights,
   data,
   holdout,
   formula,
@@ -37,6 +40,7 @@ export function summariseTarget({
     ...fittedTo,
     ...(encoding && { encoding }),
     ...(reading && { reading }),
+    ...(weights && { weights }),
     samples: data.x.rows,
     notes,
   };

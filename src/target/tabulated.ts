@@ -1,7 +1,7 @@
 // A table, or arrays, as a problem.
 
 import { encoded } from "../engine/encode.ts";
-import { type DatasetLike, toDataset } from "../model/dataset.ts";
+import { type DatasetLike, toDataset, withWeights } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { columnOf, rowOf } from "../model/matrix.ts";
 import { inputCount, type Network, outputCount } from "../model/network.ts";
@@ -9,6 +9,7 @@ import { checkColumns } from "../model/parse-network.ts";
 import { columnRanges, type Range } from "../model/statistics.ts";
 import { quoted } from "../model/text.ts";
 import { ARRAYS, genericNames, type Problem, refuse, type TargetOptions } from "./problem.ts";
+import { checkWeights, weightColumn } from "./row-weights.ts";
 import { refuseZero } from "./sampled.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
 import { type DataSelection, type Expected, selectData } from "./table/select.ts";
@@ -39,6 +40,7 @@ function selectArrays(target: DatasetLike, options: TargetOptions, network: Netw
   }
   return {
     data,
+    ...(options.weights !== undefined && { weights: Float64Array.from(options.weights as ArrayLike<number>) }),
     levels: expected?.levels ?? [],
     inputs: genericNames("x", data.x.columns),
     outputs: genericNames("y", data.y.columns),
@@ -53,10 +55,16 @@ export function tableProblem(
   scales: ScaleRequest,
 ): Problem {
   refuse(options, ["domain", "samples"], "a table");
-  const { data, levels, inputs, outputs, notes } = isTable(target)
+  const named =
+    typeof options.weights === "string" || typeof options.weights === "number" ? options.weights : undefined;
+  if (options.weights !== undefined && isTable(target) !== (named !== undefined))
+    throw new InputError("weights is a column's name for a table, and a list of numbers for arrays.");
+  const column = isTable(target) && named !== undefined ? weightColumn(target, named) : undefined;
+  const { data, weights, levels, inputs, outputs, notes } = isTable(target)
     ? selectData(target, {
         inputs: options.inputs,
         outputs: options.outputs,
+        weights: column,
         expected: network && expectedColumns(network),
       })
     : selectArrays(target, options, network);
@@ -78,12 +86,15 @@ export function tableProblem(
     ),
     chooseScales("outputs", outputColumns, scales, names),
   );
+  const name = isTable(target) ? target.source : ARRAYS;
+  const samples = { x: encoded(encoding?.inputs, data.x), y: encoded(encoding?.outputs, data.y) };
   return {
-    name: isTable(target) ? target.source : ARRAYS,
+    name,
     fittedTo,
     ...(encoding && { encoding }),
     ...(isTable(target) && Object.keys(target.reading).length > 0 && { reading: target.reading }),
-    data: { x: encoded(encoding?.inputs, data.x), y: encoded(encoding?.outputs, data.y) },
+    ...(column && { weights: column.name }),
+    data: weights ? withWeights(samples, checkWeights(weights, data.x.rows, name)) : samples,
     holdout: null,
     reserve: null,
     slices: null,

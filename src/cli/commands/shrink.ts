@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { metricOf } from "../../fit/criterion.ts";
 import { shrink, type ShrinkOptions } from "../../index.ts";
-import { counted, readableJson } from "../../model/text.ts";
+import { brief, counted, readableJson } from "../../model/text.ts";
 import { growthAdvice } from "../../report/advice.ts";
+import { errorName, showError, whereMeasured } from "../../report/labels.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
@@ -14,7 +15,7 @@ export function define(command: Command): void {
   shrinkFlags(targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)))
     .option(
       "--tolerance <nrmse>",
-      "the largest error (default: 0.01, or for a table a little over the network's own)",
+      "the largest error (default: 0.01, or for a table what the network can be expected to reach on new rows)",
       number,
     )
     .option("--seed <n>", "default: 0", number);
@@ -49,7 +50,8 @@ export async function run(
   console.log(
     [
       describeTarget(result.target),
-      `The given network has ${counted(given.nonzero, "nonzero parameter")}.`,
+      `The given network has ${counted(given.nonzero, "nonzero parameter")} and NRMSE ${showError(result.givenNrmse)} ${whereMeasured(result.target)}.`,
+      `The tolerance is ${errorName(options)} ${brief(result.tolerance)}.`,
       ...grew,
       ...outcome,
     ].join("\n"),

@@ -23,7 +23,7 @@ export function define(command: Command): void {
       "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, rational, identity",
       words,
     )
-    .option("--seeds <n>", "random starts for each network (default: 3)", number)
+    .option("--seeds <n>", "random starts for each network (default: 3, or 1 for a large table)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
     .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
     .option(

@@ -50,6 +50,7 @@ export function headerLines(
   error: ExportError | null,
 ): string[] {
   const { fittedTo, encoding } = network;
+  const heldOut = network.accuracy?.crossValidated;
   const [inputScales, outputScales] = (["inputs", "outputs"] as const).map((side) =>
     columnsOf(network, side).map((column) => (signOf(column) ? `, on a log scale (${sideOfZero(column)})` : "")),
   );
@@ -58,6 +59,9 @@ export function headerLines(
     `A neural network in ${precision}, written by sloppynet.`,
     // Python reads an encoding from the first two lines, so they hold none of the user's text.
     error ? `${errorLead(error, network)} ${errorFigures(error)}.` : "Error: not known.",
+    ...(error && heldOut !== undefined
+      ? [`Error to expect on new rows: NRMSE ${brief(heldOut)} (cross-validated).`]
+      : []),
     ...(fittedTo?.formula === undefined ? [] : [`Formula: ${inert(fittedTo.formula)}`]),
     ...columnNames(network, "inputs").map((name, k) => {
       const levels = levelsOf(encoding?.inputs[k])?.map((level, index) => `${index} = ${inert(level)}`);

@@ -11,7 +11,7 @@ import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
 import { targetDetails } from "../labels.ts";
-import { classSentences, networkSentences, smallestSentences, winnerSentences } from "../wording.ts";
+import { classSentences, ensembleSentences, networkSentences, smallestSentences, winnerSentences } from "../wording.ts";
 import { attachHandlers } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
 import { Html, inertText, markup } from "./html.ts";
@@ -88,6 +88,7 @@ export function studyPage(study: Study): string {
     winnerSentences(study).join(" "),
     classSentences(study).join(" "),
     ...(study.smallest ? [smallestSentences(study.smallest).join(" ")] : []),
+    ...(study.ensemble ? [ensembleSentences(study).join(" ")] : []),
     ...(study.notes ?? []),
   ];
   return page("study", study.target, answer, [...studySections(study).map(sectionHtml), fitList(study), method(study)]);

@@ -53,7 +53,7 @@ export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recip
     format: "sloppynet/journal",
     version: 2,
     revision: REVISION,
-    data: hashOf(...hashes),
+    data: hashOf(...hashes, ...(!holdout && data.weights ? [hashOfNumbers(data.weights.data)] : [])),
     settings: v.parse(SETTINGS, settings),
   };
 }

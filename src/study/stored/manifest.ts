@@ -75,6 +75,7 @@ const MANIFEST = v.object({
       fittedTo: v.object(FITTED_TO),
       encoding: v.optional(ENCODING),
       reading: v.optional(v.object(READING)),
+      weights: v.optional(v.string()),
       data: DATASET,
       holdout: v.nullable(DATASET),
       reserve: v.optional(v.nullable(DATASET), null),
@@ -101,7 +102,7 @@ export function isManifestLine(line: string): boolean {
 }
 
 export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
-  const { name, fittedTo, encoding, reading, data, holdout, reserve, patched, slices, formula, notes } =
+  const { name, fittedTo, encoding, reading, weights, data, holdout, reserve, patched, slices, formula, notes } =
     workload.problem;
   return lineOf({
     shard,
@@ -112,6 +113,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
         fittedTo,
         encoding,
         reading,
+        weights,
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
         reserve: reserve && storedDataset(reserve),

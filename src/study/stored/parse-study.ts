@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { ENCODING } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { outputCount, parameterCount, userInputCount } from "../../model/network.ts";
+import { parseClass } from "../../model/network-class.ts";
 import { FITTED_TO, parseNetwork } from "../../model/parse-network.ts";
 import { conform, fromJson, header, nonNegative, positive, whole } from "../../model/schema.ts";
 import { slicePoints } from "../../target/points.ts";
@@ -22,7 +23,7 @@ const FIT = {
   untrainedEffectiveRank: size,
   round: v.optional(whole(1)),
   parent: v.optional(v.nullable(whole(0))),
-  move: v.optional(v.picklist(["grow", "restart"])),
+  move: v.optional(v.picklist(["grow", "restart", "widen"])),
   crossValidated: v.optional(size),
 };
 
@@ -77,6 +78,7 @@ const STUDY = v.object({
     ...FITTED_TO,
     encoding: v.optional(ENCODING),
     reading: v.optional(v.object(READING)),
+    weights: v.optional(v.string()),
     samples: whole(1),
     notes: v.array(v.string()),
   }),
@@ -109,6 +111,14 @@ const STUDY = v.object({
   best: v.nullable(v.object({ ...DETAILED_FIT.entries, bound: BOUND })),
   smallest: v.nullable(SMALLEST),
   straightLine: size,
+  noBetterThanMean: v.optional(v.literal(true)),
+  ensemble: v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((members) => parseClass(members, "The class in the study")),
+    ),
+  ),
+  importance: v.optional(v.array(v.object({ input: v.string(), low: nonNegative, high: nonNegative }))),
   preview: v.object({
     x: v.array(numbers),
     y: v.array(numbers),

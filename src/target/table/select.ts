@@ -15,6 +15,7 @@ import {
   listedNames,
   namesOf,
 } from "./lookup.ts";
+import { outlierNotes } from "./outliers.ts";
 import type { Column, Table } from "./table.ts";
 import { countsRows, isConstant, numbersRows, type Shortlist, shortlists } from "./usable.ts";
 
@@ -35,6 +36,7 @@ type Levels = readonly (readonly string[] | null)[];
 export interface DataSelection {
   /** A categorical input is there as its level's place. */
   readonly data: Dataset;
+  readonly weights?: Float64Array;
   readonly levels: Levels;
   readonly inputs: string[];
   readonly outputs: string[];
@@ -172,10 +174,20 @@ function inputsByPosition(table: Table, candidates: readonly Column[], expected:
 
 /** The samples to fit or to measure a network on. By default the last column is the output. */
 export function selectData(
-  table: Table,
-  choice: { readonly inputs?: ColumnChoice; readonly outputs?: ColumnChoice; readonly expected?: Expected } = {},
+  whole: Table,
+  choice: {
+    readonly inputs?: ColumnChoice;
+    readonly outputs?: ColumnChoice;
+    readonly weights?: Column;
+    readonly expected?: Expected;
+  } = {},
 ): DataSelection {
   const { expected } = choice;
+  const table = { ...whole, columns: without(whole.columns, choice.weights && [choice.weights]) };
+  // A row of weight 0 is left out, as one without a weight is.
+  const weights = choice.weights
+    ? [{ ...choice.weights, values: choice.weights.values.map((weight) => weight || NaN) }]
+    : [];
   const among = (taken: readonly Column[] | undefined): Table => ({ ...table, columns: without(table.columns, taken) });
   const chosenOutputs = chosenColumns(table, choice.outputs, "--outputs");
   const knownInputs =
@@ -203,9 +215,13 @@ export function selectData(
       : inputsForFit(table, rest);
   const categorical = categoricalInputs(table, inputs.columns, expected);
 
-  const used = [...inputs.columns, ...outputs];
+  const used = [...inputs.columns, ...outputs, ...weights];
   const { keptRows, gapped } = completeRows(table, used, categorical);
-  const unnamed = without(gapped, [...(choice.inputs === undefined ? [] : inputs.columns), ...(chosenOutputs ?? [])]);
+  const unnamed = without(gapped, [
+    ...(choice.inputs === undefined ? [] : inputs.columns),
+    ...(chosenOutputs ?? []),
+    ...weights,
+  ]);
   if (keptRows && 2 * keptRows.length < table.rowCount && unnamed.length > 0) {
     throw new InputError(
       `${table.source}: only ${grouped(keptRows.length)} of ${counted(table.rowCount, "row")} are whole, since the rest have ${gapCause(gapped)}. ` +
@@ -226,6 +242,7 @@ export function selectData(
     : [];
   return {
     data: dataset(matrixOf(table, inputs.columns, keptRows, levels), matrixOf(table, outputs, keptRows)),
+    ...(choice.weights && { weights: matrixOf(table, weights, keptRows).data }),
     levels,
     inputs: namesOf(inputs.columns),
     outputs: namesOf(outputs),
@@ -236,6 +253,7 @@ export function selectData(
       ...outputNotes,
       ...orderNotes,
       ...gapNotes(table, keptRows, gapped),
+      ...[...without(inputs.columns, categorical), ...outputs].flatMap(outlierNotes).slice(0, 3),
     ],
   };
 }

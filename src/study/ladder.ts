@@ -1,0 +1,83 @@
+// A table's later rounds. Each kind of network is made wider for as long as that helps on held-out rows.
+
+import { parametersOf } from "../fit/architecture.ts";
+import type { Recipe } from "../fit/recipe.ts";
+import { stepCost } from "../fit/train.ts";
+import { TABLES } from "../fit/tuning.ts";
+import type { FitIdentity } from "../fit/verdict.ts";
+import type { Workload } from "../fit/workload.ts";
+import type { Activation } from "../model/activation.ts";
+import type { FitStore } from "./fit-store.ts";
+import type { StudyOptions } from "./options.ts";
+import { atNoise, byError } from "./ranking.ts";
+import type { StudySettings } from "./result.ts";
+import { announce, reindex } from "./rounds.ts";
+import type { Validator } from "./validation.ts";
+
+interface Kind {
+  readonly activation: Activation;
+  readonly depth: number;
+}
+
+/** A sigmoid is a tanh in other units. */
+function kindsOf({ activations, depths }: StudySettings): Kind[] {
+  return activations
+    .filter((activation) => activation !== "identity" && !(activation === "sigmoid" && activations.includes("tanh")))
+    .flatMap((activation) =>
+      depths.filter((depth) => TABLES.ladders[depth - 1]).map((depth) => ({ activation, depth })),
+    );
+}
+
+function recipeFor({ hidden }: FitIdentity, { recipe, problem: { data } }: Workload): Recipe {
+  const isDear = stepCost("lm", parametersOf(hidden, data), data.y.data.length) > TABLES.mostStepWork;
+  return recipe.optimizer === "lm" && isDear ? { ...recipe, optimizer: "lbfgs", steps: TABLES.lbfgsSteps } : recipe;
+}
+
+/** `enough` is an error below which nothing wider is needed. */
+export async function widen(
+  store: FitStore,
+  validator: Validator,
+  enough: number,
+  settings: StudySettings,
+  options: StudyOptions,
+): Promise<void> {
+  const { fits, run } = store;
+  const { workload, pool } = run;
+  const { data } = workload.problem;
+  const { noise } = validator;
+  const ofKind = ({ activation, depth }: Kind): number[] =>
+    atNoise(fits, noise).filter((k) => fits[k].activation === activation && fits[k].hidden.length === depth);
+  const lowestOf = (among: readonly number[]): number =>
+    Math.min(...among.map((k) => validator.of(k)?.refits.nrmse ?? Infinity));
+  const nextOf = (kind: Kind): FitIdentity[] => {
+    const widest = Math.max(...ofKind(kind).map((k) => fits[k].hidden[0]));
+    const width = TABLES.ladders[kind.depth - 1].find((one) => one > widest);
+    const hidden = Array<number>(kind.depth).fill(width ?? Infinity);
+    const most = Math.min(TABLES.mostParameters, 2 * data.y.data.length);
+    return parametersOf(hidden, data) <= most
+      ? [{ hidden, activation: kind.activation, seed: workload.seed, noise }]
+      : [];
+  };
+
+  let kinds = kindsOf(settings).filter((kind) => ofKind(kind).length > 0);
+  await validator.validate(kinds.flatMap((kind) => byError(fits, ofKind(kind)).slice(0, 1)));
+  for (let round = 1; lowestOf([...fits.keys()]) > enough; round++) {
+    kinds = kinds.filter((kind) => nextOf(kind).length > 0);
+    if (kinds.length === 0) return;
+    const before = kinds.map((kind) => lowestOf(ofKind(kind)));
+    const identities = kinds.flatMap(nextOf);
+    const inputs = identities.map((identity) => ({ identity, recipe: recipeFor(identity, workload) }));
+    const first = fits.length;
+    for (const [k, outcome] of (await pool.map("grow", "widerFit", inputs)).entries()) {
+      store.add(outcome, first + k, { round, parent: null, move: "widen" });
+      await announce(store, options, outcome, first + k);
+    }
+    await reindex(store, options, first);
+    await validator.validate(
+      identities.map((_, k) => first + k),
+      (fitIndex) => inputs[fitIndex - first].recipe,
+    );
+    const best = lowestOf([...fits.keys()]);
+    kinds = kinds.filter((_, k) => lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best));
+  }
+}
