@@ -12,7 +12,7 @@ import { checkFittable, judgedNrmse } from "../fit/error.ts";
 import { Evidence } from "../fit/evidence.ts";
 import { STANDARD_RECIPE } from "../fit/recipe.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import { type Network, withoutClaims } from "../model/network.ts";
+import { type Network, parameterCount, withoutClaims } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
@@ -51,14 +51,16 @@ const SHRINK_OPTIONS = v.strictObject({
 
 /** A network whose estimate is over this many times its error on a table may have memorised the rows. */
 const MAY_MEMORISE = 1.05;
+/** Below this, the search's own fresh starts cover all that a study would try. */
+const FEW_PARAMETERS = 20;
 
 /** What fresh networks with the same activations reach on the table. */
 async function referenceStudy(network: Network, problem: Problem, options: ShrinkOptions): Promise<Study | null> {
-  if (problem.holdout || metricOf(options) !== "nrmse") return null;
+  if (problem.holdout || metricOf(options) !== "nrmse" || parameterCount(network) <= FEW_PARAMETERS) return null;
   if (estimate(network, problem, "nrmse") <= MAY_MEMORISE * judgedNrmse(network, problem)) return null;
   const own = new Set(network.layers.slice(0, -1).map(({ activation }) => activation));
   const { workers, workerFactory, signal, onProgress, seed } = options;
-  const settings = { workers, workerFactory, signal, onProgress, seed, shrink: false, grow: true };
+  const settings = { workers, workerFactory, signal, onProgress, seed, seeds: 1, shrink: false, grow: true };
   return runStudy(
     prepareProblem(problem, { ...settings, ...(own.size > 0 && { activations: [...own] }) }),
     [],
@@ -72,7 +74,8 @@ async function referenceStudy(network: Network, problem: Problem, options: Shrin
  */
 function defaultTolerance(network: Network, problem: Problem, reference: Study | null): number {
   if (problem.holdout) return DEFAULT_TOLERANCE;
-  const [own, noise] = [judgedNrmse(network, problem), reference?.tolerance ?? Infinity];
+  const own = judgedNrmse(network, problem);
+  const noise = reference?.tolerance ?? MAY_MEMORISE * own;
   const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
   return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse")));
 }

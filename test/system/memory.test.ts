@@ -88,6 +88,7 @@ async function growthInBytes(lib) {
     path: [twins, twins],
     predict: [network, x],
     predictTable: [network, table],
+    readModel: [new TextEncoder().encode(text)],
     readNetwork: [new TextEncoder().encode(text)],
     readTable: ["x,y\n1.5,2\n2,3\n"],
     report: [analysis],
