@@ -1,7 +1,17 @@
 import { expect, test } from "vitest";
 import { compare, reduce } from "../../src/index.ts";
 import { flatten } from "../../src/model/network.ts";
-import { forward, layer, networkOf, referenceJson, referenceNames, sum, times, uniform } from "../support/networks.ts";
+import {
+  drawnNetwork,
+  forward,
+  layer,
+  networkOf,
+  referenceJson,
+  referenceNames,
+  sum,
+  times,
+  uniform,
+} from "../support/networks.ts";
 
 function expectSameFunction(a, b) {
   const random = uniform(5);
@@ -10,16 +20,6 @@ function expectSameFunction(a, b) {
     const expected = forward(a, x);
     forward(b, x).forEach((y, j) => expect(y).toBeCloseTo(expected[j], 9));
   }
-}
-
-function randomNetwork(random, sizes, activation) {
-  const make = (width, i) =>
-    layer(
-      times(width, () => times(sizes[i], random)),
-      i < sizes.length - 2 ? activation : "identity",
-      times(width, random),
-    );
-  return networkOf(...sizes.slice(1).map(make));
 }
 
 /** Splits, swaps, and flips or rescales one unit in place. */
@@ -66,7 +66,7 @@ test.each(["tanh", "sigmoid", "sin", "rational", "relu", "leaky-relu", "gelu"])(
   async (activation) => {
     for (let seed = 0; seed < 40; seed++) {
       const random = uniform(seed);
-      const given = randomNetwork(
+      const given = drawnNetwork(
         random,
         [1 + (seed % 3), ...(seed % 4 ? [4] : [4, 3]), 1 + (seed % 5 > 2)],
         activation,
@@ -95,7 +95,7 @@ test.each(["relu", "leaky-relu", "softplus"])("a linear part of %s costs the few
     [1, 1, 30, 31],
     [3, 1, 0, 2],
   ]) {
-    const given = randomNetwork(uniform(3), [inputs, width + 3, outputs], activation);
+    const given = drawnNetwork(uniform(3), [inputs, width + 3, outputs], activation);
     const [hidden, last] = given.layers;
     for (let i = width; i < width + 3; i++) {
       hidden.weights.push(hidden.weights[i].map((weight) => -weight));
@@ -146,7 +146,7 @@ test("a unit read only by a silent one goes too", () => {
 });
 
 test("10,000 units", () => {
-  const { hidden, fibreSize } = reduce(randomNetwork(uniform(1), [2, 10_000, 1], "tanh"));
+  const { hidden, fibreSize } = reduce(drawnNetwork(uniform(1), [2, 10_000, 1], "tanh"));
   expect(hidden).toEqual([10_000]);
   expect(fibreSize).toHaveLength(Math.ceil(sum(times(10_000, (i) => Math.log10(2 * i + 2)))));
 });

@@ -3,7 +3,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare, convertActivation, foldScaling, path, randomEquivalent, reduce } from "../../src/index.ts";
-import { forward, layer, networkOf, PLAIN_ACTIVATIONS, spaced, times, uniform } from "../support/networks.ts";
+import {
+  drawnNetwork,
+  forward,
+  layer,
+  networkOf,
+  PLAIN_ACTIVATIONS,
+  spaced,
+  times,
+  uniform,
+} from "../support/networks.ts";
 
 const BENDING = Object.keys(PLAIN_ACTIVATIONS).filter((name) => name !== "identity");
 const RUNS = 150;
@@ -132,21 +141,11 @@ test.each(BENDING)("the digits lost by splitting a %s unit are no difference", a
   }
 });
 
-function randomNetwork(random, sizes, activation) {
-  const make = (width, i) =>
-    layer(
-      times(width, () => times(sizes[i], random)),
-      i < sizes.length - 2 ? activation : "identity",
-      times(width, random),
-    );
-  return networkOf(...sizes.slice(1).map(make));
-}
-
 test.each(BENDING)("1e-17 beside weights near 1 is 0, anywhere in a %s network", async (activation) => {
   for (const at of [0, 1, 2]) {
     for (const entries of [({ weights }) => weights[0], ({ biases }) => biases]) {
       const [a, b] = [0, 1e-17].map((speck) => {
-        const network = randomNetwork(uniform(at), [2, 3, 2, 1], activation);
+        const network = drawnNetwork(uniform(at), [2, 3, 2, 1], activation);
         entries(network.layers[at])[0] = speck;
         return network;
       });
@@ -194,7 +193,7 @@ function build({ seed, activation, sizes, into, out, offset, bounded }) {
   };
   return {
     random,
-    network: { ...randomNetwork(random, sizes, activation), scaling },
+    network: { ...drawnNetwork(random, sizes, activation), scaling },
     points: times(60, () => times(sizes[0], () => (offset + 3 * random()) * into)),
     domain: bounded ? [(offset - 3) * into, (offset + 3) * into] : undefined,
   };

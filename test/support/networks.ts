@@ -87,3 +87,14 @@ export function referenceCase(group, name) {
   const data = { x: rows.map((row) => row.slice(0, inputs)), y: rows.map((row) => row.slice(inputs)) };
   return { network: referenceJson(group, name, "network.json"), data, expected };
 }
+
+/** Every weight and bias comes from `random`, and the last layer is linear. */
+export function drawnNetwork(random, sizes, activation) {
+  const make = (width, i) =>
+    layer(
+      times(width, () => times(sizes[i], random)),
+      i < sizes.length - 2 ? activation : "identity",
+      times(width, random),
+    );
+  return networkOf(...sizes.slice(1).map(make));
+}
