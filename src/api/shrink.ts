@@ -55,14 +55,19 @@ const MAY_MEMORISE = 1.05;
 const FEW_PARAMETERS = 20;
 
 /** What fresh networks with the same activations reach on the table. */
-async function referenceStudy(network: Network, problem: Problem, options: ShrinkOptions): Promise<Study | null> {
+async function referenceStudy(
+  network: Network,
+  own: number,
+  problem: Problem,
+  options: ShrinkOptions,
+): Promise<Study | null> {
   if (problem.holdout || metricOf(options) !== "nrmse" || parameterCount(network) <= FEW_PARAMETERS) return null;
-  if (estimate(network, problem, "nrmse") <= MAY_MEMORISE * judgedNrmse(network, problem)) return null;
-  const own = new Set(network.layers.slice(0, -1).map(({ activation }) => activation));
+  if (estimate(network, problem, "nrmse", { nrmse: own }) <= MAY_MEMORISE * own) return null;
+  const activations = new Set(network.layers.slice(0, -1).map(({ activation }) => activation));
   const { workers, workerFactory, signal, onProgress, seed } = options;
   const settings = { workers, workerFactory, signal, onProgress, seed, seeds: 1, shrink: false, grow: true };
   return runStudy(
-    prepareProblem(problem, { ...settings, ...(own.size > 0 && { activations: [...own] }) }),
+    prepareProblem(problem, { ...settings, ...(activations.size > 0 && { activations: [...activations] }) }),
     [],
     settings,
   );
@@ -72,12 +77,11 @@ async function referenceStudy(network: Network, problem: Problem, options: Shrin
  * For a table, a cautious figure for the network's error on new rows. As far as it fits these rows better than the noise
  * allows, it fits new ones worse (Mallows 1973). Fresh networks only bound the noise, so half of that is counted.
  */
-function defaultTolerance(network: Network, problem: Problem, reference: Study | null): number {
+function defaultTolerance(network: Network, own: number, problem: Problem, reference: Study | null): number {
   if (problem.holdout) return DEFAULT_TOLERANCE;
-  const own = judgedNrmse(network, problem);
   const noise = reference?.tolerance ?? MAY_MEMORISE * own;
   const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
-  return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse")));
+  return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse", { nrmse: own })));
 }
 
 /** Searches for a smaller network within a tolerance of the target. It never returns one that is worse on both counts. */
@@ -88,9 +92,9 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   const problem = await toProblem(target, given, start, { encoding: start.encoding, relative: metric === "relative" });
   checkFittable(problem);
   const givenNrmse = checkLoss(judgedNrmse(start, problem));
-  const reference = await referenceStudy(start, problem, given);
+  const reference = await referenceStudy(start, givenNrmse, problem, given);
   const others = reference ? [reference.best ?? [], reference.classes[0].top.slice(0, 2)].flat() : [];
-  const tolerance = givenTolerance(given) ?? defaultTolerance(start, problem, reference);
+  const tolerance = givenTolerance(given) ?? defaultTolerance(start, givenNrmse, problem, reference);
   const goal = {
     criterion: criterionOf(problem, metric, tolerance),
     dense: given.dense ?? false,
