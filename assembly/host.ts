@@ -1,5 +1,6 @@
 // Plain functions over the core's objects, since only functions cross to JavaScript. Objects go as addresses.
 
+import { Cholesky } from "./linalg/cholesky";
 import { diagonaliseFactor } from "./linalg/jacobi";
 import { squareFactor } from "./linalg/qr";
 import { Integers, Matrix, Rows, Vector } from "./math/storage";
@@ -38,6 +39,18 @@ export function matrixStride(matrix: Matrix): i32 {
 /** Removes the padding between rows, so that the host can take the values in one copy. */
 export function closeUpRows(matrix: Matrix): void {
   for (let i = 1; i < matrix.rows; i++) copy(matrix.values.from(i * matrix.columns), matrix.row(i), matrix.columns);
+}
+
+/** Overwrites a symmetric matrix A with (A + shift·I)⁻¹. False if that is not positive definite. */
+export function invert(matrix: Matrix, shift: f64): bool {
+  const cholesky = new Cholesky(matrix.rows);
+  if (!cholesky.factor(matrix, shift)) return false;
+  matrix.clear();
+  for (let i = 0; i < matrix.rows; i++) {
+    matrix.row(i)[i] = 1;
+    cholesky.solve(matrix.row(i));
+  }
+  return true;
 }
 
 export function newSamples(count: i32, inputs: i32, outputs: i32, weighted: bool): Samples {

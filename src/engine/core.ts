@@ -41,6 +41,7 @@ export type Core = CoreMath & {
   gaussNewtonEigen(network: Address, samples: Address, values: Address, vectors: boolean): Address;
   firstAsymmetry(matrix: Address): number;
   allFinite(matrix: Address): number;
+  invert(matrix: Address, shift: number): number;
   jacobiEigen(matrix: Address, values: Address): Address;
   symmetricEigenvalues(matrix: Address, values: Address): number;
   newSettings(...settings: number[]): Address;

@@ -5,7 +5,7 @@ import { checkMatrix, firstNonFinite, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
 import { assembleCurvature, checkMatrixOrder, type CurvatureKind, withLoaded } from "./passes.ts";
-import { readVector, view, viewMatrix } from "./transfer.ts";
+import { readMatrix, readVector, view, viewMatrix } from "./transfer.ts";
 
 export interface Eigensystem {
   /** In descending order. */
@@ -81,6 +81,21 @@ export function eigensystemOf(matrix: Matrix): Eigensystem {
 /** By tridiagonal QL. The matrix must be symmetric up to rounding. */
 export function eigenvaluesOf(matrix: Matrix): Float64Array {
   return withCore((core) => solveValues(core, writeMatrix(core, matrix), matrix.rows));
+}
+
+/** Relative to the trace. It outweighs the rounding in a semidefinite matrix. */
+const LEAST_RIDGE = 1e-11;
+
+/** (A + ridge·I)⁻¹ for a positive semidefinite A, with the ridge raised if rounding needs it. */
+export function inverseOf(matrix: Matrix, ridge = 0): Matrix {
+  const { rows, data } = matrix;
+  let trace = 1e-100;
+  for (let i = 0; i < rows; i++) trace += data[i * rows + i];
+  return withCore((core) => {
+    const address = writeMatrix(core, matrix);
+    if (!core.invert(address, Math.max(ridge, LEAST_RIDGE * trace))) throw new Error("The matrix is not semidefinite.");
+    return readMatrix(core, address, rows, rows);
+  });
 }
 
 /** Assembles the matrix and takes its eigenvalues, without copying it out. */

@@ -94,3 +94,14 @@ export function curvatureOf(kind: CurvatureKind, network: Network, data: Dataset
     readMatrix(core, assembleCurvature(core, kind, net, samples), order, order),
   );
 }
+
+/** XᵀX/rows, with a last column of ones if `biased`. It is half the Gauss–Newton matrix of a linear unit that reads X. */
+export function gramOf(x: Matrix, biased = false): Matrix {
+  const weights = [Array<number>(x.columns).fill(0)];
+  const reader = networkOf([{ weights, biases: biased ? [0] : null, activation: "identity" }]);
+  const gram = curvatureOf("gaussNewton", reader, {
+    x,
+    y: { rows: x.rows, columns: 1, data: new Float64Array(x.rows) },
+  });
+  return { ...gram, data: gram.data.map((value) => value / 2) };
+}

@@ -57,7 +57,7 @@ export class Folded {
   }
 
   /** `method` learns from the rows that are kept, and predicts the others. */
-  holdOut(method: (kept: Dataset, x: Matrix) => Matrix): HeldOut {
+  holdOut(method: (kept: Dataset, x: Matrix, fold: number) => Matrix): HeldOut {
     const { rows, foldOf, count } = this.folds;
     const predictions = this.observed;
     for (let fold = 0; fold < count; fold++) {
@@ -70,7 +70,7 @@ export class Folded {
         this.data.x,
         places.map((place) => rows[place]),
       );
-      const outputs = method(kept.weights ? withWeights(kept, kept.weights.data) : kept, held);
+      const outputs = method(kept.weights ? withWeights(kept, kept.weights.data) : kept, held, fold);
       places.forEach((place, k) => predictions.data.set(rowOf(outputs, k), place * predictions.columns));
     }
     return this.score(predictions);

@@ -7,6 +7,8 @@ import { columnOf, type Matrix } from "../model/matrix.ts";
 import { columnMoments } from "../model/statistics.ts";
 
 const FOLDS = 5;
+/** From this many rows on, fewer folds tell as much. */
+const LONG = { rows: 5000, folds: 3 };
 /** More rows than this would cost time and hardly change the figure. */
 const MOST_ROWS = 20_000;
 /** With fewer distinct inputs, a table lists conditions, and new rows will repeat them. */
@@ -99,6 +101,8 @@ export interface Folds {
   readonly unitOf: Uint32Array;
   readonly count: number;
   readonly units: number;
+  /** Whether the folds are stretches of the table. */
+  readonly inBlocks: boolean;
 }
 
 const dealt = new WeakMap<Matrix, Folds & { seed: number }>();
@@ -114,7 +118,15 @@ export function foldsOf(data: Dataset, encoding: Encoding | undefined, seed: num
     if (!units.has(key)) units.set(key, units.size);
     return units.get(key)!;
   });
-  const count = Math.min(FOLDS, units.size);
-  dealt.set(data.y, { rows, unitOf, foldOf: unitOf.map((unit) => unit % count), count, units: units.size, seed });
+  const count = Math.min(rows.length < LONG.rows || inBlocks ? FOLDS : LONG.folds, units.size);
+  dealt.set(data.y, {
+    rows,
+    unitOf,
+    foldOf: unitOf.map((unit) => unit % count),
+    count,
+    units: units.size,
+    inBlocks,
+    seed,
+  });
   return dealt.get(data.y)!;
 }

@@ -85,24 +85,41 @@ export const TABLES = {
   mostStepWork: 1e7,
   lbfgsSteps: 600,
   /**
-   * A class is often so tight that nothing small is in it. Unless the user set the tolerance, the smallest network's
-   * held-out error may be this many times as large, if that loses at most this share of the explained variance.
+   * With many rows a class is so tight that nothing small is in it. Unless the user set the tolerance, the smallest
+   * network's held-out error may also be this many times that of the class's mean, if that loses at most this share of the
+   * explained variance.
    */
-  slackToShrink: { error: 1.1, explained: 0.02 },
+  slackToShrink: { error: 1.15, explained: 0.02 },
+};
+
+/** Chosen on yacht and concrete. */
+export const PRUNE = {
+  /** What goes at a time: a share of the nonzero parameters, or of a layer's units. */
+  share: 0.08,
+  unitShare: 0.12,
+  /** Larger networks lose whole units, and are mended by L-BFGS. */
+  mostForWeights: 300,
+  /** Levenberg–Marquardt's steps, at first and after each removal. */
+  firstSteps: 20,
+  steps: 8,
+  lbfgsStepsPerStep: 12,
+  damping: 1e-5,
+  priorVariance: 10,
+  /** As shares of the limit on the error: where single weights begin to go, and where pruning ends. */
+  forks: [0.45, 0.7, 1],
+  overshoot: 1.3,
 };
 
 /** How a table that is too large for the whole sweep is shrunk. Chosen on yacht and concrete. */
 export const DISTILL = {
-  points: 1200,
+  /** The fewest and the most points in a lesson. Between them, there is one for every three rows. */
+  points: [1200, 2400],
   /** A row's partner is the nearest of this many. */
   neighbours: 8,
-  /** The fits that are taught at first, and their largest size. */
-  pupils: 4,
+  /** The fits that are pruned, and their largest size. */
+  pupils: 2,
   mostParameters: 450,
-  /** The share of the usual search. */
-  effort: 0.125,
-  /** The share of the room under the limit that is tried first; then if the folds reject the network, or none is found. */
-  shares: { first: 0.62, rejected: 0.48, missed: 0.95 },
-  firstSteps: 300,
+  /** The networks that are put to the folds, and their steps there. */
+  checks: 4,
   refitSteps: 20,
 };

@@ -1,6 +1,12 @@
-import { curvatureEigenvalues, gaussNewtonEigensystem, gaussNewtonEigenvalues } from "../engine/eigen.ts";
+import {
+  curvatureEigenvalues,
+  eigensystemOf,
+  gaussNewtonEigensystem,
+  gaussNewtonEigenvalues,
+} from "../engine/eigen.ts";
+import { curvatureOf } from "../engine/passes.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { columnOf } from "../model/matrix.ts";
+import { columnOf, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { assembledFloor, assembledSpectrum, determinedThreshold, jacobianSpectrum, type Spectrum } from "./spectrum.ts";
 
@@ -37,19 +43,38 @@ export function determinedEigenvalues(
   return Array.from(values).filter((value) => value > threshold);
 }
 
+/** Multiplications that the Jacobian's factorisation may take: always, and if the assembled matrix leaves some unresolved. */
+const JACOBIAN_WORK = { always: 3e8, ifNeeded: 2e9 };
+/** An assembled eigenvalue this many times over the floor has all the digits that are ever shown. */
+const WELL_RESOLVED = 1e3;
+
+/** From the Jacobian where that is cheap or worth its cost, since it resolves twice the decades; else from JᵀJ. */
+function gaussNewtonOf(
+  network: Network,
+  data: Dataset,
+  withVectors: boolean,
+): { spectrum: Spectrum; vectors?: Matrix } {
+  const [count, values] = [parameterCount(network), data.y.data.length];
+  const order = Math.min(count, values);
+  const work = count * order * (values + 4 * order);
+  if (work > JACOBIAN_WORK.always) {
+    const system = withVectors ? eigensystemOf(curvatureOf("gaussNewton", network, data)) : undefined;
+    const assembled = system?.values ?? curvatureEigenvalues("gaussNewton", network, data);
+    if (work > JACOBIAN_WORK.ifNeeded || assembled.at(-1)! > WELL_RESOLVED * assembledFloor(assembled))
+      return { spectrum: assembledSpectrum(assembled), vectors: system?.vectors };
+  }
+  const system = withVectors ? gaussNewtonEigensystem(network, data) : undefined;
+  return {
+    spectrum: jacobianSpectrum(system?.values ?? gaussNewtonEigenvalues(network, data)),
+    vectors: system?.vectors,
+  };
+}
+
 export function geometryOf(network: Network, data: Dataset, withEigenvectors = false): Geometry {
   const hessian = hessianSpectrum(network, data);
   const count = parameterCount(network);
-  if (count > MOST_WITH_DIRECTIONS) {
-    return {
-      hessian,
-      gaussNewton: jacobianSpectrum(gaussNewtonEigenvalues(network, data)),
-      stiffest: null,
-      sloppiest: null,
-    };
-  }
-  const { values, vectors } = gaussNewtonEigensystem(network, data);
-  const gaussNewton = jacobianSpectrum(values);
+  const { spectrum: gaussNewton, vectors } = gaussNewtonOf(network, data, count <= MOST_WITH_DIRECTIONS);
+  if (!vectors) return { hessian, gaussNewton, stiffest: null, sloppiest: null };
   const direction = (k: number): Direction => ({
     eigenvalue: gaussNewton.eigenvalues[k],
     vector: Array.from(columnOf(vectors, k)),
@@ -59,6 +84,6 @@ export function geometryOf(network: Network, data: Dataset, withEigenvectors = f
     gaussNewton,
     stiffest: direction(0),
     sloppiest: direction(count - 1),
-    ...(withEigenvectors && { eigenvectors: Array.from(values, (_, k) => direction(k).vector) }),
+    ...(withEigenvectors && { eigenvectors: gaussNewton.eigenvalues.map((_, k) => direction(k).vector) }),
   };
 }

@@ -37,3 +37,11 @@ export function listed(items: readonly string[], most: number, separator = ", ")
 export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
+
+/** As `brief`, but never under the value: a bound must not be rounded down. */
+export function roundedUp(value: number, digits = 3): string {
+  const nearest = Number(value.toPrecision(digits));
+  if (!(nearest < value)) return brief(value, digits);
+  const exponent = Number(nearest.toExponential().split("e")[1]);
+  return brief(nearest + Number(`1e${exponent - digits + 1}`), digits);
+}

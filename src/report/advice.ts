@@ -2,12 +2,12 @@
 
 import { metricOf, TOLERANCE_NAMES } from "../fit/criterion.ts";
 import type { Metric } from "../fit/error.ts";
-import { brief, counted, flagOf } from "../model/text.ts";
+import { brief, counted, flagOf, roundedUp } from "../model/text.ts";
 import type { Growth } from "../shrink/growth.ts";
 import type { Study } from "../study/result.ts";
 import { describePoint } from "../target/domain.ts";
 import type { TargetSummary } from "../target/summary.ts";
-import { roundedUp, showError } from "./labels.ts";
+import { showError } from "./labels.ts";
 
 /** An NRMSE over this is no fit to speak of. */
 const USEFUL_NRMSE = 0.3;

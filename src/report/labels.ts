@@ -22,12 +22,6 @@ export function showRatio(ratio: number | null, isLowerBound: boolean): string {
   return `${isLowerBound && ratio !== null ? "at least " : ""}${showNumber(ratio)}`;
 }
 
-/** A bound must not be rounded down. */
-export function roundedUp(value: number, digits = 3): string {
-  const shown = Number(value.toPrecision(digits));
-  return brief(shown >= value ? shown : shown + Number(`1e${Math.floor(Math.log10(shown)) - digits + 1}`), digits);
-}
-
 /** "tanh 2,3" */
 export function shapeLabel({ hidden, activation }: Pick<Fit, "hidden" | "activation">): string {
   return hidden.length > 0 ? `${activation} ${hidden.join(",")}` : "linear";

@@ -14,6 +14,7 @@ import { fitFigures, type Scene } from "./figures/curves.ts";
 import { directionFigures } from "./figures/directions.ts";
 import { COLOURS, type Figure, WINNER } from "./figures/figure.ts";
 import { groupBy } from "./figures/grouping.ts";
+import { importanceFigure } from "./figures/importance.ts";
 import { classSizeFigure, modelSpaceFigures } from "./figures/model-space.ts";
 import { redundancyFigures } from "./figures/redundancy.ts";
 import { type Series, studySeries } from "./figures/series.ts";
@@ -146,6 +147,7 @@ export function studySections(study: Study): Section[] {
       ],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
+    { heading: "The inputs", text: [], figures: study.importance ? [importanceFigure(study.importance)] : [] },
     spectraSection(series, study.scaledTolerance),
     { heading: "Redundancy", text: [], figures: redundancyFigures(study) },
     { heading: "Inside the winner", text: [], figures: study.best ? directionFigures(study, series[0]) : [] },

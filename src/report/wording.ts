@@ -7,11 +7,11 @@ import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { hasReluLikeUnits } from "../model/balance.ts";
 import { isLinear } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
-import { brief, counted, grouped, listed, quoted } from "../model/text.ts";
+import { brief, counted, grouped, listed, quoted, roundedUp } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import { type Importance, isGrown, type Study } from "../study/result.ts";
 import { whyNoWinner } from "./advice.ts";
-import { errorName, roundedUp, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
+import { errorName, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
 import type { NetworkResult } from "./sections.ts";
 
 /** What is known of a network's largest error. */
@@ -106,11 +106,19 @@ function importanceSentences(importance: readonly Importance[]): string[] {
     });
     return items.length > 0 ? [`${lead} ${listed(items, 12)}.`] : [];
   };
+  const replaceable = ranked.flatMap(({ input, high, standIn }) =>
+    standIn !== undefined && high >= USED ? [`${quoted(input)} (chiefly from ${quoted(standIn)})`] : [],
+  );
   return [
-    ...about("Every member uses", ({ low }) => low >= USED),
-    ...about("Only some members use", ({ low, high }) => low < USED && high >= USED),
+    ...about("Every member uses", ({ low, high }) => high >= USED && low >= Math.min(USED, high / 2)),
+    ...about("Only some members use", ({ low, high }) => high >= USED && low < Math.min(USED, high / 2)),
     ...about("No member makes much use of", ({ high }) => high < USED),
     "In brackets is how far shuffling an input moves their output, as a share of the target's deviation.",
+    ...(replaceable.length > 0
+      ? [
+          `Any one of these nearly follows from the other inputs, which can stand in for it: ${listed(replaceable, 12)}.`,
+        ]
+      : []),
   ];
 }
 

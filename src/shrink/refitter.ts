@@ -19,6 +19,7 @@ import { samplesAt, withReserve } from "../target/refine.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { type Candidate, candidateOf, type Goal, type ShrinkStep } from "./goal.ts";
 import { Nodes } from "./nodes.ts";
+import { freeCount } from "./structure.ts";
 
 export interface Refit {
   readonly network: Network;
@@ -259,10 +260,6 @@ export class Refitter {
     this.spend(REFIT.overhead + trained.steps * stepCost(optimizer, free, values));
     return trained;
   }
-}
-
-export function freeCount(network: Network): number {
-  return flatten(network).filter((value) => value !== 0).length;
 }
 
 function hasSteepUnit({ layers: [first] }: Network): boolean {

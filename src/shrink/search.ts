@@ -28,7 +28,7 @@ export interface Shrunk extends Partial<Geometry> {
   readonly maxError: number;
   /** The largest error anywhere, relative if the tolerance is: proven, or else searched for. Null for a table. */
   readonly bound: Bound | null;
-  /** For a table: the NRMSE of five refits of the same nonzero parameters, on rows that each held out. */
+  /** For a table: the NRMSE of refits of the same nonzero parameters, on rows that each held out. */
   readonly crossValidated: number | null;
   /** False only if the given network was outside the tolerance and nothing inside it was found. */
   readonly withinTolerance: boolean;

@@ -1,6 +1,6 @@
 // Changes to a network's shape. Here every layer has an array of biases, and a parameter that is 0 is absent.
 
-import { activationOf, curvatureOf, outputsOf } from "../engine/passes.ts";
+import { activationOf, gramOf, outputsOf } from "../engine/passes.ts";
 import type { Random } from "../engine/random.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
 import { flatten, type Layer, type Network, networkOf, withParameters } from "../model/network.ts";
@@ -10,6 +10,10 @@ import { Surgeon } from "./surgeon.ts";
 
 /** A weight too small to change the function, which unlike 0 may be trained. */
 export const FAINT = 1e-12;
+
+export function freeCount(network: Network): number {
+  return flatten(network).filter((value) => value !== 0).length;
+}
 
 function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
   return { ...network, layers: network.layers.toSpliced(start, count, ...layers) };
@@ -51,13 +55,7 @@ function outgoingRows(network: Network, l: number): number[][] {
 export function withFewerUnits(network: Network, l: number, count: number, x: Matrix): Network[] {
   const signals = signalsOf(network, network.layers.slice(0, l + 1), x);
   const units = [...network.layers[l].weights.keys()];
-  // A linear unit's Gauss–Newton matrix is the Gram matrix of its inputs.
-  const reader = networkOf([{ weights: [units.map(() => 0)], biases: [0], activation: "identity" }]);
-  const gram = curvatureOf("gaussNewton", reader, {
-    x: signals,
-    y: { rows: x.rows, columns: 1, data: new Float64Array(x.rows) },
-  });
-  const surgeon = new Surgeon(gram, [...units, units.length], outgoingRows(network, l));
+  const surgeon = new Surgeon(gramOf(signals, true), [...units, units.length], outgoingRows(network, l));
   if (count > 1) return [keepingUnits(network, l, surgeon.removeCheapest(units, count), surgeon.vectors)];
   const cheapest = units.toSorted((a, b) => surgeon.cost(a) - surgeon.cost(b)).slice(0, 3);
   return cheapest.map((unit) => keepingUnits(network, l, units.toSpliced(unit, 1), surgeon.without(unit)));

@@ -1,9 +1,6 @@
-import { eigensystemOf } from "../engine/eigen.ts";
-import type { Matrix } from "../model/matrix.ts";
-import { sum } from "../model/statistics.ts";
-
-/** Relative to the largest curvature. It keeps a flat direction from asking for an endless step. */
-const RIDGE = 1e-11;
+import { inverseOf } from "../engine/eigen.ts";
+import { type Matrix, rowOf } from "../model/matrix.ts";
+import { lowest, sum } from "../model/statistics.ts";
 
 /**
  * Hassibi and Stork's Optimal Brain Surgeon. For vectors that share a curvature matrix C, it zeroes one entry of each
@@ -13,21 +10,17 @@ export class Surgeon {
   readonly vectors: number[][];
   private readonly inverse: Float64Array[];
 
-  /** `kept` lists the rows and columns of `curvature` that the vectors' entries stand for. */
-  constructor(curvature: Matrix, kept: readonly number[], vectors: readonly (readonly number[])[]) {
+  /**
+   * `kept` lists the rows and columns of `curvature` that the vectors' entries stand for. The ridge keeps a flat
+   * direction from asking for an endless step.
+   */
+  constructor(curvature: Matrix, kept: readonly number[], vectors: readonly (readonly number[])[], ridge = 0) {
     const order = kept.length;
-    const data = new Float64Array(order * order).map(
-      (_, at) => curvature.data[kept[Math.floor(at / order)] * curvature.columns + kept[at % order]],
-    );
-    const { values, vectors: basis } = eigensystemOf({ rows: order, columns: order, data });
-    const softness = values.map((value) => 1 / (Math.max(value, 0) + RIDGE * values[0] + 1e-100));
-    this.inverse = kept.map((_, i) =>
-      new Float64Array(order).map((__, j) => {
-        let total = 0;
-        for (let k = 0; k < order; k++) total += basis.data[i * order + k] * softness[k] * basis.data[j * order + k];
-        return total;
-      }),
-    );
+    const data = new Float64Array(order * order);
+    for (let i = 0; i < order; i++)
+      for (let j = 0; j < order; j++) data[i * order + j] = curvature.data[kept[i] * curvature.columns + kept[j]];
+    const inverse = inverseOf({ rows: order, columns: order, data }, ridge);
+    this.inverse = kept.map((_, i) => rowOf(inverse, i));
     this.vectors = vectors.map((vector) => [...vector]);
   }
 
@@ -55,11 +48,11 @@ export class Surgeon {
     }
   }
 
-  /** Removes the `count` cheapest of `entries`, one after another, and returns those that are left. */
-  removeCheapest(entries: readonly number[], count: number): number[] {
+  /** Removes the `count` cheapest of `entries` for what they save, one after another, and returns those that are left. */
+  removeCheapest(entries: readonly number[], count: number, savings?: readonly number[]): number[] {
     let left = [...entries];
     while (left.length > entries.length - count) {
-      const cheapest = left.reduce((best, entry) => (this.cost(entry) < this.cost(best) ? entry : best));
+      const cheapest = lowest(left, (entry) => this.cost(entry) / (savings?.[entry] ?? 1))!;
       this.remove(cheapest);
       left = left.filter((entry) => entry !== cheapest);
     }

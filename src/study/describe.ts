@@ -1,7 +1,6 @@
 // From a study's fits and its decision to its result.
 
 import { rowErrors, truthOf } from "../fit/error.ts";
-import { drifts } from "../fit/folds.ts";
 import { labelled } from "../fit/label.ts";
 import { scaledTolerance } from "../fit/workload.ts";
 import { joinSamples } from "../model/dataset.ts";
@@ -78,7 +77,7 @@ export async function describeStudy(
   };
   const notes = [
     ...revisionNotes(store),
-    ...(setting.validator && drifts(problem.data) ? [IN_BLOCKS] : []),
+    ...(setting.validator?.table.folds.inBlocks ? [IN_BLOCKS] : []),
     ...(best && criterion.metric !== "relative" ? smallEndNotes(best.network, problem) : []),
   ];
   const ensemble = winner && (await formEnsemble(store, setting, winner));

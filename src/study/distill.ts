@@ -3,136 +3,129 @@
 
 import { outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
-import { finish } from "../engine/training.ts";
 import { meanAndSpread, residualsOf } from "../fit/band.ts";
-import { criterionOf } from "../fit/criterion.ts";
 import type { HeldOut } from "../fit/cross-validate.ts";
-import { largestError, truthOf } from "../fit/error.ts";
-import { Evidence } from "../fit/evidence.ts";
-import { STANDARD_RECIPE } from "../fit/recipe.ts";
-import { train } from "../fit/train.ts";
+import { largestError } from "../fit/error.ts";
 import { DISTILL } from "../fit/tuning.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { encodedColumns } from "../model/encoding.ts";
 import { type Matrix, rowOf } from "../model/matrix.ts";
-import { type Network, parameterCount } from "../model/network.ts";
+import type { Network } from "../model/network.ts";
 import { columnMoments, lowest, norm } from "../model/statistics.ts";
-import { type PoolOptions, withPool } from "../pool/pool.ts";
-import type { Candidate } from "../shrink/goal.ts";
-import { type Examined, type Search, searchSmaller } from "../shrink/search.ts";
-import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { type Candidate, candidateOf } from "../shrink/goal.ts";
+import { mended } from "../shrink/prune.ts";
+import type { Examined, Search } from "../shrink/search.ts";
 import type { Problem } from "../target/problem.ts";
-import { chooseShapes } from "./ensemble.ts";
+import { type Choice, membersOf } from "./ensemble.ts";
 import type { FitStore } from "./fit-store.ts";
 import { atNoise, byError, distinct } from "./ranking.ts";
 import type { Validated, Validator } from "./validation.ts";
 
-const TEACHING = { ...STANDARD_RECIPE, weightDecay: "auto", seed: 0 } as const;
-
-/** Each lies up to half way from a row towards a near one, and keeps the first row's levels. */
+/** Most are rows. The others lie up to half way from a row towards a near one, and keep the first row's levels. */
 function pointsAmong(x: Matrix, { encoding }: Problem, random: Random): Matrix {
   const { columns } = x;
   const scales = columnMoments(x).map(({ deviation }) => deviation || 1);
   const parts = encoding && encodedColumns(encoding.inputs);
+  const order = random.permutation(x.rows);
   const anyRow = (): Float64Array => rowOf(x, random.integer(x.rows));
-  const data = new Float64Array(DISTILL.points * columns);
-  for (let point = 0; point < DISTILL.points; point++) {
-    const from = anyRow();
+  const rows = Math.min(Math.max(Math.floor(x.rows / 3), DISTILL.points[0]), DISTILL.points[1]);
+  const data = new Float64Array(rows * columns);
+  for (let point = 0; point < rows; point++) {
+    const from = rowOf(x, order[point % x.rows]);
     const others = Array.from({ length: DISTILL.neighbours }, anyRow);
     const to = lowest(others, (row) => norm(row.map((value, k) => (value - from[k]) / scales[k])))!;
-    const share = random.uniform(0, 0.5);
+    const share = Math.max(0, random.uniform(-0.75, 0.5));
     data.set(
       from.map((value, k) => (parts?.[k].level ? value : value + share * (to[k] - value))),
       point * columns,
     );
   }
-  return { rows: DISTILL.points, columns, data };
+  return { rows, columns, data };
 }
 
 function taught(teachers: readonly Network[], x: Matrix): Dataset {
   return { x, y: meanAndSpread(teachers.map((teacher) => outputsOf(teacher, x))).mean };
 }
 
-/** In each fold the student learns again, from the teachers that never saw the held-out rows. */
-function crossValidateStudent(
-  student: Network,
-  shapes: readonly Validated[],
-  validator: Validator,
-  problem: Problem,
-): HeldOut {
-  const plan = { ...TEACHING, steps: DISTILL.refitSteps, keepZeros: true };
-  let fold = 0;
-  return validator.table.holdOut((kept, x) => {
-    const teachers = shapes.map(({ refits }) => refits.networks[fold]);
-    const lesson = taught(teachers, pointsAmong(kept.x, problem, new Random("lesson", fold++)));
-    return outputsOf(finish(train(student, lesson, plan)).network, x);
-  });
+/** In each fold a student learns again, from the teachers that never saw the held-out rows. */
+function examiner(shapes: readonly Validated[], { table }: Validator, problem: Problem): (student: Network) => HeldOut {
+  const lessons: Dataset[] = [];
+  return (student) =>
+    table.holdOut((kept, x, fold) => {
+      const teachers = shapes.map(({ refits }) => refits.networks[fold]);
+      lessons[fold] ??= taught(teachers, pointsAmong(kept.x, problem, new Random("lesson", fold)));
+      return outputsOf(mended(student, lessons[fold], DISTILL.refitSteps).network, x);
+    });
+}
+
+/** The closest fit of each depth comes first, since either may prune better. */
+function pupilsOf({ fits }: FitStore, { goal, effort }: Search): number[] {
+  const ranked = distinct(fits, byError(fits, atNoise(fits, goal.noise))).filter(
+    (k) => fits[k].parameters <= DISTILL.mostParameters && fits[k].hidden.length > 0,
+  );
+  const leaders = ranked.filter(
+    (k) => ranked.find((other) => fits[other].hidden.length === fits[k].hidden.length) === k,
+  );
+  return [...new Set([...leaders, ...ranked])].slice(0, Math.ceil(DISTILL.pupils * effort));
 }
 
 /** A network that is smaller than `given`, and within the tolerance on held-out rows; null if none is found. */
 export async function distill(
   store: FitStore,
   validator: Validator,
-  { goal, effort, onProgress }: Search,
+  choice: Choice,
+  search: Search,
   given: Candidate,
-  options: PoolOptions,
 ): Promise<Examined | null> {
-  const { fits, evidence } = store;
-  const { problem, workload } = evidence;
-  const tolerance = goal.criterion.heldOutLimit ?? goal.criterion.tolerance;
-  const choice = chooseShapes(store, validator);
-  if (!choice || choice.heldOut.nrmse >= tolerance) return null;
-  const { shapes, heldOut: own } = choice;
-  const whole = await store.loadNetworks(shapes.map(({ fitIndex }) => fitIndex));
-  const teachers = [...whole.map(({ network }) => network), ...shapes.flatMap(({ refits }) => refits.networks)];
+  const { goal } = search;
+  const { problem, workload } = store.evidence;
+  const tolerance = goal.criterion.heldOutLimit!;
+  if (choice.heldOut.nrmse >= tolerance) return null;
+  const own = choice.heldOut.nrmse;
+  const teachers = await membersOf(store, choice);
   const random = new Random("distill", workload.seed);
-  const [data, holdout] = [0, 1].map(() => taught(teachers, pointsAmong(problem.data.x, problem, random)));
-  // The student's distance from its teachers adds to their error in squares.
-  const ratio = Math.max(
-    ...truthOf(holdout, problem.encoding).deviations.map(
-      (one, k) => one / truthOf(problem.data, problem.encoding).deviations[k],
-    ),
-  );
-  const room = Math.sqrt(tolerance * tolerance - own.nrmse * own.nrmse) / ratio;
+  const [lesson, test] = [0, 1].map(() => taught(teachers, pointsAmong(problem.data.x, problem, random)));
 
-  const narrow = distinct(fits, byError(fits, atNoise(fits, goal.noise))).filter(
-    (k) => fits[k].parameters <= DISTILL.mostParameters,
-  );
-  const loaded = await store.loadNetworks(narrow.slice(0, DISTILL.pupils));
-  const pupils = loaded.map(({ network }) =>
-    finish(train(network, data, { ...TEACHING, optimizer: "lbfgs", steps: DISTILL.firstSteps })),
-  );
-  const byLoss = pupils.toSorted((a, b) => a.loss - b.loss).map(({ network }) => network);
-  // The search gets furthest from a small start, but may need the closest.
-  const smallest = lowest(byLoss.slice(0, -1), parameterCount);
-  const starts = [...new Set([smallest ?? [], byLoss.slice(0, 1)].flat())];
-  const lesson = { ...workload, problem: { ...problem, data, holdout } };
-  return withPool(SHRINK_TASKS, lesson, options, async (pool) => {
-    let share = DISTILL.shares.first;
-    for (let attempt = 0; attempt < 2; attempt++) {
-      const criterion = criterionOf(lesson.problem, "nrmse", share * room);
-      const search = {
-        pool,
-        evidence: new Evidence(lesson, null, pool),
-        goal: { ...goal, criterion, noise: 0 },
-        effort,
-        onProgress,
-      };
-      const found = await searchSmaller(search, starts, given, true);
-      share = DISTILL.shares[found ? "rejected" : "missed"];
-      if (!found) continue;
-      const { network, size, steps } = found.candidate;
-      const { nrmse, predictions } = crossValidateStudent(network, shapes, validator, problem);
-      if (!(nrmse <= tolerance)) continue;
-      const restated = steps.map((step) => ({ ...step, classError: norm([own.nrmse, ratio * step.classError]) }));
-      return {
-        ...found,
-        candidate: { network, size, steps: restated },
-        crossValidated: nrmse,
-        residuals: residualsOf(predictions, validator.table.observed),
-        maxError: largestError(network, problem, "largest"),
-      };
-    }
-    return null;
+  // A student's distance from its teachers adds to their error in squares, and the folds may find that it adds more.
+  const room = Math.sqrt(tolerance * tolerance - own * own);
+  const pupils = await store.loadNetworks(pupilsOf(store, search));
+  const inputs = pupils.map(({ network }) => ({ start: network, lesson, test, dense: goal.dense, room }));
+  const paths = await store.run.pool.map("shrink", "prune", inputs);
+  const students = paths.flat().flatMap((path) => {
+    let last: Candidate | undefined;
+    return path.map(({ network, move, distance }) => {
+      last = candidateOf(network, goal, move, norm([own, distance]), last?.steps);
+      return { ...last, distance };
+    });
   });
+  students.sort((a, b) => a.size - b.size || a.distance - b.distance);
+  let open = students.filter(
+    ({ size, distance }, k) =>
+      size < given.size && distance <= room && students.slice(0, k).every((one) => one.distance > distance),
+  );
+  const examine = examiner(choice.shapes, validator, problem);
+  let passed: Examined | null = null;
+  for (let check = 0, reach = room; check < DISTILL.checks && open.length > 0; check++) {
+    const { distance, ...candidate } = open.find((one) => one.distance <= reach) ?? open.at(-1)!;
+    // Its zeros were chosen with all the rows, so a figure under its teachers' own is not believed.
+    const refitted = examine(candidate.network);
+    const { nrmse, predictions } = refitted.nrmse < own ? choice.heldOut : refitted;
+    const holds = nrmse <= tolerance;
+    open = open.filter(({ size }) => (holds ? size < candidate.size : size > candidate.size));
+    reach = (distance * room) / Math.sqrt(Math.max(nrmse * nrmse - own * own, distance * distance));
+    if (!holds) continue;
+    const residuals = residualsOf(predictions, validator.table.observed);
+    const maxError = largestError(candidate.network, problem, "largest");
+    passed = {
+      candidate,
+      holds,
+      bound: null,
+      crossValidated: nrmse,
+      residuals,
+      maxError,
+      counterexamples: [],
+      feature: null,
+    };
+  }
+  return passed;
 }

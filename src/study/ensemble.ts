@@ -1,6 +1,7 @@
 // The networks that predict together. They are of one depth and activation, so that their mean is a network too.
 
 import { outputsOf } from "../engine/passes.ts";
+import { converted } from "../fibre/moves.ts";
 import { meanAndSpread, residualsOf } from "../fit/band.ts";
 import { noisyResiduals } from "../fit/confirm.ts";
 import type { HeldOut } from "../fit/cross-validate.ts";
@@ -23,11 +24,12 @@ const MOST_SHAPES = 4;
 const MOST_FITS = 12;
 const ROWS_FOR_SPREAD = 2000;
 
+/** A sigmoid is a tanh in other units. */
 function kindOf({ hidden, activation }: StudyFit): string {
-  return `${hidden.length} ${activation}`;
+  return `${hidden.length} ${activation === "sigmoid" ? "tanh" : activation}`;
 }
 
-interface Choice {
+export interface Choice {
   readonly shapes: readonly Validated[];
   readonly heldOut: HeldOut;
 }
@@ -66,17 +68,20 @@ export function chooseShapes(store: FitStore, validator: Validator): Choice | un
 }
 
 /** Each chosen shape gives its fit to all the rows, and its refits on the folds. */
+export async function membersOf(store: FitStore, { shapes }: Choice): Promise<Network[]> {
+  const whole = await store.loadNetworks(shapes.map((shape) => shape.fitIndex));
+  return shapes.flatMap(({ refits }, k) => [whole[k].network, ...refits.networks]);
+}
+
 async function byFolds(store: FitStore, validator: Validator, { fitIndex, confirmation }: Winner): Promise<Members> {
   const choice = chooseShapes(store, validator);
   // A winner that was grown may be better than them all.
   if (!choice || choice.heldOut.nrmse > confirmation.crossValidated! * (1 + 1e-9))
     return { ...confirmation, networks: [(await store.loadNetworks([fitIndex]))[0].network] };
-  const { shapes, heldOut } = choice;
-  const whole = await store.loadNetworks(shapes.map((shape) => shape.fitIndex));
   return {
-    networks: shapes.flatMap(({ refits }, k) => [whole[k].network, ...refits.networks]),
-    crossValidated: heldOut.nrmse,
-    residuals: residualsOf(heldOut.predictions, validator.table.observed),
+    networks: await membersOf(store, choice),
+    crossValidated: choice.heldOut.nrmse,
+    residuals: residualsOf(choice.heldOut.predictions, validator.table.observed),
   };
 }
 
@@ -104,7 +109,9 @@ export async function formEnsemble(
   const { networks, crossValidated, residuals } = await (validator
     ? byFolds(store, validator, winner)
     : closestMembers(store, noise));
-  const bare = { format: "sloppynet/class", version: 1, members: networks.map((one) => usable(one, problem)) } as const;
+  const isMixed = networks.some(({ layers }) => layers[0].activation !== networks[0].layers[0].activation);
+  const members = networks.map((one) => usable(isMixed ? converted(one, "tanh") : one, problem));
+  const bare = { format: "sloppynet/class", version: 1, members } as const;
   const merged = meanNetwork(bare);
   const { accuracy } = labelled(merged, problem, criterion, {
     maxError: largestError(merged, problem, "largest"),

@@ -11,7 +11,7 @@ import type { FitStore } from "./fit-store.ts";
 import type { StudyOptions } from "./options.ts";
 import { atNoise, byError } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
-import { announce, reindex } from "./rounds.ts";
+import { addRound } from "./rounds.ts";
 import type { Validator } from "./validation.ts";
 
 interface Kind {
@@ -68,16 +68,17 @@ export async function widen(
     const identities = kinds.flatMap(nextOf);
     const inputs = identities.map((identity) => ({ identity, recipe: recipeFor(identity, workload) }));
     const first = fits.length;
-    for (const [k, outcome] of (await pool.map("grow", "widerFit", inputs)).entries()) {
-      store.add(outcome, first + k, { round, parent: null, move: "widen" });
-      await announce(store, options, outcome, first + k);
-    }
-    await reindex(store, options, first);
+    const outcomes = await pool.map("grow", "widerFit", inputs);
+    await addRound(store, options, outcomes, () => ({ round, parent: null, move: "widen" }));
     await validator.validate(
       identities.map((_, k) => first + k),
       (fitIndex) => inputs[fitIndex - first].recipe,
     );
     const best = lowestOf([...fits.keys()]);
-    kinds = kinds.filter((_, k) => lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best));
+    // A fit by Levenberg–Marquardt is cheap enough for the benefit of the doubt.
+    const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => recipeFor(next, workload).optimizer === "lm");
+    kinds = kinds.filter(
+      (kind, k) => isCheap(kind) || lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best),
+    );
   }
 }

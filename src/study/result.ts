@@ -26,7 +26,7 @@ export interface Ancestry {
 export interface StudyFit extends Fit, Partial<Ancestry> {
   /** The Hessian's effective rank before training, as a baseline. */
   readonly untrainedEffectiveRank: number | null;
-  /** For tables, on the fits that could have won: the NRMSE of five refits on rows that each held out. */
+  /** For tables, on the fits that could have won: the NRMSE of refits on rows that each held out. */
   readonly crossValidated?: number | null;
 }
 
@@ -39,6 +39,8 @@ export interface Importance {
   readonly input: string;
   readonly low: number;
   readonly high: number;
+  /** If the other inputs nearly determine this one: the one that does most of that. */
+  readonly standIn?: string;
 }
 
 /** A fit with its network and its full geometry. */

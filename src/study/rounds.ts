@@ -11,7 +11,7 @@ import type { StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
 import type { Referee, Winner } from "./winner.ts";
 
-export function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Outcome, index: number): unknown {
+function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Outcome, index: number): unknown {
   const { identity, measures } = outcome;
   return onFit?.({
     ...identity,
@@ -23,7 +23,7 @@ export function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outco
 }
 
 /** Gives the fits from `first` on the caller's own index, if there is one. */
-export async function reindex({ fits }: FitStore, { modelIndex }: StudyOptions, first: number): Promise<void> {
+async function reindex({ fits }: FitStore, { modelIndex }: StudyOptions, first: number): Promise<void> {
   if (!modelIndex) return;
   for (const fit of fits.slice(first).filter(({ failed }) => !failed)) {
     const { inClass: _inClass, determinedDirections: _determined, modelIndex: _default, ...measured } = fit;
@@ -31,6 +31,20 @@ export async function reindex({ fits }: FitStore, { modelIndex }: StudyOptions, 
     if (!Number.isFinite(fit.modelIndex))
       throw new InputError(`modelIndex must return a finite number, not ${fit.modelIndex}.`);
   }
+}
+
+export async function addRound(
+  store: FitStore,
+  options: StudyOptions,
+  outcomes: readonly Outcome[],
+  originOf: (place: number) => Parameters<FitStore["add"]>[2],
+): Promise<void> {
+  const first = store.fits.length;
+  for (const [k, outcome] of outcomes.entries()) {
+    store.add(outcome, first + k, originOf(k));
+    await announce(store, options, outcome, first + k);
+  }
+  await reindex(store, options, first);
 }
 
 export async function fitSweep(store: FitStore, options: StudyOptions): Promise<void> {
@@ -85,14 +99,16 @@ export async function findWinner(
           run.pool.run("growFit", { goal, budget, name: `${round} ${k}`, lineage, start: starts[k] }),
         ),
       );
-      const first = fits.length;
-      for (const [k, { outcome }] of grown.entries()) {
-        const { parent } = lineages[k];
-        store.add(outcome, first + k, { round: round + 1, parent, move: parent === null ? "restart" : "grow" });
-        await announce(store, options, outcome, first + k);
-      }
+      await addRound(
+        store,
+        options,
+        grown.map(({ outcome }) => outcome),
+        (k) => {
+          const { parent } = lineages[k];
+          return { round: round + 1, parent, move: parent === null ? "restart" : "grow" };
+        },
+      );
       evidence.add(grown.map(({ found }) => found));
-      await reindex(store, options, first);
       store.judge(goal.criterion.tolerance);
     },
   };

@@ -1,12 +1,13 @@
 import { tableEstimate } from "../fit/estimate.ts";
-import { DISTILL, TABLES } from "../fit/tuning.ts";
+import { TABLES } from "../fit/tuning.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { lowest } from "../model/statistics.ts";
 import type { PoolOptions } from "../pool/pool.ts";
-import { candidateOf, type Goal } from "../shrink/goal.ts";
-import { describeShrunk, searchSmaller, type Shrunk } from "../shrink/search.ts";
+import { type Candidate, candidateOf, type Goal } from "../shrink/goal.ts";
+import { describeShrunk, type Examined, type Search, searchSmaller, type Shrunk } from "../shrink/search.ts";
 import type { Problem } from "../target/problem.ts";
 import { distill } from "./distill.ts";
+import { chooseShapes } from "./ensemble.ts";
 import type { FitStore } from "./fit-store.ts";
 import { atNoise, byError, byIndex, distinct, membersAt } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
@@ -38,43 +39,54 @@ function prunable(
   return { limit, places: [...shapes.slice(0, 1), ...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS)] };
 }
 
-function withSlack(tolerance: number): number {
+/** The held-out error that the smallest network may have, given that of the class's mean. */
+function withSlack(tolerance: number, ofClass: number): number {
   const { error, explained } = TABLES.slackToShrink;
-  const squared = tolerance * tolerance;
-  return Math.min(error * tolerance, Math.sqrt(squared + explained * Math.max(0, 1 - squared)));
+  const squared = ofClass * ofClass;
+  return Math.max(tolerance, Math.min(error * ofClass, Math.sqrt(squared + explained * Math.max(0, 1 - squared))));
 }
 
-/** Shrinks the winner, the next simplest members, and the closest ones, which are often deeper or wider. */
+/** Searches below the winner, the next simplest members, and the closest ones, which are often deeper or wider. */
+async function searchBelow(
+  store: FitStore,
+  search: Search,
+  fitIndex: number,
+  given: Candidate,
+): Promise<Examined | null> {
+  const { fits, evidence } = store;
+  const { goal } = search;
+  const shapes = distinct(fits, membersAt(fits, goal.noise));
+  const { limit, places } =
+    goal.criterion.validation === "folds"
+      ? prunable(fits, evidence.problem, goal)
+      : {
+          limit: goal.criterion.tolerance,
+          places: [...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS), ...shapes.slice(0, CLOSEST_STARTS)],
+        };
+  const starts = (await store.loadNetworks([...new Set([fitIndex, ...places])])).map(({ network }) => network);
+  const criterion = { ...goal.criterion, tolerance: limit };
+  return searchSmaller({ ...search, goal: { ...goal, criterion } }, starts, given, true);
+}
+
 export async function shrinkClass(
   store: FitStore,
   { fitIndex, confirmation }: Winner,
   goal: Goal,
   settings: StudySettings,
   validator: Validator | undefined,
-  options: PoolOptions,
+  { onProgress }: PoolOptions,
 ): Promise<Shrunk> {
   const { fits, evidence, run } = store;
-  const { criterion } = goal;
-  const shapes = distinct(fits, membersAt(fits, goal.noise));
-  const { limit, places } = validator
-    ? prunable(fits, evidence.problem, goal)
-    : {
-        limit: criterion.tolerance,
-        places: [...byIndex(fits, shapes).slice(0, SIMPLEST_STARTS), ...shapes.slice(0, CLOSEST_STARTS)],
-      };
-  const starts = (await store.loadNetworks([...new Set([fitIndex, ...places])])).map(({ network }) => network);
-  const isDerived = validator && !settings.tolerance && criterion.tolerance > DEFAULT_TOLERANCE;
-  const heldOutLimit = isDerived ? withSlack(criterion.tolerance) : criterion.tolerance;
-  const search = {
-    pool: run.pool,
-    evidence,
-    goal: { ...goal, criterion: { ...criterion, tolerance: limit, heldOutLimit } },
-    effort: settings.effort ?? 1,
-    onProgress: options.onProgress,
-  };
-  const given = { ...confirmation, candidate: candidateOf(starts[0], goal, "start", fits[fitIndex].classError!) };
-  const smaller = await (validator && startsSmall(settings, evidence.problem)
-    ? distill(store, validator, { ...search, effort: search.effort * DISTILL.effort }, given.candidate, options)
-    : searchSmaller(search, starts, given.candidate, true));
-  return describeShrunk({ ...search, goal }, smaller ?? given, given.candidate.steps[0]);
+  const { tolerance } = goal.criterion;
+  const choice = validator && chooseShapes(store, validator);
+  const isDerived = choice && !settings.tolerance && tolerance > DEFAULT_TOLERANCE;
+  const heldOutLimit = isDerived ? withSlack(tolerance, choice.heldOut.nrmse) : tolerance;
+  const criterion = { ...goal.criterion, heldOutLimit };
+  const search = { pool: run.pool, evidence, goal: { ...goal, criterion }, effort: settings.effort ?? 1, onProgress };
+  const [{ network }] = await store.loadNetworks([fitIndex]);
+  const given = candidateOf(network, goal, "start", fits[fitIndex].classError!);
+  const smaller = await (choice && startsSmall(settings, evidence.problem)
+    ? distill(store, validator, choice, search, given)
+    : searchBelow(store, search, fitIndex, given));
+  return describeShrunk(search, smaller ?? { ...confirmation, candidate: given }, given.steps[0]);
 }

@@ -91,8 +91,9 @@ function hiddenShapes(sweep: Planned, problem: Problem): number[][] {
       : combinations(widthsAt(depth, sweep, tableRows(problem)), depth),
   );
   if (sweep.widths || problem.holdout) return shapes;
-  // Larger networks could never be in a table's class.
-  const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= problem.data.y.data.length / 2);
+  // A member has at most half as many effective parameters as values. With many inputs, most others are idle.
+  const most = problem.data.y.data.length * (startsSmall(sweep, problem) ? 2 : 0.5);
+  const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= most);
   return small.length > 0 ? small : shapes.slice(0, 1);
 }
 

@@ -1,18 +1,31 @@
 // The work that a study hands to the pool.
 
+import { decoded } from "../engine/encode.ts";
+import { outputsOf } from "../engine/passes.ts";
 import { initialNetwork } from "../fit/architecture.ts";
 import { foldedTable } from "../fit/confirm.ts";
 import { crossValidate, type Refits } from "../fit/cross-validate.ts";
+import { normalisedDistance, truthOf } from "../fit/error.ts";
 import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
+import { type Measured, prune } from "../shrink/prune.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
 import { fitOne, growOne, type Outcome } from "./outcome.ts";
 import { lineOfOutcome } from "./stored/fit-line.ts";
 
 const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
+
+interface Lesson {
+  readonly start: Network;
+  readonly lesson: Dataset;
+  readonly test: Dataset;
+  readonly dense: boolean;
+  readonly room: number;
+}
 
 export const STUDY_TASKS = {
   ...SHRINK_TASKS,
@@ -35,6 +48,15 @@ export const STUDY_TASKS = {
     workload: Workload,
     { starts, noise, recipe }: { starts: readonly Network[]; noise: number; recipe: Recipe },
   ): Refits | null => crossValidate(starts, foldedTable(workload, noise), { ...recipe, seed: workload.seed }),
+
+  /** The distance is from the teachers, on the test's points. */
+  prune({ problem }: Workload, { start, lesson, test, dense, room }: Lesson): Measured[][] {
+    const { encoding } = problem;
+    const [{ y }, { deviations }] = [test, problem.data].map((data) => truthOf(data, encoding));
+    const distanceOf = (network: Network): number =>
+      normalisedDistance(decoded(encoding?.outputs, outputsOf(network, test.x)), y, deviations);
+    return prune(start, lesson, dense, distanceOf, room);
+  },
 
   straightLine: (workload: Workload, noise: number): number | null => {
     const { summary } = trainingSet(workload, noise);

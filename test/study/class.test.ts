@@ -84,6 +84,17 @@ test("each file's stated error and band hold on new rows", async () => {
   expect(parseStudy(JSON.stringify(result)).ensemble).toEqual(result.ensemble);
 });
 
+test("the smallest network is under the winner's size, and near the noise on new rows", () => {
+  expect(result.smallest.nonzero).toBeLessThan(result.best.parameters);
+  expect(nrmse(result.smallest.network, FRESH) * deviation(FRESH.y)).toBeLessThan(1.2 * 0.2);
+});
+
+test("a dense smallest network has lost only whole units", async () => {
+  const { smallest, best } = await study(sample(300, 0.2, 3), { dense: true });
+  expect(smallest.nonzero).toBe(smallest.parameters);
+  expect(smallest.parameters).toBeLessThanOrEqual(best.parameters);
+});
+
 test("the class's export is its members' mean, and quotes the held-out error", async () => {
   const { content, header } = await convert(result.ensemble, "mjs");
   const { network } = await import(`data:text/javascript,${encodeURIComponent(content)}`);
@@ -102,7 +113,8 @@ test("an edited class loses its figures, and members that cannot be averaged are
   );
 });
 
-test("importance tells a needed input from an idle one", () => {
+test("importance tells a needed input from an idle one, and names near copies as stand-ins", () => {
+  expect(result.importance.map(({ standIn }) => standIn)).toEqual([undefined, "x3", "x2", undefined]);
   const [a, , , d] = result.importance;
   // a's total Sobol index is nearly 1: the mean of y over a is 0 for every b.
   expect([a.low > 0.85, a.high < 1.1, d.high < 0.1]).toEqual([true, true, true]);

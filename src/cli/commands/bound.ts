@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { describePlace } from "../../bound/refusals.ts";
 import { bound, type BoundOptions } from "../../index.ts";
-import { brief } from "../../model/text.ts";
-import { reading, roundedUp } from "../../report/labels.ts";
+import { brief, roundedUp } from "../../model/text.ts";
+import { reading } from "../../report/labels.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { isFileName, loadNetwork, type NetworkFlags } from "../read.ts";
 import { printJson } from "../terminal.ts";

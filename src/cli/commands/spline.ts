@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError, type Point, spline, type SplineOptions, type SplineResult } from "../../index.ts";
-import { counted, readableJson } from "../../model/text.ts";
-import { reading, roundedUp } from "../../report/labels.ts";
+import { counted, readableJson, roundedUp } from "../../model/text.ts";
+import { reading } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
 import { loadTarget, splitReading, type TableFlags } from "../read.ts";

@@ -2,7 +2,7 @@ import { columnsOf, sideOfZero, signOf } from "../../fibre/encoded.ts";
 import { isLinear, levelsOf } from "../../model/encoding.ts";
 import type { Network } from "../../model/network.ts";
 import type { Range } from "../../model/statistics.ts";
-import { brief } from "../../model/text.ts";
+import { brief, roundedUp } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
 import type { ExportError } from "./error.ts";
 import type { Precision } from "./format.ts";
@@ -19,14 +19,6 @@ export function inert(text: string, escape = (hex: string): string => `\\u{${hex
 
 export function columnNames(network: Network, side: "inputs" | "outputs"): readonly string[] {
   return network.fittedTo?.[side] ?? genericNames(side === "inputs" ? "x" : "y", columnsOf(network, side).length);
-}
-
-/** To three digits, and never under the value. */
-function roundedUp(value: number): string {
-  const nearest = Number(brief(value));
-  if (!(nearest < value)) return brief(value);
-  const exponent = Number(nearest.toExponential().split("e")[1]);
-  return brief(nearest + Number(`1e${exponent - 2}`));
 }
 
 function errorFigures({ nrmse, maxError, relativeError }: ExportError): string {

@@ -118,7 +118,9 @@ const STUDY = v.object({
       v.transform((members) => parseClass(members, "The class in the study")),
     ),
   ),
-  importance: v.optional(v.array(v.object({ input: v.string(), low: nonNegative, high: nonNegative }))),
+  importance: v.optional(
+    v.array(v.object({ input: v.string(), low: nonNegative, high: nonNegative, standIn: v.optional(v.string()) })),
+  ),
   preview: v.object({
     x: v.array(numbers),
     y: v.array(numbers),
