@@ -53,8 +53,8 @@ export function invert(matrix: Matrix, shift: f64): bool {
   return true;
 }
 
-export function newSamples(count: i32, inputs: i32, outputs: i32, weighted: bool): Samples {
-  return new Samples(count, inputs, outputs, weighted);
+export function newSamples(count: i32, inputs: i32, outputs: i32, weighted: bool, floor: f64): Samples {
+  return new Samples(count, inputs, outputs, weighted, floor);
 }
 
 export function sampleRows(samples: Samples): Rows {
@@ -135,6 +135,14 @@ export function newOptimizer(
 
 export function advance(optimizer: Optimizer, rounds: i32): Stop {
   return optimizer.advance(rounds);
+}
+
+export function watch(optimizer: Optimizer, check: Samples, slack: f64, rounds: i32): void {
+  optimizer.watch(check, slack, rounds);
+}
+
+export function inherit(optimizer: Optimizer, earlier: Optimizer): void {
+  optimizer.inherit(earlier);
 }
 
 export function stepsTaken(optimizer: Optimizer): i32 {

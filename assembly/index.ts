@@ -3,6 +3,7 @@ export * from "./math/scalar";
 export { CHUNK, STRIDE } from "./math/storage";
 export { uniform } from "./math/random";
 export { allFinite, firstAsymmetry } from "./linalg/checks";
+export { gaussRule } from "./linalg/gauss-rule";
 export { jacobiEigen } from "./linalg/jacobi";
 export { symmetricEigenvalues } from "./linalg/tridiagonal";
 export { curvatureMatrix } from "./net/hessian";

@@ -84,7 +84,7 @@ import { Samples } from "./samples";
       this.forward(samples, chunk, 0);
       sum += this.loss.value();
     }
-    return sum / samples.values;
+    return samples.floor + sum / samples.values;
   }
 
   /** Writes the mean loss's gradient, and returns that loss. */
@@ -97,7 +97,7 @@ import { Samples } from "./samples";
       this.backward(2 / samples.values);
       this.addGradient(gradient);
     }
-    return sum / samples.values;
+    return samples.floor + sum / samples.values;
   }
 
   /** Writes the outputs, a sample per row. */

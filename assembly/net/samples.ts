@@ -14,6 +14,8 @@ import { fill } from "../math/vector";
     public inputs: i32,
     public outputs: i32,
     public weighted: bool,
+    /** Is added to every mean loss. */
+    public floor: f64 = 0,
   ) {
     this.rows = Rows.zeros(((count + CHUNK - 1) / CHUNK) * (inputs + 1 + (weighted ? 2 : 1) * outputs));
     this.resize(count);

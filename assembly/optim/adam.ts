@@ -33,6 +33,14 @@ const TINY: f64 = 1e-200;
     }
   }
 
+  inherit(earlier: Optimizer): void {
+    const adam = changetype<Adam>(earlier);
+    this.mean = adam.mean;
+    this.square = adam.square;
+    this.beta1Power = adam.beta1Power;
+    this.beta2Power = adam.beta2Power;
+  }
+
   protected round(): f64 {
     const samples = this.objective.samples;
     const batch = this.batch;

@@ -38,7 +38,7 @@ const EXACT: f64 = 1e-30;
     copy(this.position, step, this.objective.size);
     this.metric.stretch(this.position);
     axpy(this.position, from, 1, this.position, this.objective.size);
-    this.loss = this.objective.residuals(this.position, this.residuals) / this.objective.samples.values;
+    this.loss = this.objective.residuals(this.position, this.residuals);
   }
 }
 
@@ -78,9 +78,13 @@ const EXACT: f64 = 1e-30;
 
   /** Takes the residuals afresh, as it must after the samples' weights have changed. */
   restart(): void {
-    this.loss = this.objective.residuals(this.position, this.residuals) / this.objective.samples.values;
+    this.loss = this.objective.residuals(this.position, this.residuals);
     this.moved = true;
     this.stop = Stop.Running;
+  }
+
+  inherit(earlier: Optimizer): void {
+    this.damping = min(this.damping, changetype<LevenbergMarquardt>(earlier).damping);
   }
 
   protected round(): f64 {

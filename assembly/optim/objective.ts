@@ -52,7 +52,7 @@ import { Samples } from "../net/samples";
     return loss;
   }
 
-  /** Writes the residuals, by chunk and then by output, and returns the sum of their squares. */
+  /** Writes the residuals, by chunk and then by output, and returns the mean loss. */
   residuals(position: Vector, out: Vector): f64 {
     const network = this.network,
       samples = this.samples;
@@ -66,7 +66,7 @@ import { Samples } from "../net/samples";
         out = out.from(network.width);
       }
     }
-    return sum;
+    return samples.floor + sum / samples.values;
   }
 
   /** How many numbers `residuals` writes, padding included. */

@@ -2,6 +2,7 @@
 
 import { Vector } from "../math/storage";
 import { dot } from "../math/vector";
+import { Samples } from "../net/samples";
 import { Objective } from "./objective";
 
 /** In the order of `STOP_REASONS` in src/engine/training.ts. */
@@ -12,6 +13,7 @@ export enum Stop {
   Stalled,
   Target,
   Diverged,
+  Misled,
 }
 
 /** Rounds over which progress is judged. */
@@ -54,6 +56,9 @@ export abstract class Optimizer {
   history: Vector;
   rounds: i32 = 0;
   private progress: f64 = 0;
+  private check: Samples | null = null;
+  private slack: f64 = 0;
+  private roundsPerCheck: i32 = 0;
 
   constructor(
     public objective: Objective,
@@ -68,6 +73,25 @@ export abstract class Optimizer {
 
   /** Takes at least one step, and returns the fraction by which the objective fell. */
   protected abstract round(): f64;
+
+  /** Carries on from an optimiser of the same kind, which worked on other samples. */
+  inherit(_earlier: Optimizer): void {}
+
+  /** Stop when the error on `check` differs from that on the objective's own samples by over `slack` times the latter. */
+  watch(check: Samples, slack: f64, rounds: i32): void {
+    this.check = check;
+    this.slack = slack;
+    this.roundsPerCheck = rounds;
+  }
+
+  private isMisled(): bool {
+    const check = this.check,
+      objective = this.objective;
+    if (!check || this.rounds % this.roundsPerCheck != 0) return false;
+    objective.moveTo(this.position);
+    const own = objective.network.meanLoss(objective.samples);
+    return !(abs(objective.network.meanLoss(check) - own) <= this.slack * own);
+  }
 
   get decay(): f64 {
     return this.decayAt(this.loss);
@@ -89,6 +113,7 @@ export abstract class Optimizer {
     for (; rounds > 0 && this.stop == Stop.Running; rounds--) {
       if (this.loss <= settings.targetLoss) this.stop = Stop.Target;
       else if (this.steps >= settings.steps) this.stop = Stop.Steps;
+      else if (this.isMisled()) this.stop = Stop.Misled;
       if (this.stop != Stop.Running) break;
       this.progress += this.round();
       this.history[this.rounds++] = this.loss;

@@ -29,7 +29,7 @@ export type Core = CoreMath & {
   matrixValues(matrix: Address): Address;
   closeUpRows(matrix: Address): void;
   matrixStride(matrix: Address): number;
-  newSamples(count: number, inputs: number, outputs: number, weighted: boolean): Address;
+  newSamples(count: number, inputs: number, outputs: number, weighted: boolean, floor: number): Address;
   sampleRows(samples: Address): Address;
   newNetwork(inputs: number, depth: number, shape: Address): Address;
   networkParameters(network: Address): Address;
@@ -42,11 +42,14 @@ export type Core = CoreMath & {
   firstAsymmetry(matrix: Address): number;
   allFinite(matrix: Address): number;
   invert(matrix: Address, shift: number): number;
+  gaussRule(points: Address, count: number): Address;
   jacobiEigen(matrix: Address, values: Address): Address;
   symmetricEigenvalues(matrix: Address, values: Address): number;
   newSettings(...settings: number[]): Address;
   newOptimizer(kind: number, network: Address, samples: Address, keepZeros: boolean, settings: Address): Address;
   advance(optimizer: Address, rounds: number): number;
+  watch(optimizer: Address, check: Address, slack: number, rounds: number): void;
+  inherit(optimizer: Address, earlier: Address): void;
   stepsTaken(optimizer: Address): number;
   roundsTaken(optimizer: Address): number;
   lossHistory(optimizer: Address): Address;

@@ -4,6 +4,7 @@ import { ACTIVATIONS } from "../model/activation.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { flatten, inputCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
+import { scaledMean } from "../model/scaling.ts";
 import type { Address, Core } from "./core.ts";
 
 /** Valid only until the next call into the core. */
@@ -48,10 +49,15 @@ export function writeNetwork(core: Core, network: Network): Address {
 export type Samples = Omit<Dataset, "y"> & { readonly y: Matrix | null };
 
 /** Writes samples in scaled units, in the chunks that assembly/net/samples.ts describes. */
-export function writeSamples(core: Core, { x, y, weights }: Samples, scaling: Scaling | undefined): Address {
+export function writeSamples(
+  core: Core,
+  { x, y, weights, unexplained = [] }: Samples,
+  scaling: Scaling | undefined,
+): Address {
   const outputs = y?.columns ?? 0;
   const roots = weights && { ...weights, data: weights.data.map(Math.sqrt) };
-  const samples = core.newSamples(x.rows, x.columns, outputs, roots !== undefined);
+  const floor = scaledMean(unexplained, scaling);
+  const samples = core.newSamples(x.rows, x.columns, outputs, roots !== undefined, floor);
   const target = view(core, core.sampleRows(samples));
   const chunk = core.CHUNK.value as number;
   const stride = core.STRIDE.value as number;

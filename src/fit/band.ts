@@ -8,7 +8,7 @@ import type { Calibration } from "../model/network.ts";
 import { columnMoments, norm, type Range, sum } from "../model/statistics.ts";
 import { brief, counted } from "../model/text.ts";
 import { varies } from "./error.ts";
-import { subsample } from "./train.ts";
+import { subsample } from "./proxies.ts";
 
 const MOST_RESIDUALS = 199;
 const MOST_ROWS = 5000;

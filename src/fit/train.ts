@@ -1,26 +1,24 @@
-import { lossOf } from "../engine/passes.ts";
-import { Random } from "../engine/random.ts";
 import { type Optimizer, type Schedule, type Trained, type Training, training } from "../engine/training.ts";
-import { type Dataset, pickSamples } from "../model/dataset.ts";
+import type { Dataset } from "../model/dataset.ts";
 import { hashOf } from "../model/hash.ts";
 import { flatten, type Network, parameterCount } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
 import { truthOf } from "./error.ts";
+import {
+  faithfulProxies,
+  nodeProxies,
+  sampleProxies,
+  SETTLED_DAMPING,
+  type StandIn,
+  trainOnProxies,
+} from "./proxies.ts";
 import type { Recipe } from "./recipe.ts";
+import { PROXIES } from "./tuning.ts";
 
 /** Automatic decay is a Gaussian prior of this deviation on each weight, with the noise taken from the error. */
 export const PRIOR_DEVIATION = 10;
 const STALL_FRACTION = { lm: 1e-3, lbfgs: 1e-5, adam: 0 };
 
-const FEWEST_SUBSAMPLED = 512;
-const SAMPLES_PER_PARAMETER = 12;
-const SUBSAMPLE_GROWTH = 4;
-/** A subsample was enough if the loss on all the data is at most this many times its own. */
-const GENERALISES = 1.5;
-const FINISHING_STEPS = 5;
-const COARSE_SHARE = 0.75;
-/** A fit that is already near its minimum would waste its steps on bringing the usual damping down. */
-const SETTLED_DAMPING = 1e-6;
 const POLISHING_STEPS = 30;
 const LEVELLING_SHARE = 0.3;
 
@@ -76,58 +74,22 @@ function joined(earlier: Trained | null, later: Trained): Trained {
   };
 }
 
-/** One sample from each of `count` equal stretches, so that sorted data is covered evenly. */
-export function subsample(data: Dataset, count: number): Dataset {
-  const random = new Random("subsample", count);
-  const stretch = data.x.rows / count;
-  return pickSamples(
-    data,
-    new Uint32Array(count).map((_, i) => Math.floor((i + random.uniform()) * stretch)),
-  );
-}
-
-function firstSubsample(network: Network): number {
-  return Math.max(FEWEST_SUBSAMPLED, SAMPLES_PER_PARAMETER * parameterCount(network));
-}
-
-/** Finding the right valley takes most of the steps and few of the samples. A set recipe is followed to the letter. */
-function* coarseThenFine(start: Network, data: Dataset, plan: TrainingPlan, schedule: Schedule): Training {
-  const count = Math.max(64, Math.ceil(data.x.rows / 4), 2 * parameterCount(start));
-  if (plan.optimizer !== "lm" || plan.weightDecay !== "auto" || 2 * count > data.x.rows)
-    return yield* training(start, data, schedule);
-  const coarse = yield* training(start, subsample(data, count), {
-    ...schedule,
-    steps: Math.floor(COARSE_SHARE * plan.steps),
-  });
-  return joined(
-    coarse,
-    yield* training(coarse.network, data, { ...schedule, steps: plan.steps - coarse.steps, damping: SETTLED_DAMPING }),
-  );
-}
-
-/**
- * Trains from `start`. With many more samples than parameters, the second-order methods do most of their work on
- * a subsample, which grows until its fit holds for all the data; the last steps always see every sample.
- */
-export function* train(start: Network, data: Dataset, plan: TrainingPlan): Training {
-  const schedule = scheduleFor(start, data, plan);
-  let done: Trained | null = null;
-  let count = firstSubsample(start);
-  for (; plan.optimizer !== "adam" && 3 * count <= data.x.rows; count *= SUBSAMPLE_GROWTH) {
-    // The margin lets the whole data meet the target without more steps.
-    const early = { ...schedule, targetLoss: schedule.targetLoss && 0.7 * schedule.targetLoss };
-    done = joined(done, yield* training(done?.network ?? start, subsample(data, count), early));
-    if (done.stopReason === "diverged") return done;
-    const loss = lossOf(done.network, data);
-    if (loss <= (schedule.targetLoss ?? -1)) return { ...done, loss, stopReason: "target" };
-    if (loss > GENERALISES * done.loss) continue;
-    const steps = done.stopReason === "target" ? plan.steps : Math.min(plan.steps, FINISHING_STEPS);
-    const last = joined(done, yield* training(done.network, data, { ...schedule, steps, damping: SETTLED_DAMPING }));
-    return last.stopReason === "steps" && steps < plan.steps ? { ...last, stopReason: done.stopReason } : last;
+function* proxiesFor(start: Network, data: Dataset, plan: TrainingPlan): Generator<StandIn> {
+  const { optimizer, steps, batchSize = Infinity, weightDecay } = plan;
+  if (optimizer === "adam") {
+    if (batchSize >= data.x.rows && steps >= PROXIES.faithful.fewestSteps) yield* faithfulProxies(data, start);
+    return;
   }
-  return done
-    ? joined(done, yield* training(done.network, data, schedule))
-    : yield* coarseThenFine(start, data, plan, schedule);
+  // Without a prior, a fit may do anything between a few nodes.
+  const hasPrior = optimizer === "lm" && typeof weightDecay !== "number";
+  if (hasPrior) yield* nodeProxies(data, start);
+  yield* sampleProxies(data, parameterCount(start), hasPrior && weightDecay === "auto" && data.x.columns > 1);
+}
+
+/** Trains from `start`, on as few samples as will do. */
+export function train(start: Network, data: Dataset, plan: TrainingPlan): Training {
+  const afresh = plan.optimizer !== "adam" && plan.weightDecay !== "auto" && data.x.columns > 1;
+  return trainOnProxies(start, data, scheduleFor(start, data, plan), proxiesFor(start, data, plan), afresh);
 }
 
 /** Spends the last share of a default recipe's steps on lowering the largest error. Any other recipe is followed as it is. */
@@ -149,10 +111,10 @@ export function* trainAndPolish(start: Network, data: Dataset, plan: TrainingPla
   const settled = trained.stopReason === "converged" || trained.stopReason === "stalled";
   if (typeof plan.weightDecay === "number" || !settled) return trained;
   const schedule = { optimizer: plan.optimizer, steps: POLISHING_STEPS };
-  const count = firstSubsample(start);
   // Sloppy directions keep most fits from converging, and a subsample shows that at a fraction of the cost.
-  if (SUBSAMPLE_GROWTH * SUBSAMPLE_GROWTH * count <= data.x.rows) {
-    const trial = yield* training(trained.network, subsample(data, SUBSAMPLE_GROWTH * count), schedule);
+  const [, some] = sampleProxies(data, parameterCount(start), false);
+  if (some) {
+    const trial = yield* training(trained.network, some.data, schedule);
     if (trial.stopReason !== "converged") return trained;
   }
   const polished = yield* training(trained.network, data, schedule);

@@ -123,3 +123,18 @@ export const DISTILL = {
   checks: 4,
   refitSteps: 20,
 };
+
+/**
+ * The stand-ins for a fit's samples. None has over `mostShare` of them. Each is checked against a finer one every so many
+ * `rounds`, and their losses may differ by a share `slack`. Chosen on the tuning targets of `npm run bench:sweeps`.
+ */
+export const PROXIES = {
+  faithful: { counts: [32, 48, 64, 96, 128], mostShare: 0.5, slack: 1e-8, rounds: 50, fewestSteps: 500 },
+  /** One is left when the loss is within `headroom` times the detail that the next would add. */
+  nodes: { counts: [16, 32, 64, 128], mostShare: 0.4, slack: 0.25, rounds: 10, agreement: 0.02, headroom: 5 },
+  /** Subsamples: the size of the first, in all and for each parameter, and the factor from one to the next. */
+  clean: { first: 64, perParameter: 2, growth: 2, mostShare: 0.5, slack: 1, rounds: 10 },
+  noisy: { first: 512, perParameter: 12, growth: 4, mostShare: 1 / 3, slack: 0.5, rounds: 20 },
+  /** The steps on all the samples that end a fit whose proxy does not quite agree with them. */
+  finishingSteps: 5,
+};

@@ -26,15 +26,17 @@ export function balanced(network: Network): Network {
       const { weights, biases, activation } = layers[l];
       if (!isReluLike(activation)) continue;
       const above = layers[l + 1].weights;
-      weights.forEach((row, unit) => {
-        const [incoming, outgoing] = [norm([...row, biases?.[unit] ?? 0]), norm(above.map((out) => out[unit]))];
+      for (let unit = 0; unit < weights.length; unit++) {
+        const row = weights[unit];
+        const incoming = norm(biases ? row.concat(biases[unit]) : row);
+        const outgoing = norm(above.map((out) => out[unit]));
         const factor = incoming === 0 ? outgoing : outgoing === 0 ? 1 / incoming : Math.sqrt(outgoing / incoming);
-        if (!(factor > 0 && factor < Infinity)) return;
+        if (!(factor > 0 && factor < Infinity)) continue;
         for (let k = 0; k < row.length; k++) row[k] *= factor;
         if (biases) biases[unit] *= factor;
-        for (const out of above) out[unit] /= factor;
+        for (let i = 0; i < above.length; i++) above[i][unit] /= factor;
         change = Math.max(change, Math.abs(factor - 1));
-      });
+      }
     }
   }
   return { ...withoutClaims(network), layers };

@@ -10,6 +10,8 @@ export interface Dataset {
   readonly y: Matrix;
   /** Multiply each sample's loss, and are 1 if absent. One column, or one for each output. */
   readonly weights?: Matrix;
+  /** If these samples stand for others: the part of each output's mean squared error there that they cannot show. */
+  readonly unexplained?: readonly number[];
 }
 
 /** What `dataset` takes, as one object. */

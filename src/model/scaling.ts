@@ -62,3 +62,9 @@ export function foldScaling(network: Network): Network {
 export function nonzeroCount(network: Network): number {
   return flatten(foldScaling(network)).filter((value) => value !== 0).length;
 }
+
+/** The mean over the outputs of their squared errors, as the layers see them; 0 if there are none. */
+export function scaledMean(squares: readonly number[], scaling: Scaling | undefined): number {
+  const scales = scaling?.outputScale;
+  return sum(squares.map((square, k) => (scales ? square / scales[k] / scales[k] : square) / squares.length));
+}

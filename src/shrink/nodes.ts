@@ -2,7 +2,7 @@
 // turns out to be worse than they show.
 
 import { type Metric, rowErrors, truthOf } from "../fit/error.ts";
-import { subsample } from "../fit/train.ts";
+import { subsample } from "../fit/proxies.ts";
 import { REFIT } from "../fit/tuning.ts";
 import { type Weighted, weightedFor } from "../fit/weighting.ts";
 import { domainSamples, type Workload } from "../fit/workload.ts";

@@ -7,7 +7,7 @@ import { noisyResiduals } from "../fit/confirm.ts";
 import type { HeldOut } from "../fit/cross-validate.ts";
 import { largestError } from "../fit/error.ts";
 import { labelled, usable } from "../fit/label.ts";
-import { subsample } from "../fit/train.ts";
+import { subsample } from "../fit/proxies.ts";
 import { withAccuracy } from "../model/accuracy.ts";
 import { columnOf } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";

@@ -5,7 +5,7 @@ import { decoded } from "../engine/encode.ts";
 import { gramOf, outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
 import { normalisedDistance, truthOf } from "../fit/error.ts";
-import { subsample } from "../fit/train.ts";
+import { subsample } from "../fit/proxies.ts";
 import { encodedColumns } from "../model/encoding.ts";
 import type { Matrix } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";

@@ -2,7 +2,7 @@
 
 import { converted } from "../fibre/moves.ts";
 import { reduceNetwork } from "../fibre/reduce.ts";
-import type { Network } from "../model/network.ts";
+import { flatten, type Network, withParameters } from "../model/network.ts";
 import { norm } from "../model/statistics.ts";
 import type { FitStore } from "./fit-store.ts";
 import { byIndex, membersAt } from "./ranking.ts";
@@ -12,9 +12,17 @@ const MOST_EXAMINED = 2000;
 /** Separate fits stop at slightly different places in one minimum. */
 const SAME = 0.01;
 
+/** Decay leaves a dead unit with weights so near 0 that scaling it to unit length would overflow. */
+function withoutTraces(network: Network): Network {
+  return withParameters(
+    network,
+    flatten(network).map((value) => (Math.abs(value) < 1e-50 ? 0 : value)),
+  );
+}
+
 /** The canonical form's shape, and each layer's weights and biases sorted, since near ties could order units either way. */
 function signature(network: Network): { shape: string; values: number[] } {
-  const { layers } = reduceNetwork(converted(network, "tanh")).network;
+  const { layers } = reduceNetwork(withoutTraces(converted(network, "tanh"))).network;
   const sorted = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
   return {
     shape: layers.map(({ weights, biases, activation }) => `${weights.length} ${activation} ${biases?.length}`).join(),

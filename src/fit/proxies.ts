@@ -1,0 +1,127 @@
+// Fewer samples that stand for all of them. Finding the right valley takes most of a fit's steps and few of its samples.
+
+import { gaussRule } from "../engine/gauss-rule.ts";
+import { Random } from "../engine/random.ts";
+import { type Check, type Schedule, type Training, withTrainer } from "../engine/training.ts";
+import { isReluLike } from "../model/activation.ts";
+import { type Dataset, pickSamples } from "../model/dataset.ts";
+import type { Network } from "../model/network.ts";
+import { scaledMean } from "../model/scaling.ts";
+import { PROXIES } from "./tuning.ts";
+
+/** One sample from each of `count` equal stretches, so that sorted data is covered evenly. */
+export function subsample(data: Dataset, count: number): Dataset {
+  const random = new Random("subsample", count);
+  const stretch = data.x.rows / count;
+  return pickSamples(
+    data,
+    new Uint32Array(count).map((_, i) => Math.floor((i + random.uniform()) * stretch)),
+  );
+}
+
+const rules = new WeakMap<Dataset, Map<number, Dataset | null>>();
+
+function nodesOf(data: Dataset, count: number): Dataset | null {
+  if (!rules.has(data)) rules.set(data, new Map());
+  const known = rules.get(data)!;
+  if (!known.has(count)) known.set(count, gaussRule(data, count));
+  return known.get(count)!;
+}
+
+export interface StandIn {
+  readonly data: Dataset;
+  readonly check: Check;
+  /**
+   * What follows a fit that ends on it: nothing; a few steps on all the data, unless the two losses agree; those steps
+   * in any case; or all the steps that are left.
+   */
+  readonly then: "nothing" | "compare" | "finish" | "go on";
+  /** Each output's mean squared error under which it has too little detail to lead a fit. */
+  readonly floors?: readonly number[];
+}
+
+function hasRule({ x, weights }: Dataset): boolean {
+  return x.columns === 1 && (weights?.columns ?? 1) === 1;
+}
+
+export function hasKinks({ layers }: Network): boolean {
+  return layers.some(({ activation }) => isReluLike(activation));
+}
+
+/** Nodes on which each step is the whole data's own, to eight digits. A kink defeats them. */
+export function* faithfulProxies(data: Dataset, network: Network): Generator<StandIn> {
+  const { counts, mostShare, slack, rounds } = PROXIES.faithful;
+  if (!hasRule(data) || hasKinks(network)) return;
+  for (const count of counts) {
+    const nodes = count <= mostShare * data.x.rows && nodesOf(data, count);
+    if (!nodes) return;
+    yield { data: nodes, check: { data, slack, rounds }, then: "nothing" };
+  }
+}
+
+/** Nodes that lead to the same fit, if not by the same steps. Kinks catch on them, so such a fit only starts there. */
+export function* nodeProxies(data: Dataset, network: Network): Generator<StandIn> {
+  const { counts, mostShare, slack, rounds, headroom } = PROXIES.nodes;
+  const fitting = (count: number): Dataset | null => (count <= mostShare * data.x.rows ? nodesOf(data, count) : null);
+  const then = hasKinks(network) ? "go on" : "compare";
+  for (const count of hasRule(data) ? counts.slice(0, then === "go on" ? 1 : undefined) : []) {
+    const nodes = fitting(count);
+    if (!nodes) return;
+    const finer = fitting(2 * count) ?? data;
+    const floors = nodes.unexplained!.map((part, k) => headroom * (part - (finer.unexplained?.[k] ?? 0)));
+    yield { data: nodes, check: { data: finer, slack, rounds }, then, floors };
+  }
+}
+
+/** Ever larger subsamples. Only where the data is `clean` can they be hardly more than the parameters. */
+export function* sampleProxies(data: Dataset, parameters: number, clean: boolean): Generator<StandIn> {
+  const { first, perParameter, growth, mostShare, slack, rounds } = PROXIES[clean ? "clean" : "noisy"];
+  const fitting = (count: number): Dataset => (count <= mostShare * data.x.rows ? subsample(data, count) : data);
+  for (let some = fitting(Math.max(first, perParameter * parameters)); some !== data;) {
+    const more = fitting(growth * some.x.rows);
+    yield { data: some, check: { data: more, slack, rounds }, then: "finish" };
+    some = more;
+  }
+}
+
+/** A fit that is already near its minimum would waste its steps on bringing the usual damping down. */
+export const SETTLED_DAMPING = 1e-6;
+
+/**
+ * Trains on each proxy until it fails its check, and at last on the data, unless the fit ends on one that holds for the data.
+ * With `afresh`, each proxy gets all the steps; otherwise they share them.
+ */
+export function trainOnProxies(
+  start: Network,
+  data: Dataset,
+  schedule: Schedule,
+  proxies: Iterable<StandIn>,
+  afresh = false,
+): Training {
+  const { steps: allSteps, targetLoss = -1 } = schedule;
+  return withTrainer(start, function* (trainer) {
+    const stepsLeft = (): number => allSteps - (afresh ? 0 : trainer.steps);
+    let { damping } = schedule;
+    for (const { data: proxy, check, then, floors = [] } of proxies) {
+      const finishing = then === "nothing" ? 0 : Math.min(allSteps, PROXIES.finishingSteps);
+      const steps = stepsLeft() - (afresh ? 0 : finishing);
+      if (steps <= 0) break;
+      // A subsample aims lower, so that the whole data meets the target without more steps.
+      const aim = Math.max((then === "finish" ? 0.7 : 1) * targetLoss, scaledMean(floors, start.scaling) || -1);
+      const stop = yield* trainer.run(proxy, { ...schedule, steps, damping, targetLoss: aim }, check);
+      if (stop === null) continue;
+      const [own, loss] = [trainer.lossOn(proxy), trainer.lossOn(data)];
+      if (stop === "diverged") return trainer.result(loss, stop);
+      if (loss <= targetLoss) return trainer.result(loss, "target");
+      damping = SETTLED_DAMPING;
+      if (stop === "target") continue;
+      if (then === "nothing") return trainer.result(loss, stop);
+      if (then === "go on" || loss > (1 + check.slack) * own) continue;
+      if (then === "compare" && Math.abs(loss - own) <= PROXIES.nodes.agreement * loss)
+        return trainer.result(loss, stop);
+      const last = yield* trainer.finishOn(data, { ...schedule, steps: finishing, damping });
+      return last.stopReason === "steps" && finishing < allSteps ? { ...last, stopReason: stop } : last;
+    }
+    return yield* trainer.finishOn(data, { ...schedule, steps: stepsLeft(), damping });
+  });
+}
