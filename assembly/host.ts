@@ -38,7 +38,8 @@ export function matrixStride(matrix: Matrix): i32 {
 
 /** Removes the padding between rows, so that the host can take the values in one copy. */
 export function closeUpRows(matrix: Matrix): void {
-  for (let i = 1; i < matrix.rows; i++) copy(matrix.values.from(i * matrix.columns), matrix.row(i), matrix.columns);
+  for (let i = 1; matrix.stride > matrix.columns && i < matrix.rows; i++)
+    copy(matrix.values.from(i * matrix.columns), matrix.row(i), matrix.columns);
 }
 
 /** Overwrites a symmetric matrix A with (A + shift·I)⁻¹. False if that is not positive definite. */

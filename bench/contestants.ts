@@ -14,6 +14,8 @@ export type Rival = (typeof PYTHON_RIVALS)[number] | (typeof JAVASCRIPT_RIVALS)[
 
 export interface Result extends Timing {
   readonly seconds: number;
+  /** For our single calls: the float64 operations in SIMD lanes. */
+  readonly operations?: number;
 }
 
 export const here = (path: string): string => join(import.meta.dirname, path);
@@ -90,7 +92,8 @@ export function runRival(rival: Rival, job: Job): Result[] {
 }
 
 export function runOurs(job: Job): Result {
-  return runJob([...TSX, here("ours.ts")], job)[0];
+  const command = [...TSX, here("ours.ts")];
+  return { ...runJob(command, job)[0], operations: runJob([...command, "count"], job)[0].check };
 }
 
 /** The whole command, from start-up to its last line of output. */

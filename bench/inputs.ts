@@ -1,7 +1,9 @@
 // The data, starting networks and matrices of the benchmark.
 
 import type { Dataset, FitOptions, Matrix, Network, Study } from "../src/index.ts";
+import { gaussRule } from "../src/engine/gauss-rule.ts";
 import { Random } from "../src/engine/random.ts";
+import type { Job } from "./job.ts";
 import { sloppynet } from "./library.ts";
 
 export const RAW: FitOptions = { initialization: "glorot", standardize: "none" };
@@ -58,4 +60,10 @@ export async function trainedHessian(order: number): Promise<Matrix> {
     (_, i) => whole.data[Math.floor(i / order) * whole.columns + (i % order)],
   );
   return { rows: order, columns: order, data: block };
+}
+
+/** The same job, with the rivals on about as many Gauss nodes as most of our steps take. */
+export function onNodes(job: Job): Job {
+  const { x, y } = gaussRule(job.data!, job.workload.startsWith("adam") ? 64 : 36)!;
+  return { ...job, nodes: { x, y } };
 }

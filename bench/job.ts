@@ -5,6 +5,8 @@ export interface Job {
   readonly workload: "hessian" | "spectrum" | "eigenvalues" | "jacobi" | "adam" | "lm" | "adam-study" | "lm-study";
   readonly matrix?: Matrix;
   readonly data?: Dataset;
+  /** Fewer samples for the rivals to train on. They are spared the weights. */
+  readonly nodes?: Dataset;
   readonly holdout?: Dataset;
   readonly starts?: readonly Network[];
   readonly steps?: number;

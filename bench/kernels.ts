@@ -2,7 +2,7 @@
 
 import { type Agreement, compare, type Comparison, fastest, rivalResults, within } from "./compare.ts";
 import { JAVASCRIPT_RIVALS, PYTHON_RIVALS, runOurs } from "./contestants.ts";
-import { grid, meanSine, RAW, scaledBy, sine, trainedHessian, untrained } from "./inputs.ts";
+import { grid, meanSine, onNodes, RAW, scaledBy, sine, trainedHessian, untrained } from "./inputs.ts";
 import type { Job } from "./job.ts";
 import { sloppynet } from "./library.ts";
 
@@ -65,13 +65,11 @@ export async function* javascript(): AsyncGenerator<Comparison> {
 export async function* steps(): AsyncGenerator<Comparison> {
   const row = "Fixed numbers of steps";
   for (const hidden of [[10], [16, 16]]) {
-    yield compare(
-      row,
-      `2000 Adam, ${hidden.join()}`,
-      await onSine("adam", hidden, { steps: 2000, learningRate: 0.01 }),
-      ["jax", "numpy"],
-      SIMILAR_LOSS,
-    );
+    const job = await onSine("adam", hidden, { steps: 2000, learningRate: 0.01 });
+    const whole = compare(row, `2000 Adam, ${hidden.join()}`, job, ["jax", "numpy"], SIMILAR_LOSS);
+    yield whole;
+    const rival = fastest(rivalResults(onNodes(job), ["jax", "numpy"], whole.ours, SIMILAR_LOSS));
+    yield { ...whole, row: `${row}, rivals on nodes`, rival };
   }
   const x = grid(10_000, 10);
   const variance = x.reduce((sum, value) => sum + Math.sin(value) ** 2, 0) / x.length;

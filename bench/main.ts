@@ -7,6 +7,7 @@ import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
 import { lab } from "./lab.ts";
+import { peakRate } from "./peak.ts";
 import { shrinking } from "./shrinking.ts";
 import * as studies from "./studies.ts";
 import { showTime } from "./timing.ts";
@@ -24,17 +25,21 @@ if (!chosen.every((name) => name in GROUPS)) {
   process.exit(2);
 }
 
+const peak = peakRate();
+const pinning = CAN_PIN ? "pinned to one core" : "not pinned: taskset is missing";
 console.log(
-  `${cpus()[0].model}, Node ${process.version}, ${CAN_PIN ? "pinned to one core" : "not pinned: taskset is missing"}\n`,
+  `${cpus()[0].model}, Node ${process.version}, ${pinning}. Strict SIMD peaks at ${brief(peak / 1e9)} GFLOP/s.\n`,
 );
-console.log("| Work | Size | sloppynet | Fastest rival | Its time | Ratio |\n| --- | --- | --- | --- | --- | --- |");
+console.log("| Work | Size | sloppynet | Of the peak | Fastest rival | Its time | Ratio |");
+console.log("| --- | --- | --- | --- | --- | --- | --- |");
 const ratios = new Map<string, number[]>();
 for (const name of chosen) {
   for await (const { row, size, ours, rival } of GROUPS[name]()) {
     const against = rival
       ? [rival.method, showTime(rival.seconds), `${brief(rival.seconds / ours.seconds)}×`]
       : ["skipped", "", ""];
-    console.log(`| ${[row, size, showTime(ours.seconds), ...against].join(" | ")} |`);
+    const share = ours.operations ? `${Math.round((100 * ours.operations) / ours.seconds / peak)}%` : "";
+    console.log(`| ${[row, size, showTime(ours.seconds), share, ...against].join(" | ")} |`);
     if (rival) ratios.set(row, [...(ratios.get(row) ?? []), rival.seconds / ours.seconds]);
   }
 }

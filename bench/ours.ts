@@ -1,4 +1,4 @@
-// Usage: ours.ts JOB.json. Times sloppynet on a job, through the public library.
+// Usage: ours.ts [count] JOB.json. Times sloppynet on a job, through the public library, or counts its SIMD operations.
 
 import { readFileSync } from "node:fs";
 import { jobFromJson } from "./job.ts";
@@ -6,7 +6,7 @@ import { sloppynet } from "./library.ts";
 import { euclideanNorm, warmSeconds } from "./timing.ts";
 
 const { workload, matrix, data, starts, steps, learningRate, batchSize, stopAt } = jobFromJson(
-  readFileSync(process.argv[2], "utf8"),
+  readFileSync(process.argv.at(-1)!, "utf8"),
 );
 const start = starts?.[0];
 
@@ -37,4 +37,11 @@ const CALLS: Record<string, () => Iterable<number> | Promise<number[]>> = {
 };
 
 const call = CALLS[workload];
-console.log(JSON.stringify({ method: workload, check: euclideanNorm(await call()), seconds: await warmSeconds(call) }));
+if (process.argv[2] === "count") {
+  const operations = (await import("./peak.ts")).countOperations();
+  await call();
+  console.log(JSON.stringify({ method: workload, check: operations() }));
+} else {
+  const check = euclideanNorm(await call());
+  console.log(JSON.stringify({ method: workload, check, seconds: await warmSeconds(call) }));
+}

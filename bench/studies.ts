@@ -15,7 +15,7 @@ import {
   runRival,
   timeProcess,
 } from "./contestants.ts";
-import { grid, scaledBy, sine, startsOf } from "./inputs.ts";
+import { grid, onNodes, scaledBy, sine, startsOf } from "./inputs.ts";
 import type { Job } from "./job.ts";
 
 const TARGET = "sin(x) --domain=-pi:pi";
@@ -23,22 +23,34 @@ const TARGET = "sin(x) --domain=-pi:pi";
 const BEST_DAMPING = 1;
 const SINE = sine(grid(256, Math.PI));
 
+function bothWays(job: Job): [string, Job][] {
+  return [
+    ["", job],
+    [", rivals on nodes", onNodes(job)],
+  ];
+}
+
 export async function* adamStudy(): AsyncGenerator<Comparison> {
   const trial = await shortAdamSweep();
   rivalResults(trial.job, PYTHON_RIVALS, trial.ours, SAME_START);
   const { job, ours } = await timedAdamSweep();
   // These runs are chaotic, so it is their counts that are compared.
-  const rival = fastest(rivalResults(job, PYTHON_RIVALS, ours, (_, theirs) => Number.isFinite(theirs)));
-  yield { row: "Adam study", size: `${job.starts!.length} fits`, ours, rival };
+  for (const [note, given] of bothWays(job)) {
+    const rival = fastest(rivalResults(given, PYTHON_RIVALS, ours, (_, theirs) => Number.isFinite(theirs)));
+    yield { row: `Adam study${note}`, size: `${job.starts!.length} fits`, ours, rival };
+  }
 }
 
-/** Each rival gets the fewest steps that bring its class within 2% of ours, which it could not know beforehand. */
+/**
+ * Each rival gets the fewest steps that bring its class within 2% of ours, which it could not know beforehand. One
+ * that never gets there is timed at the most steps.
+ */
 function toClassSize(rival: Rival, job: Job, size: number): Result {
-  for (const steps of [50, 75, 100, 200]) {
+  for (let steps = 50; ; steps += 25) {
     const [result] = runRival(rival, { ...job, steps });
-    if (result.check >= 0.98 * size) return { ...result, method: `${result.method}, ${steps} steps` };
+    if (result.check >= 0.98 * size || steps === 100)
+      return { ...result, method: `${result.method}, ${steps} steps, class of ${result.check}` };
   }
-  throw new Error(`${rival} never reached a class of ${size}.`);
 }
 
 export async function* defaultSweep(): AsyncGenerator<Comparison> {
@@ -49,13 +61,15 @@ export async function* defaultSweep(): AsyncGenerator<Comparison> {
   );
   const job: Job = { workload: "lm-study", data, holdout, starts, tolerance: study.tolerance, damping: BEST_DAMPING };
   const ours = { method: "study", seconds, check: study.classes[0].size };
-  const rival = fastest(PYTHON_RIVALS.filter(isAvailable).map((name) => toClassSize(name, job, ours.check)));
-  yield { row: "Default sweep", size: `${study.fits.length} fits`, ours, rival };
+  for (const [note, given] of bothWays(job)) {
+    const rival = fastest(PYTHON_RIVALS.filter(isAvailable).map((name) => toClassSize(name, given, ours.check)));
+    yield { row: `Default sweep${note}`, size: `${study.fits.length} fits`, ours, rival };
+  }
 }
 
 export function* twoWorkers(): Generator<Comparison> {
   const [rival, ours] = [1, 2].map((workers) => {
-    const { study, seconds } = runOurStudy(`${TARGET} --seeds 50 --workers ${workers}`, 1, false);
+    const { study, seconds } = runOurStudy(`${TARGET} --seeds 100 --workers ${workers}`, 1, false);
     return { method: `sloppynet, ${workers} worker`, seconds, check: study.classes[0].size, fits: study.fits.length };
   });
   if (ours.check !== rival.check) throw new Error("One and two workers disagree.");

@@ -1,5 +1,5 @@
 import { Matrix } from "../math/storage";
-import { largestMagnitude } from "../math/vector";
+import { areFinite, largestMagnitude } from "../math/vector";
 
 /** Entries may differ from their mirror images by this much of the largest, as rounding leaves them. */
 const ASYMMETRY: f64 = 1e-12;
@@ -16,11 +16,5 @@ export function firstAsymmetry(matrix: Matrix): i32 {
 }
 
 export function allFinite(matrix: Matrix): bool {
-  const values = matrix.values;
-  // x − x is 0 for a finite x, and NaN for any other.
-  let faults = f64x2.splat(0);
-  for (let i = 0, end = matrix.rows * matrix.stride; i < end; i += 2) {
-    faults = v128.or(faults, f64x2.sub(values.pair(i), values.pair(i)));
-  }
-  return !v128.any_true(faults);
+  return areFinite(matrix.values, matrix.rows * matrix.stride);
 }

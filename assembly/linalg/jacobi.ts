@@ -1,6 +1,7 @@
 // Jacobi's eigenvalue method in its one-sided form: factor the matrix, then rotate the factor's rows until they
 // are orthogonal. They are then the eigenvectors, with eigenvalues signₖ·|rowₖ|².
 
+import { progress, Task } from "../math/progress";
 import { Matrix, roundUpToStrip, Vector } from "../math/storage";
 import { axpy, dot, scale } from "../math/vector";
 import { bunchParlett } from "./bunch-parlett";
@@ -10,6 +11,7 @@ import { Rotations } from "./rotations";
 import { normalise } from "./scaling";
 
 const SWEEP_LIMIT = 60;
+const USUAL_SWEEPS = 10;
 
 /** Fills the rows after the first `rank`, which are orthonormal, so that all of them are. */
 function completeBasis(basis: Matrix, rank: i32): void {
@@ -46,7 +48,10 @@ function completeBasis(basis: Matrix, rank: i32): void {
 export function diagonaliseFactor(factor: SignedFactor, multiplier: f64, values: Vector): bool {
   const rotations = new Rotations(factor);
   let sweeps = 0;
-  while (rotations.sweep()) if (++sweeps == SWEEP_LIMIT) return false;
+  while (rotations.sweep()) {
+    if (++sweeps == SWEEP_LIMIT) return false;
+    progress(Task.Eigenvalues, sweeps, max(sweeps + 1, USUAL_SWEEPS));
+  }
   const order = factor.rows.columns;
   for (let k = 0; k < factor.rank; k++) {
     const row = factor.rows.row(k);

@@ -3,6 +3,7 @@
 // u renamed v, so each row of the result costs one pass over the matrix.
 
 import { add, addProduct, both, mul, sub, sumLanes } from "../math/lanes";
+import { progress, Task } from "../math/progress";
 import { Matrix, Vector } from "../math/storage";
 import { axpy, copy, dot, fill } from "../math/vector";
 import { reflector } from "./householder";
@@ -86,6 +87,8 @@ export function tridiagonalise(matrix: Matrix, diagonal: Vector, offSquared: Vec
   const row = Vector.zeros(order + 1);
   let waiting = false;
   for (let k = order - 1; k >= 0; k--) {
+    // The work that is left goes as the cube of the rows.
+    if (k % 64 == 63) progress(Task.Eigenvalues, order - i32((f64(k) * k * k) / order / order), order);
     for (let j = 0; j <= k; j += 2) row.setPair(j, packedRow(packed, k).pair(2 * j));
     axpy(row, row, -v[k], w, k + 1);
     axpy(row, row, -w[k], v, k + 1);

@@ -10,8 +10,12 @@ export const STRIP: i32 = 8;
 
 const CACHE_LINE: usize = 64;
 
+function allocate(bytes: usize): usize {
+  return (heap.alloc(bytes + CACHE_LINE) + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+}
+
 function allocateZeroed(bytes: usize): usize {
-  const start = (heap.alloc(bytes + CACHE_LINE) + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+  const start = allocate(bytes);
   memory.fill(start, 0, bytes);
   return start;
 }
@@ -111,14 +115,16 @@ function allocateZeroed(bytes: usize): usize {
   stride: i32;
   values: Vector;
 
+  /** A `packed` one has no padding and is not cleared, so no kernel may read it. */
   constructor(
     public rows: i32,
     public columns: i32,
+    packed: bool = false,
   ) {
     // An odd number of cache lines per row spreads a column over all cache sets.
-    const stride = roundUpToStrip(columns) | STRIP;
+    const stride = packed ? columns : roundUpToStrip(columns) | STRIP;
     this.stride = stride;
-    this.values = Vector.zeros((rows + 1) * stride);
+    this.values = packed ? changetype<Vector>(allocate(usize(rows * stride) << 3)) : Vector.zeros((rows + 1) * stride);
   }
 
 

@@ -85,3 +85,11 @@ export function largestMagnitude(x: Vector, length: i32): f64 {
   if (i < length) largest = f64x2.pmax(largest, f64x2.abs(x.splat(i)));
   return max(first(largest), second(largest));
 }
+
+/** Reads whole pairs. */
+export function areFinite(x: Vector, length: i32): bool {
+  // x − x is 0 for a finite x, and NaN for any other.
+  let faults = both(0);
+  for (let i = 0; i < length; i += 2) faults = v128.or(faults, f64x2.sub(x.pair(i), x.pair(i)));
+  return !v128.any_true(faults);
+}

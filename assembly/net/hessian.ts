@@ -10,8 +10,9 @@
 // in (a,b), so only a quarter of it is computed.
 
 import { addDots } from "../linalg/product";
+import { progress, Task } from "../math/progress";
 import { Matrix, Rows, Vector } from "../math/storage";
-import { addProducts, axpy, multiply, scale } from "../math/vector";
+import { addProducts, areFinite, axpy, fill, multiply, scale } from "../math/vector";
 import { Layer } from "./layer";
 import { Network } from "./network";
 import { Samples } from "./samples";
@@ -40,6 +41,7 @@ const GATHERED = 192;
   unitPairs: i32;
   /** The layer's own block as [j ≤ i][b ≤ a], then for each later layer m, [i][j][a][b]. */
   sums: Vector;
+  length: i32;
 
   constructor(
     public layer: Layer,
@@ -54,7 +56,8 @@ const GATHERED = 192;
     this.outputTangent = Rows.zeros(units);
     this.q = Rows.zeros(units);
     this.unitPairs = unitPairs;
-    this.sums = Vector.zeros(length);
+    this.length = length;
+    this.sums = Vector.zeros(length + 1);
   }
 
   /** The block that pairs unit i of this layer with all of a later one, as [j][a][b]. */
@@ -100,7 +103,13 @@ const GATHERED = 192;
     this.addOwnBlock(this.last, this.last.bend, 0, this.last.unitPairs);
   }
 
-  /** Writes the whole symmetric matrix over zeros. */
+  isFinite(): bool {
+    for (let stage: Stage | null = this.first; stage; stage = stage.next)
+      if (!areFinite(stage.sums, stage.length)) return false;
+    return true;
+  }
+
+  /** Writes the whole symmetric matrix. */
   write(out: Matrix): void {
     for (let stage: Stage | null = this.first; stage; stage = stage.next) {
       writeOwnBlock(out, stage);
@@ -240,21 +249,26 @@ const GATHERED = 192;
 function writeOwnBlock(out: Matrix, stage: Stage): void {
   const layer = stage.layer;
   const units = layer.units,
-    inputs = layer.inputs,
     fan = layer.fan;
+  for (let p = layer.offset; !layer.next && p < out.rows; p++) fill(out.row(p).from(layer.offset), 0, units * fan);
+  const square = Vector.zeros(fan * fan);
   for (let i = 0; i < units; i++) {
-    for (let j = 0; j < units; j++) {
-      if (!layer.next && j != i) continue;
-      const sums = stage.sums.from((layer.next ? triangle(max(i, j)) + min(i, j) : i) * triangle(fan));
-      for (let a = 0; a < fan; a++) {
-        const row = out.row(layer.index(i, a));
-        const weights = row.from(layer.index(j, 0));
-        const start = sums.from(triangle(a));
-        for (let b = 0; b < a; b++) weights[b] = start[b];
-        for (let b = a, at = triangle(a) + a; b < inputs; at += ++b) weights[b] = sums[at];
-        if (layer.biased) row[layer.index(j, inputs)] = sums[triangle(inputs) + a];
-      }
+    for (let j = layer.next ? 0 : i; j <= i; j++) {
+      const sums = stage.sums.from((layer.next ? triangle(i) + j : i) * triangle(fan));
+      for (let a = 0, at = 0; a < fan; a++)
+        for (let b = 0; b <= a; b++) square[a * fan + b] = square[b * fan + a] = sums[at++];
+      writeSquare(out, layer, i, j, square);
+      if (j < i) writeSquare(out, layer, j, i, square);
     }
+  }
+}
+
+function writeSquare(out: Matrix, layer: Layer, i: i32, j: i32, square: Vector): void {
+  const inputs = layer.inputs;
+  for (let a = 0; a < layer.fan; a++, square = square.from(layer.fan)) {
+    const row = out.row(layer.index(i, a));
+    scale(row.from(layer.index(j, 0)), 1, square, inputs);
+    if (layer.biased) row[layer.index(j, inputs)] = square[inputs];
   }
 }
 
@@ -275,11 +289,15 @@ function writeBlock(out: Matrix, stage: Stage, later: Layer): void {
   }
 }
 
-/** The Hessian of the mean squared error if `exact`, otherwise its Gauss–Newton matrix. */
-export function curvatureMatrix(network: Network, samples: Samples, exact: bool): Matrix {
+/**
+ * The Hessian of the mean loss if `exact`, otherwise its Gauss–Newton matrix; null if it overflows. A `packed` one has no
+ * padding, and is for the host alone.
+ */
+export function curvatureMatrix(network: Network, samples: Samples, exact: bool, packed: bool): Matrix | null {
   const curvature = new Curvature(network, exact);
   const factor = 2 / samples.values;
   for (let chunk = 0; chunk < samples.chunks; chunk++) {
+    progress(Task.Samples, chunk, samples.chunks);
     network.forward(samples, chunk, exact ? 2 : 1);
     if (exact) {
       network.loss.value();
@@ -287,7 +305,8 @@ export function curvatureMatrix(network: Network, samples: Samples, exact: bool)
     }
     curvature.addChunk(factor);
   }
-  const matrix = new Matrix(network.parameterCount, network.parameterCount);
+  if (!curvature.isFinite()) return null;
+  const matrix = new Matrix(network.parameterCount, network.parameterCount, packed);
   curvature.write(matrix);
   return matrix;
 }

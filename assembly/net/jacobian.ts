@@ -1,4 +1,5 @@
 import { StreamingQR } from "../linalg/qr";
+import { progress, Task } from "../math/progress";
 import { Integers, Matrix, Rows } from "../math/storage";
 import { multiply } from "../math/vector";
 import { Layer } from "./layer";
@@ -25,7 +26,7 @@ export function jacobianRows(out: Rows, network: Network, output: i32, slots: In
 export function jacobian(network: Network, samples: Samples): Matrix {
   const count = network.parameterCount;
   const outputs = network.last.units;
-  const result = new Matrix(samples.count * outputs, count);
+  const result = new Matrix(samples.count * outputs, count, true);
   const block = Rows.zeros(count);
   const slots = Integers.range(count);
   let start = 0;
@@ -51,6 +52,7 @@ export function jacobianQR(network: Network, samples: Samples): StreamingQR {
   const block = Rows.zeros(count);
   const slots = Integers.range(count);
   for (let chunk = 0; chunk < samples.chunks; chunk++) {
+    progress(Task.Samples, chunk, samples.chunks);
     network.forward(samples, chunk, 1);
     for (let k = 0; k < network.last.units; k++) {
       jacobianRows(block, network, k, slots);

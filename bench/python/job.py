@@ -20,6 +20,10 @@ def columns(matrix: dict[str, Any]) -> np.ndarray:
     return np.ascontiguousarray(np.reshape(matrix["data"], (matrix["rows"], -1)).T, dtype=float)
 
 
+def read_samples(samples: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+    return columns(samples["x"]), columns(samples["y"])[0]
+
+
 def read_network(network: dict[str, Any]) -> tuple[Network, np.ndarray]:
     layers = network["layers"]
     hidden = tuple(len(layer["weights"]) for layer in layers[:-1])
@@ -37,8 +41,9 @@ class Job:
         if "matrix" in job:
             self.matrix = columns(job["matrix"])
             return
-        self.x, self.y = columns(job["data"]["x"]), columns(job["data"]["y"])[0]
-        self.holdout = job.get("holdout") and (columns(job["holdout"]["x"]), columns(job["holdout"]["y"])[0])
+        self.data = read_samples(job["data"])
+        self.x, self.y = read_samples(job["nodes"]) if "nodes" in job else self.data
+        self.holdout = job.get("holdout") and read_samples(job["holdout"])
         self.steps: int = job.get("steps", 0)
         self.rate: float = job.get("learningRate", 0)
         self.batch_size: int | None = job.get("batchSize")
@@ -74,7 +79,7 @@ class Job:
         """Takes every fit's spectrum. Returns the class's size if there is a holdout, else the mean effective rank."""
         ranks, members = [], 0
         for net, theta in fits:
-            ranks.append(effective_rank(np.linalg.eigvalsh(layerwise_hessian(np, net, theta, self.x, self.y))))
+            ranks.append(effective_rank(np.linalg.eigvalsh(layerwise_hessian(np, net, theta, *self.data))))
             self.counts["eigenvalues"] += net.params
             if self.holdout:
                 loss = mean_squared_error(np, net, net.layers(theta), *self.holdout)

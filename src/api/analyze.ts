@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { reporting } from "../engine/core.ts";
 import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { checkLoss, checkMatrixOrder, gradientOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
@@ -11,6 +12,7 @@ import { determinedDirections } from "../geometry/spectrum.ts";
 import { balanced } from "../model/balance.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
+import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { flops, type Network, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive } from "../model/schema.ts";
@@ -20,7 +22,7 @@ import { toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
-export interface AnalyzeOptions extends TargetOptions {
+export interface AnalyzeOptions extends TargetOptions, JobOptions {
   /** The change in scaled output at which a direction counts as determined; 0.01 by default. */
   readonly tolerance?: number;
   /** Also give every eigenvector of the Gauss–Newton matrix, for up to 500 parameters. */
@@ -51,6 +53,7 @@ export interface Analysis extends Geometry, Minimality {
 
 const ANALYZE_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
+  ...JOB_OPTIONS,
   tolerance: v.optional(positive, DEFAULT_TOLERANCE),
   eigenvectors: v.optional(v.boolean()),
 });
@@ -78,7 +81,7 @@ function balancedFindings(
 
 /** The geometry of a network on a target. The spectra are of the network exactly as given, so they agree with PyTorch. */
 export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
-  const { tolerance, eigenvectors, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
+  const { tolerance, eigenvectors, onProgress, signal, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
   const checked = checkNetwork(network);
   if (network.sharedWeights) {
     throw new InputError(
@@ -92,7 +95,9 @@ export async function analyze(network: Network, target: Target, options: Analyze
   const { loss, gradient } = gradientOf(checked, data);
   checkLoss(loss);
   const nrmse = judgedNrmse(checked, problem);
-  const geometry = geometryOf(checked, data, eigenvectors);
+  signal?.throwIfAborted();
+  const job = { onProgress, signal };
+  const geometry = reporting(job, () => geometryOf(checked, data, eigenvectors));
   return {
     target: summariseTarget(problem),
     parameters: parameterCount(checked),
@@ -103,7 +108,7 @@ export async function analyze(network: Network, target: Target, options: Analyze
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
     worseThanMean: nrmse > 1 + 1e-9,
     tolerance,
-    ...balancedFindings(checked, data, geometry, tolerance),
+    ...reporting(job, () => balancedFindings(checked, data, geometry, tolerance)),
     // What a step gains on a loss that is only rounding means nothing.
     ...(nrmse < ROUNDING && { atMinimum: true, removableLoss: 0 }),
     flatDirections: flatDirections(checked),

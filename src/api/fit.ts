@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { reporting } from "../engine/core.ts";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
 import { criterionOf } from "../fit/criterion.ts";
 import { checkFittable } from "../fit/error.ts";
@@ -134,7 +135,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
   const measures = measure({ ...trained, network }, samples, evidence.workload, () =>
-    withGeometry ? (geometry = geometryOf(network, data)) : undefined,
+    withGeometry ? (geometry = reporting(given, () => geometryOf(network, data))) : undefined,
   );
   if (measures.failed || !confirmation) {
     throw new DivergenceError(

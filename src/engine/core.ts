@@ -3,6 +3,7 @@
 
 import { instantiateSync } from "@assemblyscript/loader";
 import binary from "#embedded/core";
+import type { JobOptions } from "../model/job.ts";
 
 export type Address = number;
 
@@ -37,7 +38,7 @@ export type Core = CoreMath & {
   loss(network: Address, samples: Address): number;
   lossAndGradient(network: Address, samples: Address, gradient: Address): number;
   jacobian(network: Address, samples: Address): Address;
-  curvatureMatrix(network: Address, samples: Address, exact: boolean): Address;
+  curvatureMatrix(network: Address, samples: Address, exact: boolean, packed: boolean): Address;
   gaussNewtonEigen(network: Address, samples: Address, values: Address, vectors: boolean): Address;
   firstAsymmetry(matrix: Address): number;
   allFinite(matrix: Address): number;
@@ -61,6 +62,30 @@ const KEPT_BYTES = 160 * 1024 * 1024;
 let compiled: WebAssembly.Module | undefined;
 let idle: Core | undefined;
 
+/** In the order of `Task` in assembly/math/progress.ts. */
+const STAGES = ["curvature", "eigenvalues"];
+const REPORT_MS = 100;
+
+let listener: (JobOptions & { due: number }) | undefined;
+
+function progress(stage: number, done: number, total: number): void {
+  if (!listener || performance.now() < listener.due) return;
+  listener.due = performance.now() + REPORT_MS;
+  listener.onProgress?.({ stage: STAGES[stage], done, total });
+  listener.signal?.throwIfAborted();
+}
+
+/** Runs a job that does not pause, and reports how far its long calls into the core have come. */
+export function reporting<Result>({ onProgress, signal }: JobOptions, job: () => Result): Result {
+  const outer = listener;
+  listener = { onProgress, signal, due: performance.now() + REPORT_MS };
+  try {
+    return job();
+  } finally {
+    listener = outer;
+  }
+}
+
 export function instantiate(): Core {
   if (!compiled) {
     const text = atob(binary);
@@ -68,7 +93,7 @@ export function instantiate(): Core {
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     compiled = new WebAssembly.Module(bytes);
   }
-  return instantiateSync(compiled).instance.exports as unknown as Core;
+  return instantiateSync(compiled, { progress: { progress } }).instance.exports as unknown as Core;
 }
 
 /** An empty core for the caller alone, until it is given back. */

@@ -81,9 +81,15 @@ export function jacobianOf(network: Network, x: Matrix): Matrix {
 
 export type CurvatureKind = "hessian" | "gaussNewton";
 
-export function assembleCurvature(core: Core, kind: CurvatureKind, network: Address, samples: Address): Address {
-  const matrix = core.curvatureMatrix(network, samples, kind === "hessian");
-  if (!core.allFinite(matrix)) throw new InputError("The network's curvature on this data overflows float64.");
+export function assembleCurvature(
+  core: Core,
+  kind: CurvatureKind,
+  network: Address,
+  samples: Address,
+  packed = false,
+): Address {
+  const matrix = core.curvatureMatrix(network, samples, kind === "hessian", packed);
+  if (!matrix) throw new InputError("The network's curvature on this data overflows float64.");
   return matrix;
 }
 
@@ -91,7 +97,7 @@ export function curvatureOf(kind: CurvatureKind, network: Network, data: Dataset
   const order = parameterCount(network);
   checkMatrixOrder(order);
   return withLoaded(network, data, (core, net, samples) =>
-    readMatrix(core, assembleCurvature(core, kind, net, samples), order, order),
+    readMatrix(core, assembleCurvature(core, kind, net, samples, true), order, order),
   );
 }
 

@@ -55,13 +55,12 @@ export function writeSamples(
   scaling: Scaling | undefined,
 ): Address {
   const outputs = y?.columns ?? 0;
-  const roots = weights && { ...weights, data: weights.data.map(Math.sqrt) };
   const floor = scaledMean(unexplained, scaling);
-  const samples = core.newSamples(x.rows, x.columns, outputs, roots !== undefined, floor);
+  const samples = core.newSamples(x.rows, x.columns, outputs, weights !== undefined, floor);
   const target = view(core, core.sampleRows(samples));
   const chunk = core.CHUNK.value as number;
   const stride = core.STRIDE.value as number;
-  const rowsPerChunk = x.columns + 1 + (roots ? 2 : 1) * outputs;
+  const rowsPerChunk = x.columns + 1 + (weights ? 2 : 1) * outputs;
   for (let start = 0, at = 0; start < x.rows; start += chunk, at += rowsPerChunk * stride) {
     const count = Math.min(chunk, x.rows - start);
     for (let k = 0; k < x.columns; k++) {
@@ -70,7 +69,10 @@ export function writeSamples(
     for (let k = 0; y && k < outputs; k++) {
       const row = at + (x.columns + 1 + k) * stride;
       writeRow(target, row, y, k, start, count, scaling?.outputMean[k] ?? 0, scaling?.outputScale[k] ?? 1);
-      if (roots) writeRow(target, row + outputs * stride, roots, k % roots.columns, start, count, 0, 1);
+      for (let n = 0; weights && n < count; n++)
+        target[row + outputs * stride + n] = Math.sqrt(
+          weights.data[(start + n) * weights.columns + (k % weights.columns)],
+        );
     }
   }
   return samples;

@@ -5,7 +5,7 @@ import { finish } from "../engine/training.ts";
 import { type Dataset, pickSamples, withWeights } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
 import { type Matrix, pickRows, rowOf } from "../model/matrix.ts";
-import { flatten, type Network, withParameters } from "../model/network.ts";
+import { flatten, freeCount, type Network, withParameters } from "../model/network.ts";
 import { sum, weightedMoments } from "../model/statistics.ts";
 import { truthOf } from "./error.ts";
 import { type Folds, foldsOf } from "./folds.ts";
@@ -112,7 +112,7 @@ export function startCount(parameters: number, { data }: Folded, most: number): 
 /** Cross-validates a network's shape and its pattern of zeros. The refits start from random values in that pattern. */
 export function crossValidateNetwork(network: Network, table: Folded, seed: number): HeldOut | null {
   const parameters = flatten(network);
-  const free = parameters.filter((value) => value !== 0).length;
+  const free = freeCount(network);
   const random = new Random("refits", seed);
   // Each keeps its sign, without which a sparse network seldom finds any fit, but forgets its size.
   const afresh = (): Network =>

@@ -32,8 +32,8 @@ export interface StandIn {
   readonly data: Dataset;
   readonly check: Check;
   /**
-   * What follows a fit that ends on it: nothing; a few steps on all the data, unless the two losses agree; those steps
-   * in any case; or all the steps that are left.
+   * What follows a fit that ends on it: nothing; nothing if its loss agrees with the whole data's; a few steps on all the
+   * data; or all the steps that are left.
    */
   readonly then: "nothing" | "compare" | "finish" | "go on";
   /** Each output's mean squared error under which it has too little detail to lead a fit. */
@@ -104,11 +104,19 @@ export function trainOnProxies(
     let { damping } = schedule;
     for (const { data: proxy, check, then, floors = [] } of proxies) {
       const finishing = then === "nothing" ? 0 : Math.min(allSteps, PROXIES.finishingSteps);
-      const steps = stepsLeft() - (afresh ? 0 : finishing);
+      // Steps on all the data are dear, so the last proxy keeps most of them however it does.
+      const isLast = check.data === data && then !== "nothing" && !afresh;
+      const kept = isLast ? Math.max(finishing, Math.ceil(PROXIES.lastShare * allSteps)) : finishing;
+      const steps = stepsLeft() - (afresh ? 0 : kept);
       if (steps <= 0) break;
       // A subsample aims lower, so that the whole data meets the target without more steps.
-      const aim = Math.max((then === "finish" ? 0.7 : 1) * targetLoss, scaledMean(floors, start.scaling) || -1);
-      const stop = yield* trainer.run(proxy, { ...schedule, steps, damping, targetLoss: aim }, check);
+      const floor = isLast ? 0 : scaledMean(floors, start.scaling);
+      const aim = Math.max((then === "finish" ? 0.7 : 1) * targetLoss, floor || -1);
+      const stop = yield* trainer.run(
+        proxy,
+        { ...schedule, steps, damping, targetLoss: aim },
+        isLast ? undefined : check,
+      );
       if (stop === null) continue;
       const [own, loss] = [trainer.lossOn(proxy), trainer.lossOn(data)];
       if (stop === "diverged") return trainer.result(loss, stop);
@@ -116,9 +124,14 @@ export function trainOnProxies(
       damping = SETTLED_DAMPING;
       if (stop === "target") continue;
       if (then === "nothing") return trainer.result(loss, stop);
-      if (then === "go on" || loss > (1 + check.slack) * own) continue;
-      if (then === "compare" && Math.abs(loss - own) <= PROXIES.nodes.agreement * loss)
-        return trainer.result(loss, stop);
+      if (then === "go on" || (isLast && stop === "steps") || loss > (1 + check.slack) * own) continue;
+      if (then === "compare") {
+        const hasSettled = stop !== "steps";
+        const agreement = PROXIES.nodes.agreement[hasSettled ? "settled" : "outOfSteps"];
+        if (Math.abs(loss - own) <= agreement * loss) return trainer.result(loss, stop);
+        if (hasSettled) continue;
+      }
+      if (isLast) break;
       const last = yield* trainer.finishOn(data, { ...schedule, steps: finishing, damping });
       return last.stopReason === "steps" && finishing < allSteps ? { ...last, stopReason: stop } : last;
     }

@@ -50,13 +50,16 @@ export const GROWTH = {
 /** Chosen on `npm run bench -- shrinking`, and checked on `npm run bench:accuracy`. */
 export const SHRINK = {
   rounds: 8,
-  /** The search ends early once this share of its rounds in a row has found nothing smaller. */
-  staleShare: 0.6,
+  /** The search ends once so many rounds in a row have found nothing smaller: one for each few parameters, up to the most. */
+  sizePerStaleRound: 5,
+  mostStaleRounds: 5,
   tasksPerRound: 12,
   taskWork: 5e8,
   /** A task gets at least this many steps of the network to beat, so large networks get fewer tasks. */
   leastTaskSteps: 1500,
   leaders: 3,
+  /** The share of the attempts that regrow a leader. The others start afresh. */
+  regrowShare: 0.55,
   /** The places, from the smallest up, of the networks that are put to the final check until one passes. */
   finalists: [0, 1, 2, 4, 7, 11, 17, 26],
 };
@@ -126,15 +129,24 @@ export const DISTILL = {
 
 /**
  * The stand-ins for a fit's samples. None has over `mostShare` of them. Each is checked against a finer one every so many
- * `rounds`, and their losses may differ by a share `slack`. Chosen on the tuning targets of `npm run bench:sweeps`.
+ * `rounds`, and their losses may differ by a share `slack`. Chosen on the tuning targets of `npm run bench:formulas`.
  */
 export const PROXIES = {
   faithful: { counts: [32, 48, 64, 96, 128], mostShare: 0.5, slack: 1e-8, rounds: 50, fewestSteps: 500 },
   /** One is left when the loss is within `headroom` times the detail that the next would add. */
-  nodes: { counts: [16, 32, 64, 128], mostShare: 0.4, slack: 0.25, rounds: 10, agreement: 0.02, headroom: 5 },
+  nodes: {
+    counts: [18, 36, 72, 144],
+    mostShare: 0.4,
+    slack: 0.25,
+    rounds: 10,
+    agreement: { settled: 1e-4, outOfSteps: 0.02 },
+    headroom: 5,
+  },
   /** Subsamples: the size of the first, in all and for each parameter, and the factor from one to the next. */
-  clean: { first: 64, perParameter: 2, growth: 2, mostShare: 0.5, slack: 1, rounds: 10 },
+  clean: { first: 64, perParameter: 2, growth: 4, mostShare: 0.3, slack: 1, rounds: 10 },
   noisy: { first: 512, perParameter: 12, growth: 4, mostShare: 1 / 3, slack: 0.5, rounds: 20 },
   /** The steps on all the samples that end a fit whose proxy does not quite agree with them. */
   finishingSteps: 5,
+  /** The share of the steps that the last proxy leaves for all the samples. */
+  lastShare: 0.2,
 };

@@ -39,7 +39,8 @@ export function determinedEigenvalues(
   problem: () => readonly [Network, Dataset],
 ): number[] {
   const threshold = determinedThreshold(tolerance);
-  const values = assembledFloor(assembled) < threshold / 10 ? assembled : gaussNewtonEigenvalues(...problem());
+  const values =
+    assembledFloor(assembled) < threshold / 10 ? assembled : gaussNewtonOf(...problem(), false).spectrum.eigenvalues;
   return Array.from(values).filter((value) => value > threshold);
 }
 

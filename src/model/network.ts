@@ -153,6 +153,16 @@ export function parameterCount(network: Network): number {
   return network.layers.reduce((count, layer) => count + layerParameterCount(layer), 0);
 }
 
+/** The parameters that are not 0. */
+export function freeCount({ layers }: Network): number {
+  let count = 0;
+  for (const { weights, biases } of layers) {
+    for (const row of weights) for (let j = 0; j < row.length; j++) if (row[j] !== 0) count++;
+    if (biases) for (let i = 0; i < biases.length; i++) if (biases[i] !== 0) count++;
+  }
+  return count;
+}
+
 /** Operations for one sample: two per weight, and one per activation other than the identity. */
 export function flops(network: Network): number {
   return network.layers.reduce(

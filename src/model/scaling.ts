@@ -1,6 +1,14 @@
 // The same function under another scaling, and its size once the scaling is folded into the weights.
 
-import { flatten, inputCount, type Network, outputCount, type Scaling, withAffine, withoutClaims } from "./network.ts";
+import {
+  freeCount,
+  inputCount,
+  type Network,
+  outputCount,
+  type Scaling,
+  withAffine,
+  withoutClaims,
+} from "./network.ts";
 import { sum } from "./statistics.ts";
 
 export function noScaling(network: Network): Scaling {
@@ -60,7 +68,7 @@ export function foldScaling(network: Network): Network {
 
 /** The parameters that an exported network needs: those that are not 0 once the scaling is folded in. */
 export function nonzeroCount(network: Network): number {
-  return flatten(foldScaling(network)).filter((value) => value !== 0).length;
+  return freeCount(foldScaling(network));
 }
 
 /** The mean over the outputs of their squared errors, as the layers see them; 0 if there are none. */

@@ -66,12 +66,12 @@ function* weightTrials(refitter: Refitter, network: Network, random: Random): Ge
   const singles = [...free.keys()]
     .sort((a, b) => scores[a] - scores[b])
     .slice(0, WEIGHTS_TRIED)
-    .map((k) => rebuilt(surgeon.without(k)));
+    .map((k) => surgeon.without(k));
   if (free.length > 40) {
     surgeon.removeCheapest([...free.keys()], free.length >> 4);
     yield rebuilt(surgeon.vectors);
   }
-  yield* singles;
+  for (const single of singles) yield rebuilt(single);
 }
 
 /** Every size reached on the way down, largest first. `keepUnits` goes straight to single weights, which finds sparser forms. */

@@ -2,6 +2,7 @@
 
 import type { Random } from "../engine/random.ts";
 import { initialNetwork, parametersOf } from "../fit/architecture.ts";
+import { SHRINK } from "../fit/tuning.ts";
 import type { Activation } from "../model/activation.ts";
 import { flatten, hiddenWidths, withParameters } from "../model/network.ts";
 import { descend } from "./descend.ts";
@@ -65,8 +66,9 @@ function regrow(refitter: Refitter, { leaders }: SearchState, random: Random): C
 /** Tries until the refitter's budget is spent. */
 export function explore(refitter: Refitter, state: SearchState, random: Random): Candidate[] {
   const found: Candidate[] = [];
+  refitter.sizeToBeat = state.size;
   while (!refitter.exhausted) {
-    const attempt = state.leaders.length > 0 && random.uniform() < 0.3 ? regrow : restart;
+    const attempt = state.leaders.length > 0 && random.uniform() < SHRINK.regrowShare ? regrow : restart;
     found.push(...attempt(refitter, state, random));
   }
   return found;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Criterion } from "../fit/criterion.ts";
-import { flatten, type Network, parameterCount } from "../model/network.ts";
-import { foldScaling, nonzeroCount } from "../model/scaling.ts";
+import { flatten, freeCount, type Network, parameterCount } from "../model/network.ts";
+import { foldScaling } from "../model/scaling.ts";
 import { positive } from "../model/schema.ts";
 import { norm } from "../model/statistics.ts";
 
@@ -63,10 +63,11 @@ export function candidateOf(
   classError: number,
   earlier: readonly ShrinkStep[] = [],
 ): Candidate {
+  const folded = foldScaling(network);
   const step = {
     move,
-    nonzero: nonzeroCount(network),
-    parameters: parameterCount(withoutZeroBiases(foldScaling(network))),
+    nonzero: freeCount(folded),
+    parameters: parameterCount(withoutZeroBiases(folded)),
     classError,
     ...(goal.snapshots && { network }),
   };

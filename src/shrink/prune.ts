@@ -5,10 +5,10 @@ import { curvatureOf } from "../engine/passes.ts";
 import { finish, type Trained, training } from "../engine/training.ts";
 import { PRUNE } from "../fit/tuning.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { flatten, hiddenWidths, type Network, parameterCount, withParameters } from "../model/network.ts";
+import { flatten, freeCount, hiddenWidths, type Network, parameterCount, withParameters } from "../model/network.ts";
 import { lowest } from "../model/statistics.ts";
 import type { ShrinkStep } from "./goal.ts";
-import { freeCount, withFewerUnits, withoutIdleUnits } from "./structure.ts";
+import { withFewerUnits, withoutIdleUnits } from "./structure.ts";
 import { Surgeon } from "./surgeon.ts";
 
 interface Pruned {

@@ -1,17 +1,18 @@
 // The one way in which growing and shrinking train: least squares, then levelling if the tolerance is on a largest error,
 // then again with the worst points as samples. The budget counts operations, never time, so that a seed repeats.
 
-import { finish, type Schedule, type StopReason, type Trained, training } from "../engine/training.ts";
+import { finish, type Schedule, type StopReason, type Trained } from "../engine/training.ts";
 import type { Summary } from "../fit/architecture.ts";
 import { peaksOf } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
 import { judgedSamples, truthOf } from "../fit/error.ts";
 import { nrmseFor } from "../fit/estimate.ts";
+import { hasKinks, nodeProxies, trainOnProxies } from "../fit/proxies.ts";
 import { stepCost } from "../fit/train.ts";
 import { REFIT } from "../fit/tuning.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
-import { flatten, type Network, parameterCount, type Scaling } from "../model/network.ts";
+import { flatten, freeCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
 import { noScaling, withScaling } from "../model/scaling.ts";
 import { norm } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
@@ -19,7 +20,6 @@ import { samplesAt, withReserve } from "../target/refine.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { type Candidate, candidateOf, type Goal, type ShrinkStep } from "./goal.ts";
 import { Nodes } from "./nodes.ts";
-import { freeCount } from "./structure.ts";
 
 export interface Refit {
   readonly network: Network;
@@ -50,6 +50,8 @@ export class Refitter {
   /** The worst points that its searches found, for the job to keep. */
   found: Dataset | null = null;
   steps = 0;
+  /** A larger network only leads on to others, so its error on the samples will do. */
+  sizeToBeat = Infinity;
   private problem: Problem;
   private readonly levels: boolean;
   private budget: number;
@@ -151,8 +153,9 @@ export class Refitter {
       }
       const isMet = this.levels ? isLevelled && trained.stopReason === "target" : trained.loss <= aim * aim;
       // Dense points cannot redeem a fit that is far off on its own samples.
-      const isHopeless = !steps && (this.levels ? !isMet : this.exact && trained.loss > 4 * aim * aim);
-      const error = isHopeless ? Infinity : this.errorOf(trained.network);
+      const isHopeless = !steps && (this.levels ? !isMet : this.exact && trained.loss > 1.5 * aim * aim);
+      const isOnTheWay = this.exact && !this.levels && isMet && freeCount(trained.network) > this.sizeToBeat;
+      const error = isHopeless ? Infinity : isOnTheWay ? unit * Math.sqrt(trained.loss) : this.errorOf(trained.network);
       result = { network: trained.network, error, stopReason: trained.stopReason };
       if (error <= limit || !isMet) break;
       const isUndersampled = this.levels || error > 1.1 * limit;
@@ -240,22 +243,22 @@ export class Refitter {
     const isGrowing = settings.steps !== undefined && settings.optimizer !== "lawson";
     const optimizer = isLarge ? "lbfgs" : "lm";
     const priorDeviation = settings.priorDeviation ?? (this.exact ? 300 : 10);
-    const trained = finish(
-      training(start, data, {
-        optimizer,
-        steps: REFIT.mostSteps,
-        stallFraction: 2e-3,
-        relativeDecay: 1 / (values * priorDeviation * priorDeviation),
-        relativeSteps:
-          this.exact &&
-          (isGrowing || hasSteepUnit(start)) &&
-          !settings.priorDeviation &&
-          free <= values &&
-          free <= REFIT.mostForLevenbergMarquardt,
-        keepZeros,
-        ...settings,
-      }),
-    );
+    const schedule: Schedule = {
+      optimizer,
+      steps: REFIT.mostSteps,
+      stallFraction: 2e-3,
+      relativeDecay: 1 / (values * priorDeviation * priorDeviation),
+      relativeSteps:
+        this.exact &&
+        (isGrowing || hasSteepUnit(start)) &&
+        !settings.priorDeviation &&
+        free <= values &&
+        free <= REFIT.mostForLevenbergMarquardt,
+      keepZeros,
+      ...settings,
+    };
+    const isSmooth = optimizer === "lm" && !this.levels && !schedule.relativeSteps && !hasKinks(start);
+    const trained = finish(trainOnProxies(start, data, schedule, isSmooth ? nodeProxies(data, start) : []));
     this.steps += trained.steps;
     this.spend(REFIT.overhead + trained.steps * stepCost(optimizer, free, values));
     return trained;

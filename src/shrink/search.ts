@@ -71,11 +71,10 @@ async function gather(search: Search, starts: readonly Network[], given: Candida
   let found = await collect([], descents);
   const hiddenKinds = starts.flatMap(({ layers }) => layers.slice(0, -1).map(({ activation }) => activation));
   const activations = [...new Set(hiddenKinds)];
-  for (
-    let round = 0, stale = 0;
-    round < rounds && stale < SHRINK.staleShare * rounds && activations.length > 0;
-    round++
-  ) {
+  // There are few ways to build a tiny network, so its search is soon exhausted.
+  const patience = (): number =>
+    effort * Math.min(SHRINK.mostStaleRounds, Math.ceil(((found[0]?.size ?? Infinity) + 1) / SHRINK.sizePerStaleRound));
+  for (let round = 0, stale = 0; round < rounds && stale < patience() && activations.length > 0; round++) {
     onProgress?.({ stage: "shrink", done: round + 1, total: rounds + 1 });
     const state = {
       leaders: found.slice(0, SHRINK.leaders),

@@ -11,10 +11,6 @@ import { Surgeon } from "./surgeon.ts";
 /** A weight too small to change the function, which unlike 0 may be trained. */
 export const FAINT = 1e-12;
 
-export function freeCount(network: Network): number {
-  return flatten(network).filter((value) => value !== 0).length;
-}
-
 function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
   return { ...network, layers: network.layers.toSpliced(start, count, ...layers) };
 }

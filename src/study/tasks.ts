@@ -2,6 +2,7 @@
 
 import { decoded } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
+import { type Signature, signatureOf } from "../fibre/signature.ts";
 import { initialNetwork } from "../fit/architecture.ts";
 import { foldedTable } from "../fit/confirm.ts";
 import { crossValidate, type Refits } from "../fit/cross-validate.ts";
@@ -40,6 +41,8 @@ export const STUDY_TASKS = {
   },
 
   growFit: growOne,
+
+  signatures: (_: Workload, networks: readonly Network[]): Signature[] => networks.map(signatureOf),
 
   widerFit: (workload: Workload, { identity, recipe }: { identity: FitIdentity; recipe: Recipe }): Outcome =>
     fitOne(workload, identity, recipe),

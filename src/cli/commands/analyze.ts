@@ -7,7 +7,7 @@ import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFl
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
-import { describeTarget, printJson, printNotes, textTable } from "../terminal.ts";
+import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 import { number } from "../values.ts";
 
 export function define(command: Command): void {
@@ -54,7 +54,8 @@ export async function run(
   const [reading, rest] = splitReading(flags);
   const { json, out, force, report, activations, ...options } = rest;
   const paths = destinations({ out, force, report }, "analysis.json");
-  const result = await analyze(await loadNetwork(network, { activations }), await loadTarget(target, reading), options);
+  const [model, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, reading)];
+  const result = await withProgress((onProgress) => analyze(model, loaded, { ...options, onProgress }));
   const saved = await saveResult(paths, result, result);
   printNotes(result.target.notes);
   const closing =

@@ -5,7 +5,7 @@ import { brief, roundedUp } from "../../model/text.ts";
 import { reading } from "../../report/labels.ts";
 import { examples, NETWORK_HELP, outputFlags } from "../flags.ts";
 import { isFileName, loadNetwork, type NetworkFlags } from "../read.ts";
-import { printJson } from "../terminal.ts";
+import { printJson, withProgress } from "../terminal.ts";
 
 type Flags = NetworkFlags & Pick<BoundOptions, "domain" | "relative" | "effort"> & { readonly json?: boolean };
 
@@ -21,11 +21,10 @@ export function define(command: Command): void {
 }
 
 export async function run(network: string, other: string, { json, activations, ...flags }: Flags): Promise<void> {
-  const result = await bound(
-    await loadNetwork(network, { activations }),
-    isFileName(other) ? await loadNetwork(other, { activations }) : other.trim(),
-    { domain: flags.domain, relative: flags.relative, effort: flags.effort },
-  );
+  const first = await loadNetwork(network, { activations });
+  const second = isFileName(other) ? await loadNetwork(other, { activations }) : other.trim();
+  const { domain, relative, effort } = flags;
+  const result = await withProgress((onProgress) => bound(first, second, { domain, relative, effort, onProgress }));
   const { lower, upper, witness, problem, searched } = result;
   if (upper === null) process.exitCode = 1;
   if (json) return printJson(result);

@@ -56,7 +56,7 @@ function method(study: Study): Html {
     relative: "The largest |error|/|target| on the samples and at the worst points found.",
     nrmse:
       study.target.kind === "table"
-        ? "NRMSE on the table, divided by 1 − parameters/values to estimate the error on new rows. Networks with more parameters than half the values are excluded."
+        ? "An estimate of the NRMSE on new rows: that on the table, divided by 1 − effective parameters/values, and then scaled by what cross-validation found for that shape or for those nearest in size."
         : "NRMSE against the clean target, on dense points that were not trained on.",
   }[metricOf(study.settings)];
   const terms = [
