@@ -7,6 +7,7 @@ import { Integers, Matrix, Rows, Vector } from "./math/storage";
 import { copy } from "./math/vector";
 import { jacobianQR } from "./net/jacobian";
 import { Network } from "./net/network";
+import { Products } from "./net/products";
 import { Samples } from "./net/samples";
 import { Adam } from "./optim/adam";
 import { Lawson } from "./optim/lawson";
@@ -54,8 +55,15 @@ export function invert(matrix: Matrix, shift: f64): bool {
   return true;
 }
 
-export function newSamples(count: i32, inputs: i32, outputs: i32, weighted: bool, floor: f64): Samples {
-  return new Samples(count, inputs, outputs, weighted, floor);
+export function newSamples(
+  count: i32,
+  inputs: i32,
+  outputs: i32,
+  weighted: bool,
+  classifies: bool,
+  floor: f64,
+): Samples {
+  return new Samples(count, inputs, outputs, weighted, classifies, floor);
 }
 
 export function sampleRows(samples: Samples): Rows {
@@ -64,6 +72,21 @@ export function sampleRows(samples: Samples): Rows {
 
 export function newNetwork(inputs: i32, depth: i32, shape: Integers): Network {
   return new Network(inputs, depth, shape);
+}
+
+/** `gains` and `amplitudes` are both null, or neither is. */
+export function shapeUnits(
+  network: Network,
+  index: i32,
+  leak: f64,
+  gains: Vector | null,
+  amplitudes: Vector | null,
+): void {
+  let layer = network.first;
+  while (index-- > 0) layer = layer.next!;
+  layer.leak = leak;
+  layer.gains = gains;
+  layer.amplitudes = amplitudes;
 }
 
 export function networkParameters(network: Network): Vector {
@@ -87,6 +110,22 @@ export function gaussNewtonEigen(network: Network, samples: Samples, values: Vec
   const whole = jacobianQR(network, samples).finish(vectors);
   const factor = vectors || whole.rank == 0 ? whole : squareFactor(whole);
   return diagonaliseFactor(factor, 2 / samples.values, values) ? factor.rows : null;
+}
+
+export function matrixRows(matrix: Matrix): i32 {
+  return matrix.rows;
+}
+
+export function newProducts(network: Network, samples: Samples): Products {
+  return new Products(network, samples);
+}
+
+export function product(products: Products, out: Vector, vector: Vector, outer: bool, inner: bool): void {
+  products.times(out, vector, outer, inner);
+}
+
+export function outerTraces(products: Products, out: Vector): void {
+  products.outerTraces(out);
 }
 
 export function newSettings(

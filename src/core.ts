@@ -1,6 +1,16 @@
 // `sloppynet/core`: the low-level calls alone, for a page that should not carry the rest.
 
-export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
+export {
+  curvatureOperator,
+  eigen,
+  eigenvalues,
+  gaussNewton,
+  gaussNewtonSpectrum,
+  gradient,
+  hessian,
+  jacobian,
+  predict,
+} from "./api/primitives.ts";
 export { ACTIVATIONS } from "./model/activation.ts";
 export { dataset } from "./model/dataset.ts";
 export { DivergenceError, InputError } from "./model/errors.ts";
@@ -11,8 +21,9 @@ export { foldScaling, nonzeroCount } from "./model/scaling.ts";
 
 export type { Eigensystem } from "./engine/eigen.ts";
 export type { Gradient } from "./engine/passes.ts";
+export type { Spectrum } from "./geometry/spectrum.ts";
 export type { Activation } from "./model/activation.ts";
-export type { InputsLike, SamplesLike } from "./api/primitives.ts";
+export type { CurvatureOperator, InputsLike, LossOptions, SamplesLike } from "./api/primitives.ts";
 export type { Dataset, DatasetLike } from "./model/dataset.ts";
 export type { Matrix, MatrixLike } from "./model/matrix.ts";
 export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";

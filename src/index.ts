@@ -1,4 +1,5 @@
 export * from "./library.ts";
+export { curvatureOperator } from "./api/primitives.ts";
 export { createWorker, type LibraryWorker } from "./create-worker.ts";
 
 export { EXPORT_FORMATS, type ExportFormat } from "./formats/write/index.ts";
@@ -7,6 +8,9 @@ export { DivergenceError, InputError } from "./model/errors.ts";
 export { LIMITS } from "./model/limits.ts";
 export { WorkerError } from "./pool/connection.ts";
 
+export type { Alignment, AlignOptions } from "./api/align.ts";
+export type { AnalysedSpectrum } from "./geometry/spectra.ts";
+export type { Loss } from "./model/classes.ts";
 export type { Analysis, AnalyzeOptions } from "./api/analyze.ts";
 export type { BoundOptions, BoundResult } from "./api/bound.ts";
 export type { Conversion, ConvertOptions } from "./api/convert.ts";
@@ -23,7 +27,7 @@ export type { Reduction, RedundantUnit } from "./fibre/reduce.ts";
 export type { Bound } from "./bound/prove.ts";
 export type { ShrinkStep } from "./shrink/goal.ts";
 export type { Growth } from "./shrink/growth.ts";
-export type { ColumnEncoding, Encoding } from "./model/encoding.ts";
+export type { ColumnEncoding, Encoding, Link } from "./model/encoding.ts";
 export type { Shrunk } from "./shrink/search.ts";
 export type { FitOptions, FitResult } from "./api/fit.ts";
 export type { Path } from "./api/path.ts";
@@ -36,11 +40,11 @@ export type { Fit } from "./fit/verdict.ts";
 export type { Direction, Geometry } from "./geometry/geometry.ts";
 export type { Spectrum } from "./geometry/spectrum.ts";
 export type { Activation } from "./model/activation.ts";
-export type { InputsLike, SamplesLike } from "./api/primitives.ts";
+export type { CurvatureOperator, InputsLike, LossOptions, SamplesLike } from "./api/primitives.ts";
 export type { Dataset, DatasetLike } from "./model/dataset.ts";
 export type { JobOptions, Progress } from "./model/job.ts";
 export type { Matrix, MatrixLike } from "./model/matrix.ts";
-export type { FittedTo, Layer, Network, Scaling } from "./model/network.ts";
+export type { FittedTo, Layer, Network, Scaling, Scores } from "./model/network.ts";
 export type { Model, NetworkClass } from "./model/network-class.ts";
 export type { WorkerFactory } from "./pool/platform.ts";
 export type { DetailedFit, EquivalenceClass, Importance, Study, StudyFit } from "./study/result.ts";

@@ -1,11 +1,21 @@
 // The functions of the library. Everything here is also what a worker exposes.
 
+export { align } from "./api/align.ts";
 export { analyze } from "./api/analyze.ts";
 export { bound } from "./api/bound.ts";
 export { compare } from "./api/compare.ts";
 export { convert } from "./api/convert.ts";
 export { fit } from "./api/fit.ts";
-export { eigen, eigenvalues, gaussNewton, gradient, hessian, jacobian, predict } from "./api/primitives.ts";
+export {
+  eigen,
+  eigenvalues,
+  gaussNewton,
+  gaussNewtonSpectrum,
+  gradient,
+  hessian,
+  jacobian,
+  predict,
+} from "./api/primitives.ts";
 export { readModel, readNetwork } from "./api/read-network.ts";
 export { reduce } from "./api/reduce.ts";
 export { report } from "./api/report.ts";

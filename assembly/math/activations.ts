@@ -21,6 +21,8 @@ export type Activation = i32;
 export const IDENTITY: Activation = 0;
 const GELU: Activation = 7;
 
+let currentLeak: f64 = 0;
+
 /** Stores the value at `at`, and each wanted derivative `gap` further on. Unwanted ones are never computed. */
 @inline function emit(at: Vector, gap: i32, order: i32, value: v128, slope: v128, curvature: v128): void {
   at.setPair(0, value);
@@ -69,7 +71,7 @@ const GELU: Activation = 7;
 @final @unmanaged class LeakyRelu {
 
   @inline evaluate(z: v128, at: Vector, gap: i32, order: i32): void {
-    const slope = ifPositive(z, both(1), both(0.01));
+    const slope = ifPositive(z, both(1), both(currentLeak));
     emit(at, gap, order, mul(z, slope), slope, both(0));
   }
 }
@@ -176,9 +178,18 @@ function sweepOf(kind: Activation): Sweep {
 
 /**
  * Overwrites `count` rows of pre-activations with their values. For `order` 1 and 2, the slopes go
- * `rowGap` rows further on; for 2, the curvatures go as far again.
+ * `rowGap` rows further on; for 2, the curvatures go as far again. `leak` is a leaky ReLU's slope below 0.
  */
-export function activate(kind: Activation, rows: Rows, count: i32, width: i32, rowGap: i32, order: i32): void {
+export function activate(
+  kind: Activation,
+  rows: Rows,
+  count: i32,
+  width: i32,
+  rowGap: i32,
+  order: i32,
+  leak: f64,
+): void {
+  currentLeak = leak;
   if (kind == GELU) tabulateMillsRatio();
   sweepOf(kind)(rows, count, width, rowGap * STRIDE, order);
 }

@@ -93,3 +93,8 @@ export function areFinite(x: Vector, length: i32): bool {
   for (let i = 0; i < length; i += 2) faults = v128.or(faults, f64x2.sub(x.pair(i), x.pair(i)));
   return !v128.any_true(faults);
 }
+
+export function areSame(x: Vector, y: Vector, length: i32): bool {
+  for (let i = 0; i < length; i++) if (x[i] != y[i]) return false;
+  return true;
+}

@@ -3,7 +3,7 @@
 // With zˡ = Wˡaˡ (aˡ ends in 1), δ = ∂loss/∂z and e = ∂loss/∂σ(z), nudge one pre-activation zˡᵢ and follow it:
 //
 //   forward    daᵐ = σ′ᵐ⁻¹ ⊙ dzᵐ⁻¹;   dzᵐ = Wᵐ daᵐ
-//   backward   Qᵐ = σ′ᵐ ⊙ (Wᵐ⁺¹)ᵀQᵐ⁺¹ + bendᵐ ⊙ dzᵐ,   bend = σ″ ⊙ e, plus (2/Nm)·(Sσ′)² in the last layer
+//   backward   Qᵐ = σ′ᵐ ⊙ (Wᵐ⁺¹)ᵀQᵐ⁺¹ + bendᵐ ⊙ dzᵐ,   bend = σ″ ⊙ e;   the last layer adds (2/Nm)·σ′SSᵀσ′·dz
 //   H[(l,i,a),(m,j,b)] = Σₙ Qᵐⱼ aˡₐ aᵐ_b + [m > l] Σₙ δᵐⱼ aˡₐ daᵐ_b
 //
 // Dropping the σ″ and δ terms leaves the Gauss–Newton matrix. A layer's own block is symmetric in (i,j) and
@@ -15,6 +15,7 @@ import { Matrix, Rows, Vector } from "../math/storage";
 import { addProducts, areFinite, axpy, fill, multiply, scale } from "../math/vector";
 import { Layer } from "./layer";
 import { Network } from "./network";
+import { OutputCurvature } from "./output-curvature";
 import { Samples } from "./samples";
 
 /** Products of two rows that are formed at a time, few enough to stay in the first-level cache. */
@@ -31,13 +32,12 @@ const GATHERED = 192;
 @final @unmanaged class Stage {
   previous: Stage | null = null;
   next: Stage | null = null;
-  bend: Rows;
   /** dz */
   tangent: Rows;
   /** σ′ ⊙ dz, the next layer's da. */
   outputTangent: Rows;
   q: Rows;
-  /** Pairs of units j ≤ i in the layer's own block. Two different outputs never interact. */
+  /** Pairs of units j ≤ i in the layer's own block, or only those with j = i if no two `interact`. */
   unitPairs: i32;
   /** The layer's own block as [j ≤ i][b ≤ a], then for each later layer m, [i][j][a][b]. */
   sums: Vector;
@@ -46,12 +46,12 @@ const GATHERED = 192;
   constructor(
     public layer: Layer,
     parameterCount: i32,
+    public interact: bool,
   ) {
     const units = layer.units;
     const size = units * layer.fan;
-    const unitPairs = layer.next ? triangle(units) : units;
+    const unitPairs = interact ? triangle(units) : units;
     const length = unitPairs * triangle(layer.fan) + size * (parameterCount - layer.offset - size);
-    this.bend = Rows.zeros(units);
     this.tangent = Rows.zeros(units);
     this.outputTangent = Rows.zeros(units);
     this.q = Rows.zeros(units);
@@ -75,32 +75,38 @@ const GATHERED = 192;
   private last: Stage;
   private panel: Rows = Rows.zeros(PANEL);
   private gathered: Rows;
+  private outputs: OutputCurvature;
 
   /** The Hessian if `exact`, otherwise the Gauss–Newton matrix. */
   constructor(
     private network: Network,
     private exact: bool,
+    couples: bool,
   ) {
-    const first = new Stage(network.first, network.parameterCount);
+    const count = network.parameterCount;
+    const first = new Stage(network.first, count, couples || network.first != network.last);
     let last = first;
-    let mostGathered = 0;
     for (let layer = network.first.next; layer; layer = layer!.next) {
-      mostGathered = max(mostGathered, min(last.unitPairs, GATHERED + last.layer.units));
-      const stage = new Stage(layer, network.parameterCount);
+      const stage = new Stage(layer, count, couples || layer != network.last);
       stage.previous = last;
       last.next = stage;
       last = stage;
     }
+    let mostGathered = 0;
+    for (let stage: Stage | null = first; stage; stage = stage.next)
+      if (stage.interact) mostGathered = max(mostGathered, min(stage.unitPairs, GATHERED + stage.layer.units));
     this.first = first;
     this.last = last;
     this.gathered = Rows.zeros(mostGathered);
+    this.outputs = new OutputCurvature(network);
   }
 
-  /** Adds `factor`/2 times the current chunk's squared error, after `backward` with the same factor. */
+  /** Adds `factor`/2 times the current chunk's loss, after `backward` with the same factor. */
   addChunk(factor: f64): void {
-    this.fillBends(factor);
+    if (this.exact) this.network.bend(factor, this.panel.row(0));
+    this.outputs.take(factor, this.exact);
     for (let stage = this.first; stage != this.last; stage = stage.next!) this.addHiddenLayer(stage);
-    this.addOwnBlock(this.last, this.last.bend, 0, this.last.unitPairs);
+    this.addOutputLayer(this.last);
   }
 
   isFinite(): bool {
@@ -117,26 +123,20 @@ const GATHERED = 192;
     }
   }
 
-  private fillBends(factor: f64): void {
-    const network = this.network,
-      width = network.width;
-    const last = this.last.layer;
-    const scratch = this.panel.row(0);
-    for (let k = 0; k < last.units; k++) {
-      const bend = this.last.bend.row(k);
-      multiply(scratch, last.slope.row(k), network.loss.root(k), width);
-      multiply(bend, scratch, scratch, width);
-      if (this.exact) {
-        network.loss.slope(scratch, k, 1);
-        addProducts(bend, last.curvature.row(k), scratch, width);
-      }
-      scale(bend, factor, bend, width);
+  private addOutputLayer(stage: Stage): void {
+    if (!stage.interact) return this.addOwnBlock(stage, this.outputs.diagonal, 0, stage.unitPairs);
+    for (let i = 0, waiting = 0; i < stage.layer.units; i++) {
+      this.outputs.column(this.gathered.from(waiting), i);
+      waiting = this.gather(stage, i, waiting);
     }
-    if (!this.exact) return;
-    for (let stage = this.first; stage != this.last; stage = stage.next!) {
-      const above = stage.layer.next!;
-      above.pull(stage.bend, above.inputs, network.parameters, above.delta, stage.layer.curvature, width);
-    }
+  }
+
+  /** Counts unit i's rows of Q in among those `waiting`, adds them all if it is time, and returns how many still wait. */
+  private gather(stage: Stage, i: i32, waiting: i32): i32 {
+    waiting += i + 1;
+    if (waiting < GATHERED && i < stage.layer.units - 1) return waiting;
+    this.addOwnBlock(stage, this.gathered, triangle(i + 1) - waiting, waiting);
+    return 0;
   }
 
   private addHiddenLayer(stage: Stage): void {
@@ -144,20 +144,14 @@ const GATHERED = 192;
       width = this.network.width;
     const layer = stage.layer;
     const next = stage.next!;
-    let done = 0;
     let waiting = 0;
     for (let i = 0; i < layer.units; i++) {
       this.follow(stage, i);
       for (let later: Stage | null = next; later; later = later.next) this.addBlock(stage, i, later);
       const q = this.gathered.from(waiting);
       next.layer.pull(q, i + 1, parameters, next.q, layer.slope, width);
-      if (this.exact) axpy(q.row(i), q.row(i), 1, stage.bend.row(i), width);
-      waiting += i + 1;
-      if (waiting >= GATHERED || i == layer.units - 1) {
-        this.addOwnBlock(stage, this.gathered, done, waiting);
-        done += waiting;
-        waiting = 0;
-      }
+      if (this.exact) axpy(q.row(i), q.row(i), 1, layer.curvature.row(i), width);
+      waiting = this.gather(stage, i, waiting);
     }
     if (!this.exact) return;
     // Towards the next layer, da is σ′ᵢ at b = i and 0 elsewhere, so one product serves every i.
@@ -180,13 +174,12 @@ const GATHERED = 192;
       next.layer.push(next.tangent, parameters, stage.outputTangent, 0, layer.units, width);
       stage = next;
     }
-    for (let k = 0; k < stage.layer.units; k++)
-      multiply(stage.q.row(k), stage.bend.row(k), stage.tangent.row(k), width);
+    this.outputs.times(stage.q, stage.tangent);
     for (let below = stage.previous!; below != source; below = below.previous!) {
       const layer = below.layer;
       stage.layer.pull(below.q, layer.units, parameters, stage.q, layer.slope, width);
       for (let k = 0; this.exact && k < layer.units; k++) {
-        addProducts(below.q.row(k), below.bend.row(k), below.tangent.row(k), width);
+        addProducts(below.q.row(k), layer.curvature.row(k), below.tangent.row(k), width);
       }
       stage = below;
     }
@@ -250,11 +243,11 @@ function writeOwnBlock(out: Matrix, stage: Stage): void {
   const layer = stage.layer;
   const units = layer.units,
     fan = layer.fan;
-  for (let p = layer.offset; !layer.next && p < out.rows; p++) fill(out.row(p).from(layer.offset), 0, units * fan);
+  for (let p = layer.offset; !stage.interact && p < out.rows; p++) fill(out.row(p).from(layer.offset), 0, units * fan);
   const square = Vector.zeros(fan * fan);
   for (let i = 0; i < units; i++) {
-    for (let j = layer.next ? 0 : i; j <= i; j++) {
-      const sums = stage.sums.from((layer.next ? triangle(i) + j : i) * triangle(fan));
+    for (let j = stage.interact ? 0 : i; j <= i; j++) {
+      const sums = stage.sums.from((stage.interact ? triangle(i) + j : i) * triangle(fan));
       for (let a = 0, at = 0; a < fan; a++)
         for (let b = 0; b <= a; b++) square[a * fan + b] = square[b * fan + a] = sums[at++];
       writeSquare(out, layer, i, j, square);
@@ -294,15 +287,13 @@ function writeBlock(out: Matrix, stage: Stage, later: Layer): void {
  * padding, and is for the host alone.
  */
 export function curvatureMatrix(network: Network, samples: Samples, exact: bool, packed: bool): Matrix | null {
-  const curvature = new Curvature(network, exact);
+  const curvature = new Curvature(network, exact, samples.classifies && samples.outputs > 1);
   const factor = 2 / samples.values;
   for (let chunk = 0; chunk < samples.chunks; chunk++) {
     progress(Task.Samples, chunk, samples.chunks);
     network.forward(samples, chunk, exact ? 2 : 1);
-    if (exact) {
-      network.loss.value();
-      network.backward(factor);
-    }
+    network.loss.value();
+    if (exact) network.backward(factor);
     curvature.addChunk(factor);
   }
   if (!curvature.isFinite()) return null;

@@ -48,12 +48,13 @@ export function jacobian(network: Network, samples: Samples): Matrix {
 /** The Jacobian's QR factorisation, without ever holding the Jacobian. */
 export function jacobianQR(network: Network, samples: Samples): StreamingQR {
   const count = network.parameterCount;
-  const qr = new StreamingQR(count, samples.values);
+  const qr = new StreamingQR(count, f64(samples.count) * samples.outputs);
   const block = Rows.zeros(count);
   const slots = Integers.range(count);
   for (let chunk = 0; chunk < samples.chunks; chunk++) {
     progress(Task.Samples, chunk, samples.chunks);
     network.forward(samples, chunk, 1);
+    network.loss.value();
     for (let k = 0; k < network.last.units; k++) {
       jacobianRows(block, network, k, slots);
       qr.append(block, samples.length(chunk));

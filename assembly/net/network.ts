@@ -1,7 +1,6 @@
 // Forward and backward passes, a chunk of samples at a time. Parameters are in PyTorch's flat order.
 
-import { IDENTITY } from "../math/activations";
-import { Integers, roundUpToStrip, Vector } from "../math/storage";
+import { Integers, roundUpToStrip, STRIDE, Vector } from "../math/storage";
 import { fill, multiply } from "../math/vector";
 import { Layer } from "./layer";
 import { Loss } from "./loss";
@@ -16,6 +15,8 @@ import { Samples } from "./samples";
   loss: Loss;
   /** The current chunk's length, in whole strips. */
   width: i32 = 0;
+  /** The samples whose chunks each have rows of their own. */
+  keeps: Samples | null = null;
 
   /** `shape` holds units, activation and whether there are biases, for each layer. */
   constructor(inputs: i32, depth: i32, shape: Integers) {
@@ -39,14 +40,31 @@ import { Samples } from "./samples";
     this.last = last;
     this.parameterCount = parameterCount;
     this.parameters = Vector.zeros(parameterCount);
-    this.loss = new Loss(last.output, last.units);
+    this.loss = new Loss(last.units);
+  }
+
+  /** Gives each chunk of `samples` its own rows, if they take at most `bytes`. */
+  keep(samples: Samples, bytes: f64): void {
+    let rows: f64 = 0;
+    for (let layer: Layer | null = this.first; layer; layer = layer.next) rows += layer.rows;
+    // A single chunk's passes cost less than setting up room for them.
+    this.keeps = samples.chunks > 1 && 8 * STRIDE * rows * samples.chunks <= bytes ? samples : null;
+    for (let layer: Layer | null = this.first; layer && this.keeps; layer = layer.next) layer.keep(samples.chunks + 1);
+  }
+
+  /** Makes `chunk` current. If its samples are kept, the rows are as its last passes left them. */
+  select(samples: Samples, chunk: i32): void {
+    const keeps = this.keeps;
+    this.width = roundUpToStrip(samples.length(chunk));
+    this.first.input = samples.chunk(chunk);
+    for (let layer: Layer | null = this.first; layer; layer = layer.next)
+      layer.select(keeps == samples ? chunk + 1 : 0);
+    this.loss.select(samples, chunk, this.last.output, this.width);
   }
 
   /** Makes `chunk` current, with the activations' derivatives up to `order`. */
   forward(samples: Samples, chunk: i32, order: i32): void {
-    this.width = roundUpToStrip(samples.length(chunk));
-    this.first.input = samples.chunk(chunk);
-    this.loss.select(samples, chunk, this.width);
+    this.select(samples, chunk);
     for (let layer: Layer | null = this.first; layer; layer = layer.next) {
       layer.forward(this.parameters, this.width, order);
     }
@@ -58,7 +76,7 @@ import { Samples } from "./samples";
     for (let k = 0; k < last.units; k++) {
       const delta = last.delta.row(k);
       this.loss.slope(delta, k, factor);
-      if (last.activation != IDENTITY) multiply(delta, delta, last.slope.row(k), this.width);
+      if (!last.isLinear) multiply(delta, delta, last.slope.row(k), this.width);
     }
     this.propagate();
   }
@@ -66,16 +84,28 @@ import { Samples } from "./samples";
   /** Fills each layer's `delta` with the derivative of one output's residual. */
   backwardFromOutput(output: i32): void {
     const last = this.last;
-    for (let k = 0; k < last.units; k++) {
-      if (k == output) multiply(last.delta.row(k), last.slope.row(k), this.loss.root(k), this.width);
-      else fill(last.delta.row(k), 0, this.width);
-    }
+    for (let k = 0; k < last.units; k++) this.loss.rootEntry(last.delta.row(k), k, output, last.slope.row(k));
     this.propagate();
+  }
+
+  /** After `backward` with the same factor, multiplies each layer's `curvature` by the loss's slope in its outputs. */
+  bend(factor: f64, scratch: Vector): void {
+    const last = this.last,
+      width = this.width;
+    for (let k = 0; k < last.units; k++) {
+      this.loss.slope(scratch, k, factor);
+      multiply(last.curvature.row(k), last.curvature.row(k), scratch, width);
+    }
+    for (let above = last; above.previous; above = above.previous!) {
+      const curvature = above.previous!.curvature;
+      above.pull(curvature, above.inputs, this.parameters, above.delta, curvature, width);
+    }
   }
 
   /** Adds the derivative that `backward` took, with respect to the parameters. */
   addGradient(gradient: Vector): void {
-    for (let layer: Layer | null = this.first; layer; layer = layer.next) layer.addGradient(gradient, this.width);
+    for (let layer: Layer | null = this.first; layer; layer = layer.next)
+      layer.addGradient(gradient, layer.delta, this.width);
   }
 
   meanLoss(samples: Samples): f64 {

@@ -14,6 +14,8 @@ import { fill } from "../math/vector";
     public inputs: i32,
     public outputs: i32,
     public weighted: bool,
+    /** Whether the loss is cross-entropy. The targets are then probabilities, and the outputs logits. */
+    public classifies: bool,
     /** Is added to every mean loss. */
     public floor: f64 = 0,
   ) {
@@ -26,9 +28,9 @@ import { fill } from "../math/vector";
     return (this.count + CHUNK - 1) / CHUNK;
   }
 
-  /** Target values in all: samples × outputs. */
+  /** What the summed loss is divided by: samples × outputs, or for cross-entropy the samples. */
   @inline get values(): f64 {
-    return f64(this.count) * this.outputs;
+    return f64(this.count) * (this.classifies ? 1 : this.outputs);
   }
 
 

@@ -28,7 +28,13 @@ const TINY: f64 = 1e-200;
     this.mean = Vector.zeros(objective.size + 1);
     this.square = Vector.zeros(objective.size + 1);
     if (settings.batchSize < samples.count) {
-      this.batch = new Samples(settings.batchSize, samples.inputs, samples.outputs, samples.weighted);
+      this.batch = new Samples(
+        settings.batchSize,
+        samples.inputs,
+        samples.outputs,
+        samples.weighted,
+        samples.classifies,
+      );
       this.order = Integers.range(samples.count);
     }
   }
@@ -39,6 +45,11 @@ const TINY: f64 = 1e-200;
     this.square = adam.square;
     this.beta1Power = adam.beta1Power;
     this.beta2Power = adam.beta2Power;
+  }
+
+  /** `loss` is from before the last step. */
+  protected currentLoss(): f64 {
+    return this.objective.network.meanLoss(this.objective.samples);
   }
 
   protected round(): f64 {

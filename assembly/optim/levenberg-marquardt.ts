@@ -15,6 +15,8 @@ const LEAST_DAMPING: f64 = 1e-18;
 /** A step that gains this share of what was predicted needs no correction. */
 const GOOD_GAIN: f64 = 0.75;
 const CORRECTIONS = 2;
+/** A trial's forward pass serves the next step, if it stays in the second-level cache. */
+const KEPT_BYTES: f64 = 300e3;
 /** A predicted fall below this fraction of the objective is lost in rounding. */
 const RESOLUTION: f64 = 1e-15;
 /** An error this small, in standardised units, is an exact fit. */
@@ -62,7 +64,8 @@ const EXACT: f64 = 1e-30;
     this.damping = settings.damping;
     const metric = new StepMetric(objective, settings.relativeSteps);
     this.metric = metric;
-    const isPlain = objective.allFree && !settings.relativeSteps;
+    objective.network.keep(objective.samples, KEPT_BYTES);
+    const isPlain = objective.allFree && !settings.relativeSteps && !objective.samples.classifies;
     this.model =
       isPlain && ResidualSpace.cost(objective) < ParameterSpace.cost(objective)
         ? <LinearModel>new ResidualSpace(objective)
@@ -107,7 +110,9 @@ const EXACT: f64 = 1e-30;
     const penalty = decay * this.metric.penalty(position);
     const value = this.loss + penalty;
     const expected = predictedFall + penalty - decay * this.metric.penalty(this.trial.position);
-    for (let i = 0; i < CORRECTIONS && value - this.valueAt(this.trial) < GOOD_GAIN * expected; i++)
+    // Only squared error has residuals that mean the same from one point to the next.
+    const corrections = this.objective.samples.classifies ? 0 : CORRECTIONS;
+    for (let i = 0; i < corrections && value - this.valueAt(this.trial) < GOOD_GAIN * expected; i++)
       if (!this.correct()) break;
 
     const fall = value - this.valueAt(this.trial);

@@ -1,5 +1,5 @@
 import { Integers, roundUpToStrip, Vector } from "../math/storage";
-import { copy, fill } from "../math/vector";
+import { areSame, copy, fill } from "../math/vector";
 import { Network } from "../net/network";
 import { Samples } from "../net/samples";
 
@@ -10,6 +10,8 @@ import { Samples } from "../net/samples";
   /** Each parameter's place among the free ones, or −1. */
   slots: Integers;
   private wholeGradient: Vector;
+  /** Where `residuals` last made the passes, which the network may have kept. */
+  private visited: Vector;
 
   /** Parameters that are exactly 0 stay so if `keepZeros`. */
   constructor(
@@ -22,6 +24,7 @@ import { Samples } from "../net/samples";
     for (let p = 0; p < network.parameterCount; p++) slots[p] = keepZeros && network.parameters[p] == 0 ? -1 : size++;
     this.size = size;
     this.slots = slots;
+    this.visited = Vector.zeros(size);
     this.wholeGradient = Vector.zeros(network.parameterCount);
   }
 
@@ -43,7 +46,22 @@ import { Samples } from "../net/samples";
         if (this.slots[p] >= 0) parameters[p] = position[this.slots[p]];
   }
 
-  /** The mean squared error on `samples`, and its gradient. */
+  /** As `moveTo`. True if every chunk's forward pass is still at hand. */
+  returnTo(position: Vector): bool {
+    this.moveTo(position);
+    const isKept = this.network.keeps == this.samples && areSame(position, this.visited, this.size);
+    copy(this.visited, position, this.size);
+    return isKept;
+  }
+
+  /** Makes a chunk current, with its slopes and the loss's value. */
+  visit(chunk: i32, isKept: bool): void {
+    if (isKept) this.network.select(this.samples, chunk);
+    else this.network.forward(this.samples, chunk, 1);
+    this.network.loss.value();
+  }
+
+  /** The mean loss on `samples`, and its gradient. */
   lossAndGradient(position: Vector, samples: Samples, gradient: Vector): f64 {
     this.moveTo(position);
     if (this.allFree) return this.network.lossAndGradient(samples, gradient);
@@ -57,9 +75,10 @@ import { Samples } from "../net/samples";
     const network = this.network,
       samples = this.samples;
     this.moveTo(position);
+    copy(this.visited, position, this.size);
     let sum: f64 = 0;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
-      network.forward(samples, chunk, 0);
+      network.forward(samples, chunk, i32(network.keeps == samples));
       sum += network.loss.value();
       for (let k = 0; k < samples.outputs; k++) {
         copy(out, network.loss.residual.row(k), network.width);
@@ -78,10 +97,10 @@ import { Samples } from "../net/samples";
   pullBack(out: Vector, position: Vector, residuals: Vector): void {
     const network = this.network,
       samples = this.samples;
-    this.moveTo(position);
+    const isKept = this.returnTo(position);
     fill(this.wholeGradient, 0, network.parameterCount);
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
-      network.forward(samples, chunk, 1);
+      this.visit(chunk, isKept);
       for (let k = 0; k < samples.outputs; k++) {
         copy(network.loss.residual.row(k), residuals, network.width);
         residuals = residuals.from(network.width);

@@ -1,4 +1,4 @@
-// Every optimiser minimises  mean squared error + decay·|θ|²,  a round at a time, so that the host can pause it.
+// Every optimiser minimises  mean loss + decay·|θ|²,  a round at a time, so that the host can pause it.
 
 import { Vector } from "../math/storage";
 import { dot } from "../math/vector";
@@ -48,7 +48,7 @@ const NARROWEST_PRIOR: f64 = 0.5;
 
 export abstract class Optimizer {
   position: Vector;
-  /** The mean squared error, without the decay. */
+  /** The mean loss, without the decay. */
   loss: f64 = Infinity;
   steps: i32 = 0;
   stop: Stop = Stop.Running;
@@ -84,12 +84,17 @@ export abstract class Optimizer {
     this.roundsPerCheck = rounds;
   }
 
+  /** The error at `position`, to which the network has been moved. */
+  protected currentLoss(): f64 {
+    return this.loss;
+  }
+
   private isMisled(): bool {
     const check = this.check,
       objective = this.objective;
     if (!check || this.rounds % this.roundsPerCheck != 0) return false;
     objective.moveTo(this.position);
-    const own = objective.network.meanLoss(objective.samples);
+    const own = this.currentLoss();
     return !(abs(objective.network.meanLoss(check) - own) <= this.slack * own);
   }
 
@@ -100,7 +105,9 @@ export abstract class Optimizer {
   protected decayAt(loss: f64): f64 {
     const settings = this.settings;
     const width = settings.learnsPrior ? NARROWEST_PRIOR + this.squaredNorm(this.position) / this.objective.size : 1;
-    return settings.fixedDecay + (settings.relativeDecay * loss) / width;
+    // Squared error estimates the noise. Cross-entropy has no such scale, and counts as squared error does for a variance of ½.
+    const samples = this.objective.samples;
+    return settings.fixedDecay + (settings.relativeDecay * (samples.classifies ? samples.outputs / 2.0 : loss)) / width;
   }
 
   protected squaredNorm(x: Vector): f64 {

@@ -47,12 +47,12 @@ const KEPT: f64 = 250_000;
     const network = objective.network,
       samples = objective.samples,
       size = objective.size;
-    objective.moveTo(position);
+    const isKept = objective.returnTo(position);
     normal.clear();
     let block = this.blocks;
     for (let chunk = 0; chunk < samples.chunks; chunk++) {
-      network.forward(samples, chunk, 1);
-      network.loss.value();
+      objective.visit(chunk, isKept);
+      network.loss.fillResidual();
       for (let k = 0; k < samples.outputs; k++) {
         jacobianRows(block, network, k, objective.slots);
         this.metric.stretchRows(block, network.width);

@@ -1,41 +1,53 @@
 import * as v from "valibot";
 import { reporting } from "../engine/core.ts";
 import { curvatureEigenvalues } from "../engine/eigen.ts";
-import { checkLoss, checkMatrixOrder, gradientOf } from "../engine/passes.ts";
+import { checkLoss, gradientOf, outputsOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedNrmse, ROUNDING } from "../fit/error.ts";
 import { withMissedFeatures } from "../fit/evidence.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
+import { entropyOf, scoresOf } from "../fit/scores.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import { determinedEigenvalues, type Geometry, geometryOf } from "../geometry/geometry.ts";
+import { determinedEigenvalues, gramSpectrum } from "../geometry/geometry.ts";
+import {
+  expectedProducts,
+  type Spectra,
+  spectraByProducts,
+  type SpectraOptions,
+  wholeSpectra,
+} from "../geometry/spectra.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
-import { balanced } from "../model/balance.ts";
+import { balanced, hasReluLikeUnits } from "../model/balance.ts";
+import type { Loss } from "../model/classes.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
+import { foldFactors } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { flops, type Network, parameterCount } from "../model/network.ts";
-import { checkNetwork } from "../model/parse-network.ts";
-import { conform, positive } from "../model/schema.ts";
+import { checkAsGiven } from "../model/parse-network.ts";
+import { conform, positive, whole } from "../model/schema.ts";
 import { norm } from "../model/statistics.ts";
+import { pace } from "../pool/pace.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
-import { toProblem } from "../target/to-problem.ts";
+import { suitedTo, toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
-export interface AnalyzeOptions extends TargetOptions, JobOptions {
+export interface AnalyzeOptions extends TargetOptions, SpectraOptions, JobOptions {
   /** The change in scaled output at which a direction counts as determined; 0.01 by default. */
   readonly tolerance?: number;
-  /** Also give every eigenvector of the Gauss–Newton matrix, for up to 500 parameters. */
-  readonly eigenvectors?: boolean;
 }
 
-export interface Analysis extends Geometry, Minimality {
+/** The findings on flat directions and on being at a minimum come only with the whole spectra. */
+export interface Analysis extends Spectra, Partial<Minimality> {
   readonly target: TargetSummary;
   readonly parameters: number;
   readonly flops: number;
-  /** The mean squared error, in the network's scaled units. */
+  /** The mean squared error, in the network's scaled units, or the mean cross-entropy. */
   readonly loss: number;
-  readonly lossName: "mse";
+  readonly lossName: Loss;
+  /** For cross-entropy: the share of the rows whose likeliest label is the right one. */
+  readonly accuracy?: number;
   /** The Euclidean norm of the loss's gradient in the parameters. */
   readonly gradientNorm: number;
   /** Null if an output of the target is constant. */
@@ -43,9 +55,11 @@ export interface Analysis extends Geometry, Minimality {
   /** Whether the target's mean, as a constant, has a lower error. */
   readonly worseThanMean: boolean;
   readonly tolerance: number;
-  /** To first order, and with ReLU-like units balanced, so that rescaling one does not change it. */
-  readonly determinedDirections: number;
-  readonly flatDirections: FlatDirections;
+  /** To first order, and with ReLU-like units balanced, so that rescaling one does not change it. Null if it is not known. */
+  readonly determinedDirections: number | null;
+  readonly flatDirections?: FlatDirections;
+  /** Set if the model had batch norm. The spectra are then those of the network with that multiplied into its layers. */
+  readonly foldedNorm?: true;
   readonly network: Network;
   /** A little of the target, for the report. */
   readonly preview: Preview;
@@ -55,64 +69,77 @@ const ANALYZE_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
   ...JOB_OPTIONS,
   tolerance: v.optional(positive, DEFAULT_TOLERANCE),
+  top: v.optional(v.pipe(whole(1), v.maxValue(500, "must be at most 500"))),
+  gaussNewton: v.optional(v.boolean()),
+  density: v.optional(v.boolean()),
   eigenvectors: v.optional(v.boolean()),
 });
 
-/** The findings that must not depend on how the ReLU-like units happen to be scaled. */
-function balancedFindings(
-  network: Network,
-  data: Dataset,
-  given: Geometry,
-  tolerance: number,
-): Minimality & Pick<Analysis, "determinedDirections"> {
-  const even = balanced(network);
-  if (even === network) {
+type Findings = Pick<Analysis, "determinedDirections" | "flatDirections" | keyof Minimality>;
+
+/** What must not depend on how the ReLU-like units happen to be scaled. */
+function findings(network: Network, data: Dataset, { hessian, gaussNewton }: Spectra, tolerance: number): Findings {
+  if (!hessian.complete && !gaussNewton.complete) return { determinedDirections: null };
+  const plain = foldFactors(network);
+  const even = hasReluLikeUnits(network) ? balanced(plain) : network;
+  const isSame = even === network;
+  if (!hessian.complete)
     return {
-      determinedDirections: determinedDirections(given.gaussNewton.eigenvalues, tolerance),
-      ...minimalityOf(network, data, given.hessian.eigenvalues),
+      determinedDirections: determinedDirections(
+        (isSame ? gaussNewton : gramSpectrum(even, data)).eigenvalues,
+        tolerance,
+      ),
     };
-  }
-  const assembled = curvatureEigenvalues("gaussNewton", even, data);
+  const determined = isSame
+    ? gaussNewton.eigenvalues
+    : determinedEigenvalues(tolerance, curvatureEigenvalues("gaussNewton", even, data), () => [even, data]);
   return {
-    determinedDirections: determinedEigenvalues(tolerance, assembled, () => [even, data]).length,
-    ...minimalityOf(even, data, curvatureEigenvalues("hessian", even, data)),
+    determinedDirections: determinedDirections(determined, tolerance),
+    ...minimalityOf(even, data, isSame ? hessian.eigenvalues : curvatureEigenvalues("hessian", even, data)),
+    flatDirections: flatDirections(plain),
   };
 }
 
 /** The geometry of a network on a target. The spectra are of the network exactly as given, so they agree with PyTorch. */
 export async function analyze(network: Network, target: Target, options: AnalyzeOptions = {}): Promise<Analysis> {
-  const { tolerance, eigenvectors, onProgress, signal, ...reading } = conform(ANALYZE_OPTIONS, options, "Bad option");
-  const checked = checkNetwork(network);
+  const given = conform(ANALYZE_OPTIONS, options, "Bad option");
+  const { tolerance } = given;
+  const asGiven = checkAsGiven(network);
   if (network.sharedWeights) {
     throw new InputError(
       "The model uses one set of weights in several layers, and shared weights cannot be analysed. " +
         "To treat each layer's copy as parameters of its own, convert the model to .json first.",
     );
   }
-  checkMatrixOrder(parameterCount(checked));
-  const problem = await withMissedFeatures(checked, await toProblem(target, reading, checked), tolerance);
+  const problem = await withMissedFeatures(foldFactors(asGiven), await toProblem(target, given, asGiven), tolerance);
+  const checked = suitedTo(problem, asGiven);
   const { data } = problem.patched ?? problem;
   const { loss, gradient } = gradientOf(checked, data);
   checkLoss(loss);
-  const nrmse = judgedNrmse(checked, problem);
-  signal?.throwIfAborted();
-  const job = { onProgress, signal };
-  const geometry = reporting(job, () => geometryOf(checked, data, eigenvectors));
+  const scores = data.labelled ? scoresOf(outputsOf(checked, data.x), data) : undefined;
+  const nrmse = scores ? Math.sqrt(loss / entropyOf(data)) : judgedNrmse(checked, problem);
+  given.signal?.throwIfAborted();
+  const products = expectedProducts(checked, data, given);
+  const spectra =
+    products > 0
+      ? await pace(spectraByProducts(checked, data, given), given, "products", products)
+      : reporting(given, () => wholeSpectra(checked, data, given));
   return {
     target: summariseTarget(problem),
     parameters: parameterCount(checked),
     flops: flops(checked),
     loss,
-    lossName: "mse",
+    lossName: scores ? "cross-entropy" : "mse",
+    ...(scores && { accuracy: scores.accuracy }),
     gradientNorm: norm(gradient),
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
     worseThanMean: nrmse > 1 + 1e-9,
     tolerance,
-    ...reporting(job, () => balancedFindings(checked, data, geometry, tolerance)),
+    ...reporting(given, () => findings(checked, data, spectra, tolerance)),
     // What a step gains on a loss that is only rounding means nothing.
     ...(nrmse < ROUNDING && { atMinimum: true, removableLoss: 0 }),
-    flatDirections: flatDirections(checked),
-    ...geometry,
+    ...(network.foldedNorm && { foldedNorm: true }),
+    ...spectra,
     network: checked,
     preview: withDetail(previewOf(problem, problem.data), problem),
   };

@@ -3,8 +3,9 @@ import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Bound, proveGap } from "../bound/prove.ts";
 import { searchGap } from "../bound/sampled.ts";
 import { InputError } from "../model/errors.ts";
+import { withoutLeaks } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
-import { checkSameShape, inputCount, type Network, refuseLevels } from "../model/network.ts";
+import { checkSameShape, inputCount, type Network, refuseLevels, refuseLink } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, positive, unchecked } from "../model/schema.ts";
 import type { Range } from "../model/statistics.ts";
@@ -39,6 +40,7 @@ const BOUND_OPTIONS = v.strictObject({
   effort: v.optional(positive),
 });
 
+const NO_LINK = "for which there is no bound. Use compare or align.";
 const NO_BOUND =
   "and a bound covers only ranges of numbers. Use analyze for its error on a table, or compare for two networks.";
 
@@ -48,13 +50,15 @@ async function comparison(
   given: DomainLike | undefined,
 ): Promise<{ second: Network | Formula; domain: readonly Range[] }> {
   refuseLevels(first, NO_BOUND);
+  refuseLink(first, NO_LINK);
   if (typeof other === "string") {
     // A pole is an answer here, not a fault in the input.
     const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
     return { second: formula!, domain: fittedTo.domain };
   }
-  const second = checkNetwork(other);
+  const second = withoutLeaks(checkNetwork(other));
   refuseLevels(second, NO_BOUND);
+  refuseLink(second, NO_LINK);
   checkSameShape(first, second);
   const fittedTo = first.fittedTo ?? second.fittedTo;
   const domain = given ?? fittedTo?.domain;
@@ -73,7 +77,7 @@ export async function bound(
   options: BoundOptions = {},
 ): Promise<BoundResult> {
   const { domain: given, relative: asked, effort, ...job } = conform(BOUND_OPTIONS, options, "Bad option");
-  const first = checkNetwork(network);
+  const first = withoutLeaks(checkNetwork(network));
   const relative = asked ?? "relativeError" in (network.accuracy?.tolerance ?? {});
   const { second, domain } = await comparison(first, other, given);
   const searched = domain.length > MOST_PROVEN_INPUTS;

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { compareNetworks, type Comparison } from "../fibre/compare.ts";
+import { withoutLeaks } from "../model/factors.ts";
 import { checkSameShape, type Network, userInputCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
@@ -15,7 +16,7 @@ const COMPARE_OPTIONS = v.strictObject({ domain: unchecked<DomainLike>() });
 /** Whether two networks compute the same function, up to rounding. Inputs and outputs are matched by position. */
 export async function compare(a: Network, b: Network, options: CompareOptions = {}): Promise<Comparison> {
   const { domain } = conform(COMPARE_OPTIONS, options, "Bad option");
-  const networks = [checkNetwork(a), checkNetwork(b)] as const;
+  const networks = [withoutLeaks(checkNetwork(a)), withoutLeaks(checkNetwork(b))] as const;
   checkSameShape(...networks);
   if (domain === undefined) return compareNetworks(networks);
   const names = networks[0].fittedTo?.inputs ?? networks[1].fittedTo?.inputs;

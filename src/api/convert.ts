@@ -8,8 +8,9 @@ import { headerLines } from "../formats/write/header.ts";
 import { EXPORT_FORMATS, type ExportFormat, WRITERS } from "../formats/write/index.ts";
 import { plainNetwork } from "../formats/write/plain.ts";
 import { InputError } from "../model/errors.ts";
+import { hasLeak } from "../model/factors.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { refuseLevels, userInputCount } from "../model/network.ts";
+import { refuseLevels, refuseLink, userInputCount } from "../model/network.ts";
 import { isClass, meanNetwork, type Model, parseClass } from "../model/network-class.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { conform, unchecked } from "../model/schema.ts";
@@ -61,6 +62,9 @@ export async function convert(given: Model, format: ExportFormat, options: Conve
   if (domain) checkDomain(network, domain);
   const writer = format === "json" ? undefined : await WRITERS[format]();
   if (writer?.linearOnly) refuseLevels(network, `which a .${format} file cannot hold. Write ONNX (.onnx) instead.`);
+  if (writer?.linearOnly) refuseLink(network, `which a .${format} file cannot hold. Write ONNX (.onnx) instead.`);
+  if (writer?.linearOnly && hasLeak(network))
+    throw new InputError(`A .${format} file cannot hold a leaky ReLU's own slope. Write ONNX (.onnx) instead.`);
   if (writer?.linearOnly && isEncoded(network))
     throw new InputError(
       `A .${format} file cannot hold a log scale, and the network has one for ${logScaleNames(network)}. Write ONNX (.onnx) instead, or fit again with --log none.`,

@@ -18,16 +18,15 @@ import { balanced } from "../model/balance.ts";
 import { DivergenceError, InputError } from "../model/errors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { LIMITS } from "../model/limits.ts";
-import { hiddenWidths, type Network, parameterCount } from "../model/network.ts";
+import { hiddenWidths, type Network, noScaling, parameterCount } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
-import { noScaling } from "../model/scaling.ts";
 import { conform, positive, unchecked, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { SCALE_OPTIONS, type ScaleOptions } from "../target/scales.ts";
-import { toProblem } from "../target/to-problem.ts";
+import { suitedTo, toProblem } from "../target/to-problem.ts";
 import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
@@ -48,7 +47,7 @@ export interface FitOptions extends TargetOptions, ScaleOptions, RecipeOptions, 
 export interface FitResult extends Fit, Partial<Geometry> {
   readonly target: TargetSummary;
   readonly tolerance: number;
-  /** The mean squared error on the training data, in the network's scaled units. */
+  /** On the training data: the mean squared error in the network's scaled units, or the mean cross-entropy. */
   readonly loss: number;
   readonly history: History;
   readonly network: Network;
@@ -123,7 +122,9 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const recipe = toRecipe(given, problem, "single");
   const workload = { problem, recipe, seed, metric: "nrmse" } as const;
   const { data: samples, summary } = trainingSet(workload, noise);
-  const start = from ?? initialNetwork(architecture, summary, recipe, seed);
+  if (problem.data.labelled && (architecture.outputActivation ?? "identity") !== "identity")
+    throw new InputError("A classifier's outputs are logits. Leave out --output-activation.");
+  const start = (from && suitedTo(problem, from)) ?? initialNetwork(architecture, summary, recipe, seed);
   const weighted = weightedFor("nrmse", samples, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);

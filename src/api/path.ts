@@ -3,9 +3,9 @@ import { isTanhLike } from "../fibre/groups.ts";
 import { waypointsBetween } from "../fibre/path.ts";
 import { hasLevels } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
-import { flatten, hiddenWidths, type Network } from "../model/network.ts";
+import { flatten, hiddenWidths, type Network, noScaling, refuseLink } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
-import { noScaling, withScaling } from "../model/scaling.ts";
+import { withScaling } from "../model/scaling.ts";
 import { compare } from "./compare.ts";
 import { reduce } from "./reduce.ts";
 
@@ -18,6 +18,7 @@ export interface Path {
 
 function checkShallowTanh(network: Network): Network {
   const checked = checkNetwork(network);
+  refuseLink(checked, "for which no paths are known. Use align.");
   const [hidden, ...rest] = checked.layers.map(({ activation }) => activation);
   if (isTanhLike(hidden) && rest.join() === "identity") return checked;
   throw new InputError(

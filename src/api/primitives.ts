@@ -1,16 +1,28 @@
 // The low-level calls: synchronous, with no set-up. They check what they are given, and return their own copies.
 
+import { Curvature } from "../engine/curvature.ts";
 import { type Eigensystem, eigensystemOf, eigenvaluesOf } from "../engine/eigen.ts";
-import { decoded, encoded } from "../engine/encode.ts";
-import { checkLoss, curvatureOf, type Gradient, gradientOf, jacobianOf, outputsOf } from "../engine/passes.ts";
+import { decodedOutputs, encoded } from "../engine/encode.ts";
+import {
+  checkLoss,
+  type CurvatureKind,
+  curvatureOf,
+  type Gradient,
+  gradientOf,
+  jacobianOf,
+  outputsOf,
+} from "../engine/passes.ts";
 import { sideOfZero } from "../fibre/encoded.ts";
-import { type Dataset, toDataset } from "../model/dataset.ts";
+import { gaussNewtonOf } from "../geometry/geometry.ts";
+import type { Spectrum } from "../geometry/spectrum.ts";
+import { asClassifier, type Loss, LOSSES, lossFor, oneHot } from "../model/classes.ts";
+import { checkWeights, type Dataset, toDataset, withWeights } from "../model/dataset.ts";
 import { type ColumnEncoding, encodedColumns, hasLevels, levelsOf } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, isMatrix, type Matrix, type MatrixLike, toMatrix, toRows } from "../model/matrix.ts";
 import { type Network, outputCount, userInputCount } from "../model/network.ts";
-import { checkColumns, checkNetwork } from "../model/parse-network.ts";
-import { listed, quoted } from "../model/text.ts";
+import { checkAsGiven, checkColumns } from "../model/parse-network.ts";
+import { counted, listed, quoted } from "../model/text.ts";
 
 /** Rows in which a categorical input may be its level's text, in place of its index. */
 export type InputsLike = MatrixLike | ArrayLike<ArrayLike<number | string>> | ArrayLike<number | string>;
@@ -78,18 +90,33 @@ function encodedInputs(network: Network, x: Matrix): Matrix {
   return checkedEncoded(network.encoding?.inputs, x, (row, column) => inputCell(network, row, column));
 }
 
+export interface LossOptions {
+  /** With cross-entropy, y is a column of classes' numbers from 0. It is the default for a network that has a link. */
+  readonly loss?: Loss;
+  /** One for each sample. The mean is then over their sum. */
+  readonly weights?: ArrayLike<number>;
+}
+
 /** The data comes back encoded, as the engine takes it. */
-function checkedData(network: Network, data: SamplesLike): [Network, Dataset] {
-  const checked = checkNetwork(network);
+function checkedData(network: Network, data: SamplesLike, { loss, weights }: LossOptions = {}): [Network, Dataset] {
+  if (loss !== undefined && !LOSSES.includes(loss)) throw new InputError(`loss must be ${LOSSES.join(" or ")}.`);
+  const labelled = lossFor(network, loss) === "cross-entropy";
+  const checked = labelled ? asClassifier(checkAsGiven(network)) : checkAsGiven(network);
   const given = toDataset(data?.x ? { x: withIndexes(checked, data.x), y: data.y } : (data as Dataset));
   const x = encodedInputs(checked, given.x);
-  checkColumns("output", outputCount(checked), given.y.columns);
-  const y = checkedEncoded(checked.encoding?.outputs, given.y, (row, column) => cellOf("y", row, column));
-  return [checked, { ...given, x, y }];
+  checkColumns("output", labelled ? 1 : outputCount(checked), given.y.columns);
+  const y = labelled
+    ? oneHot(given.y.data, outputCount(checked), (row) => `y, row ${row + 1}`)
+    : checkedEncoded(checked.encoding?.outputs, given.y, (row, column) => cellOf("y", row, column));
+  const samples = { x, y, labelled };
+  return [
+    checked,
+    weights ? withWeights(samples, checkWeights(Float64Array.from(weights), x.rows, "weights")) : samples,
+  ];
 }
 
 function checkedInputs(network: Network, x: InputsLike): [Network, Matrix] {
-  const checked = checkNetwork(network);
+  const checked = checkAsGiven(network);
   return [checked, encodedInputs(checked, toMatrix(withIndexes(checked, x), "x"))];
 }
 
@@ -98,7 +125,7 @@ export function predict(network: Network, x: Matrix): Matrix;
 export function predict(network: Network, x: Exclude<InputsLike, Matrix>): number[][];
 export function predict(network: Network, x: InputsLike): Matrix | number[][] {
   const [checked, inputs] = checkedInputs(network, x);
-  const outputs = decoded(checked.encoding?.outputs, outputsOf(checked, inputs));
+  const outputs = decodedOutputs(checked.encoding, outputsOf(checked, inputs));
   const bad = firstNonFinite(outputs.data);
   if (bad >= 0)
     throw new InputError(
@@ -107,9 +134,9 @@ export function predict(network: Network, x: InputsLike): Matrix | number[][] {
   return isMatrix(x) ? outputs : toRows(outputs);
 }
 
-/** The mean squared error, in the network's encoded and scaled units, and its gradient in the flat order of the parameters. */
-export function gradient(network: Network, data: SamplesLike): Gradient {
-  const result = gradientOf(...checkedData(network, data));
+/** The mean loss, in the network's encoded and scaled units, and its gradient in the flat order of the parameters. */
+export function gradient(network: Network, data: SamplesLike, options?: LossOptions): Gradient {
+  const result = gradientOf(...checkedData(network, data, options));
   checkLoss(result.loss);
   return result;
 }
@@ -119,14 +146,40 @@ export function jacobian(network: Network, x: InputsLike): Matrix {
   return jacobianOf(...checkedInputs(network, x));
 }
 
-/** The exact Hessian of the mean squared error. As in PyTorch, kinks add no curvature. */
-export function hessian(network: Network, data: SamplesLike): Matrix {
-  return curvatureOf("hessian", ...checkedData(network, data));
+/** The exact Hessian of the mean loss. As in PyTorch, kinks add no curvature. */
+export function hessian(network: Network, data: SamplesLike, options?: LossOptions): Matrix {
+  return curvatureOf("hessian", ...checkedData(network, data, options));
 }
 
-/** 2JᵀJ / (samples × outputs): the Hessian without the terms that the residuals multiply. */
-export function gaussNewton(network: Network, data: SamplesLike): Matrix {
-  return curvatureOf("gaussNewton", ...checkedData(network, data));
+/** The Hessian without the terms that the loss's slope multiplies. For squared error, that is 2JᵀJ / (samples × outputs). */
+export function gaussNewton(network: Network, data: SamplesLike, options?: LossOptions): Matrix {
+  return curvatureOf("gaussNewton", ...checkedData(network, data, options));
+}
+
+/** Products of the Hessian and the Gauss–Newton matrix with vectors, which are in the flat order of the parameters. */
+export interface CurvatureOperator {
+  readonly size: number;
+  hessian(vector: ArrayLike<number>): Float64Array;
+  gaussNewton(vector: ArrayLike<number>): Float64Array;
+}
+
+/** The network and the data stay loaded for as long as the operator is kept. */
+export function curvatureOperator(network: Network, data: SamplesLike, options?: LossOptions): CurvatureOperator {
+  const curvature = new Curvature(...checkedData(network, data, options));
+  const { size } = curvature;
+  const by =
+    (kind: CurvatureKind) =>
+    (vector: ArrayLike<number>): Float64Array => {
+      if (vector?.length !== size || firstNonFinite(vector as Float64Array) >= 0)
+        throw new InputError(`The vector needs ${counted(size, "finite number")}, one for each parameter.`);
+      return curvature.times(vector, kind);
+    };
+  return { size, hessian: by("hessian"), gaussNewton: by("gaussNewton") };
+}
+
+/** Every Gauss–Newton eigenvalue, descending. Either the parameters or the samples × outputs must be at most 8,000. */
+export function gaussNewtonSpectrum(network: Network, data: SamplesLike, options?: LossOptions): Spectrum {
+  return gaussNewtonOf(...checkedData(network, data, options), false).spectrum;
 }
 
 function square(values: MatrixLike): Matrix {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { checkLoss } from "../engine/passes.ts";
+import { checkLoss, outputsOf } from "../engine/passes.ts";
 import {
   criterionOf,
   estimate,
@@ -8,24 +8,25 @@ import {
   TOLERANCE_OPTIONS,
   type ToleranceOptions,
 } from "../fit/criterion.ts";
-import { checkFittable, judgedNrmse } from "../fit/error.ts";
+import { checkFittable, judgedNrmse, type Metric } from "../fit/error.ts";
 import { Evidence } from "../fit/evidence.ts";
 import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { asShown, fromShown, scoresOf } from "../fit/scores.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import { type Network, parameterCount, withoutClaims } from "../model/network.ts";
+import { type Network, parameterCount, type Scores } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
-import { EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
+import { candidateOf, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
+import { describeShrunk } from "../shrink/search.ts";
 import { shrinkNetwork, type ShrunkNetwork } from "../shrink/shrink-network.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
-import { prepareProblem } from "../study/prepare.ts";
-import type { Study } from "../study/result.ts";
-import { runStudy } from "../study/study.ts";
+import { type Reference, withReference } from "../study/reference.ts";
+import { shownShrunk } from "../study/shown.ts";
 import { type Problem, TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
-import { toProblem } from "../target/to-problem.ts";
+import { suitedTo, toProblem } from "../target/to-problem.ts";
 
 export interface ShrinkOptions extends TargetOptions, ToleranceOptions, EffortOptions, PoolOptions {
   readonly seed?: number;
@@ -38,6 +39,8 @@ export interface ShrinkResult extends ShrunkNetwork {
   readonly tolerance: number;
   /** The given network's, measured as the result's `nrmse` is. */
   readonly givenNrmse: number;
+  /** For a classifier, on the table. Its tolerance and its cross-validated error are log losses. */
+  readonly givenScores?: Scores;
 }
 
 const SHRINK_OPTIONS = v.strictObject({
@@ -54,32 +57,19 @@ const MAY_MEMORISE = 1.05;
 /** Below this, the search's own fresh starts cover all that a study would try. */
 const FEW_PARAMETERS = 20;
 
-/** What fresh networks with the same activations reach on the table. */
-async function referenceStudy(
-  network: Network,
-  own: number,
-  problem: Problem,
-  options: ShrinkOptions,
-): Promise<Study | null> {
-  if (problem.holdout || metricOf(options) !== "nrmse" || parameterCount(network) <= FEW_PARAMETERS) return null;
-  if (estimate(network, problem, "nrmse", { nrmse: own }) <= MAY_MEMORISE * own) return null;
-  const activations = new Set(network.layers.slice(0, -1).map(({ activation }) => activation));
-  const { workers, workerFactory, signal, onProgress, seed } = options;
-  const settings = { workers, workerFactory, signal, onProgress, seed, seeds: 1, shrink: false, grow: true };
-  return runStudy(
-    prepareProblem(problem, { ...settings, ...(activations.size > 0 && { activations: [...activations] }) }),
-    [],
-    settings,
-  );
+function needsReference(network: Network, own: number, problem: Problem, metric: Metric): boolean {
+  if (problem.holdout || metric !== "nrmse") return false;
+  const mayHaveMemorised = estimate(network, problem, "nrmse", { nrmse: own }) > MAY_MEMORISE * own;
+  return problem.data.labelled || (parameterCount(network) > FEW_PARAMETERS && mayHaveMemorised);
 }
 
 /**
  * For a table, a cautious figure for the network's error on new rows. As far as it fits these rows better than the noise
  * allows, it fits new ones worse (Mallows 1973). Fresh networks only bound the noise, so half of that is counted.
  */
-function defaultTolerance(network: Network, own: number, problem: Problem, reference: Study | null): number {
+function defaultTolerance(network: Network, own: number, problem: Problem, reference?: Reference): number {
   if (problem.holdout) return DEFAULT_TOLERANCE;
-  const noise = reference?.tolerance ?? MAY_MEMORISE * own;
+  const noise = reference?.noise ?? MAY_MEMORISE * own;
   const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
   return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse", { nrmse: own })));
 }
@@ -88,28 +78,44 @@ function defaultTolerance(network: Network, own: number, problem: Problem, refer
 export async function shrink(network: Network, target: Target, options: ShrinkOptions = {}): Promise<ShrinkResult> {
   const given = conform(SHRINK_OPTIONS, options, "Bad option");
   const metric = metricOf(given);
-  const start = checkNetwork(network);
-  const problem = await toProblem(target, given, start, { encoding: start.encoding, relative: metric === "relative" });
-  checkFittable(problem);
-  const givenNrmse = checkLoss(judgedNrmse(start, problem));
-  const reference = await referenceStudy(start, givenNrmse, problem, given);
-  const others = reference ? [reference.best ?? [], reference.classes[0].top.slice(0, 2)].flat() : [];
-  const tolerance = givenTolerance(given) ?? defaultTolerance(start, givenNrmse, problem, reference);
-  const goal = {
-    criterion: criterionOf(problem, metric, tolerance),
-    dense: given.dense ?? false,
-    noise: 0,
-    snapshots: given.snapshots,
-  };
-  const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed, metric };
-  const shrunk = await withPool(SHRINK_TASKS, workload, given, (pool) => {
-    const evidence = new Evidence(workload, samplerOf(problem.formula, target), pool);
-    return shrinkNetwork(
-      { pool, evidence, goal, effort: given.effort ?? 1, onProgress: given.onProgress },
-      start,
-      others.map((fit) => withoutClaims(fit.network)),
-      !problem.holdout && givenTolerance(given) === undefined,
-    );
+  const checked = checkNetwork(network);
+  const problem = await toProblem(target, given, checked, {
+    encoding: checked.encoding,
+    relative: metric === "relative",
   });
-  return { ...shrunk, target: summariseTarget(problem), tolerance, givenNrmse };
+  checkFittable(problem, metric);
+  const { data } = problem;
+  const start = suitedTo(problem, checked);
+  const givenNrmse = checkLoss(judgedNrmse(start, problem));
+  const asked = givenTolerance(given);
+  const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed, metric };
+  const { effort = 1, dense = false, snapshots, onProgress } = given;
+
+  const shrinkWith = async (reference?: Reference): Promise<ShrinkResult> => {
+    const tolerance = asked ? fromShown(asked, data) : defaultTolerance(start, givenNrmse, problem, reference);
+    const goal = { criterion: criterionOf(problem, metric, tolerance), dense, noise: 0, snapshots };
+    const first = candidateOf(start, goal, "start", Math.max(givenNrmse, reference?.noise ?? 0));
+    const pruned = await reference?.pruned(first, goal, effort);
+    const shrunk = await withPool(SHRINK_TASKS, workload, given, (pool) => {
+      const search = {
+        pool,
+        evidence: new Evidence(workload, samplerOf(problem.formula, target), pool),
+        goal,
+        effort,
+        onProgress,
+      };
+      if (pruned) return describeShrunk(search, pruned, first.steps[0]);
+      return shrinkNetwork(search, start, reference?.members ?? [], !problem.holdout && !asked);
+    });
+    return {
+      ...shownShrunk(shrunk, data),
+      target: summariseTarget(problem),
+      tolerance: asked ?? asShown(tolerance, data),
+      givenNrmse,
+      ...(data.labelled && { givenScores: scoresOf(outputsOf(start, data.x), data) }),
+    };
+  };
+  return needsReference(start, givenNrmse, problem, metric)
+    ? withReference(start, problem, given, shrinkWith)
+    : shrinkWith();
 }

@@ -3,10 +3,11 @@ import type { Bound } from "../bound/prove.ts";
 import { isPiecewiseLinear, type LinearPieces, linearPieces } from "../fibre/knots.ts";
 import { type Dataset, dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
+import { withoutLeaks } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { checkLimit } from "../model/limits.ts";
 import { firstNonFinite, fromColumns } from "../model/matrix.ts";
-import { inputCount, type Network, refuseLevels } from "../model/network.ts";
+import { inputCount, type Network, refuseLevels, refuseLink } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, finiteNumber, positive, whole } from "../model/schema.ts";
 import { counted } from "../model/text.ts";
@@ -127,7 +128,8 @@ export function splineThrough(points: readonly Point[]): Network {
 
 /** The knots and slopes of a ReLU network with one input, of any depth. */
 export function knots(network: Network): LinearPieces {
-  const checked = checkNetwork(network);
+  const checked = withoutLeaks(checkNetwork(network));
+  refuseLink(checked, "so it is not straight between knots.");
   refuseLevels(checked, "and knots lie only along a number. Fit again with one numeric input in --inputs.");
   if (isPiecewiseLinear(checked)) return linearPieces(checked);
   const activations = [...new Set(checked.layers.map(({ activation }) => activation))].join(", ");

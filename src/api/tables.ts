@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import { decoded } from "../engine/encode.ts";
+import { decoded, decodedOutputs } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
 import { halfWidths, meanAndSpread } from "../fit/band.ts";
+import { labelOf, likeliest } from "../model/classes.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, type Matrix, toRows } from "../model/matrix.ts";
-import type { Network } from "../model/network.ts";
+import { type Network, refuseLink } from "../model/network.ts";
 import { isClass, type Model, parseClass } from "../model/network-class.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { conform, positive, unchecked } from "../model/schema.ts";
@@ -39,6 +40,8 @@ export interface Prediction {
   readonly outputNames: readonly string[];
   /** A row for each of the table's, of nulls where an input is missing. */
   readonly outputs: (number | null)[][];
+  /** For a classifier, whose outputs are probabilities: each row's likeliest label, or its number if it has no name. */
+  readonly labels?: (string | number | null)[];
   /** With `band`: the ends of the interval in which a new observation should fall, laid out as `outputs`. */
   readonly lower?: (number | null)[][];
   readonly upper?: (number | null)[][];
@@ -87,6 +90,7 @@ export function predictTable(
   const members = isClass(whole) ? whole.members : [whole];
   const [first] = members;
   const calibration = whole.accuracy?.calibration;
+  if (band) refuseLink(first, "and its probabilities already say how sure it is. Leave out --band.");
   if (band && !calibration) {
     throw new InputError(
       "This network has no held-out errors to make a band from. Use class.json, best.json or smallest.json from a study of a table, or of a formula with --noise.",
@@ -115,7 +119,9 @@ export function predictTable(
     return all;
   };
   const { mean, spread } = meanAndSpread(members.map((member) => outputsOf(member, points)));
-  const outputs = laidOut(decoded(first.encoding?.outputs, mean));
+  const outputs = laidOut(decodedOutputs(first.encoding, mean));
+  const link = first.encoding?.link;
+  const indexes = link && laidOut({ rows: mean.rows, columns: 1, data: Float64Array.from(likeliest(mean, 0)) });
   const [lower, upper] = band
     ? bandAround(mean, halfWidths(calibration!, band, points, spread), first).map(laidOut)
     : [];
@@ -125,6 +131,7 @@ export function predictTable(
     inputs,
     outputNames: first.fittedTo?.outputs ?? genericNames("y", mean.columns),
     outputs,
+    ...(indexes && { labels: indexes.map(([index]) => (index === null ? null : labelOf(link, index))) }),
     ...(band && { lower, upper }),
     notes: outside > 0 ? [...notes, warning] : notes,
   };

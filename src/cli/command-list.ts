@@ -23,6 +23,10 @@ export const COMMANDS: Record<string, readonly [string, () => Promise<Implementa
   ],
   reduce: ["find the same function with the fewest units", () => import("./commands/reduce.ts")],
   compare: ["decide whether two networks are the same function", () => import("./commands/compare.ts")],
+  align: [
+    "match one network's units to another's, and measure the loss barrier between them",
+    () => import("./commands/align.ts"),
+  ],
   path: [
     "join two equivalent tanh networks by straight segments that keep the function",
     () => import("./commands/path.ts"),

@@ -33,13 +33,21 @@ export function targetFlags(command: Command): Command {
     .option("--samples <n>", "points to sample a formula at (default: 256 per input)", number);
   return tableFlags(command)
     .option("--outputs <columns>", "a table's output columns (default: the last)")
-    .option("--weights <column>", "a table's column of row weights");
+    .option("--weights <column>", "a table's column of row weights")
+    .option(
+      "--loss <name>",
+      "mse or cross-entropy (default: cross-entropy for labels that are words, or after a softmax)",
+    );
 }
 
 export function recipeFlags(command: Command): Command {
   return command
     .optionsGroup("Training:")
-    .option("--optimizer <name>", "lm (Levenberg–Marquardt, the default), adam or lbfgs", lowerCase)
+    .option(
+      "--optimizer <name>",
+      "lm (Levenberg–Marquardt, the default), adam or lbfgs (the default for labels)",
+      lowerCase,
+    )
     .option("--steps <n>", "the most steps for a fit", number)
     .option("--stop-at <nrmse>", "stop a fit once its training error is this low", number)
     .option("--learning-rate <rate>", "for adam (default: 0.01)", number)

@@ -22,7 +22,8 @@ function resultTable({ best, classes: [{ top, size }], target, settings }: Study
     showNumber(fit.modelIndex),
   ];
   const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
-  const error = target.kind === "table" && metricOf(settings) === "nrmse" ? "est. NRMSE" : errorName(settings);
+  const error =
+    target.kind === "table" && metricOf(settings) === "nrmse" ? `est. ${errorName(settings)}` : errorName(settings);
   return textTable(
     ["", "network", "parameters", error, "eff. rank", "determined", "index"],
     best ? [row("winner", best), ...rows] : rows,

@@ -30,9 +30,17 @@ export type Core = CoreMath & {
   matrixValues(matrix: Address): Address;
   closeUpRows(matrix: Address): void;
   matrixStride(matrix: Address): number;
-  newSamples(count: number, inputs: number, outputs: number, weighted: boolean, floor: number): Address;
+  newSamples(
+    count: number,
+    inputs: number,
+    outputs: number,
+    weighted: boolean,
+    classifies: boolean,
+    floor: number,
+  ): Address;
   sampleRows(samples: Address): Address;
   newNetwork(inputs: number, depth: number, shape: Address): Address;
+  shapeUnits(network: Address, index: number, leak: number, gains: Address, amplitudes: Address): void;
   networkParameters(network: Address): Address;
   predict(network: Address, samples: Address, out: Address): void;
   loss(network: Address, samples: Address): number;
@@ -40,6 +48,13 @@ export type Core = CoreMath & {
   jacobian(network: Address, samples: Address): Address;
   curvatureMatrix(network: Address, samples: Address, exact: boolean, packed: boolean): Address;
   gaussNewtonEigen(network: Address, samples: Address, values: Address, vectors: boolean): Address;
+  gaussNewtonGram(network: Address, samples: Address): Address;
+  newProducts(network: Address, samples: Address): Address;
+  product(products: Address, out: Address, vector: Address, outer: boolean, inner: boolean): void;
+  outerTraces(products: Address, out: Address): void;
+  orthonormalise(basis: Address, count: number, shares: Address): number;
+  recombine(basis: Address, kept: number, count: number, weights: Address): void;
+  matrixRows(matrix: Address): number;
   firstAsymmetry(matrix: Address): number;
   allFinite(matrix: Address): number;
   invert(matrix: Address, shift: number): number;

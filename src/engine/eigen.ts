@@ -4,7 +4,7 @@ import { checkLimit } from "../model/limits.ts";
 import { checkMatrix, firstNonFinite, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
-import { assembleCurvature, checkMatrixOrder, type CurvatureKind, withLoaded } from "./passes.ts";
+import { assembleCurvature, checkMatrixOrder, type CurvatureKind, curvatureOverflow, withLoaded } from "./passes.ts";
 import { readMatrix, readVector, view, viewMatrix } from "./transfer.ts";
 
 export interface Eigensystem {
@@ -98,13 +98,32 @@ export function inverseOf(matrix: Matrix, ridge = 0): Matrix {
   });
 }
 
-/** Assembles the matrix and takes its eigenvalues, without copying it out. */
-export function curvatureEigenvalues(kind: CurvatureKind, network: Network, data: Dataset): Float64Array {
+/** Assembles the matrix and takes its eigenvalues, without copying it out. Its `diagonal` is written, if one is given. */
+export function curvatureEigenvalues(
+  kind: CurvatureKind,
+  network: Network,
+  data: Dataset,
+  diagonal?: Float64Array,
+): Float64Array {
   const order = parameterCount(network);
   checkMatrixOrder(order);
-  return withLoaded(network, data, (core, net, samples) =>
-    solveValues(core, assembleCurvature(core, kind, net, samples), order),
-  );
+  return withLoaded(network, data, (core, net, samples) => {
+    const matrix = assembleCurvature(core, kind, net, samples);
+    if (diagonal) {
+      const { values, stride } = viewMatrix(core, matrix);
+      for (let p = 0; p < order; p++) diagonal[p] = values[p * (stride + 1)];
+    }
+    return solveValues(core, matrix, order);
+  });
+}
+
+/** The Gauss–Newton eigenvalues from JJᵀ: one for each value of the data, which must be the fewer. The rest are 0. */
+export function gramEigenvalues(network: Network, data: Dataset): Float64Array {
+  return withLoaded(network, data, (core, net, samples) => {
+    const matrix = core.gaussNewtonGram(net, samples);
+    if (!core.allFinite(matrix)) throw curvatureOverflow();
+    return solveValues(core, matrix, core.matrixRows(matrix)).slice(0, data.y.data.length);
+  });
 }
 
 function fromJacobian<Result>(

@@ -1,7 +1,8 @@
 // Between a user's values and the encoded ones that the core works on.
 
-import { type ColumnEncoding, encodedColumns, isLinear, levelsOf } from "../model/encoding.ts";
-import type { Matrix } from "../model/matrix.ts";
+import { classCount } from "../model/classes.ts";
+import { type ColumnEncoding, encodedColumns, type Encoding, isLinear, levelsOf } from "../model/encoding.ts";
+import { type Matrix, rowOf } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { portableMath } from "./math.ts";
 import { outputsOf } from "./passes.ts";
@@ -51,8 +52,40 @@ export function decoded(columns: Columns, matrix: Matrix): Matrix {
   return { rows: matrix.rows, columns: columns.length, data };
 }
 
+/** For each row, the log of each class's probability. A single logit gives two. */
+export function logProbabilities(logits: Matrix): Matrix {
+  const { exp, log1p } = portableMath();
+  const columns = classCount(logits.columns);
+  const data = new Float64Array(logits.rows * columns);
+  for (let n = 0; n < logits.rows; n++) {
+    const row = data.subarray(n * columns, (n + 1) * columns);
+    row.set(rowOf(logits, n), columns - logits.columns);
+    let top = 0;
+    for (let k = 1; k < columns; k++) if (row[k] > row[top]) top = k;
+    const largest = row[top];
+    let rest = 0;
+    for (let k = 0; k < columns; k++) if (k !== top) rest += exp(row[k] - largest);
+    const excess = log1p(rest);
+    for (let k = 0; k < columns; k++) row[k] = row[k] - largest - excess;
+  }
+  return { rows: logits.rows, columns, data };
+}
+
+/** What `outputsOf` gave, in the terms of the targets. For a classifier, that is probabilities. */
+export function asTargets(encoding: Encoding | undefined, outputs: Matrix): Matrix {
+  if (!encoding?.link) return decoded(encoding?.outputs, outputs);
+  const { data } = logProbabilities(outputs);
+  const { exp } = portableMath();
+  return { ...outputs, data: outputs.data.map((_, i) => exp(data[outputs.columns > 1 ? i : 2 * i + 1])) };
+}
+
+/** What `outputsOf` gave, as the user gets it. */
+export function decodedOutputs(encoding: Encoding | undefined, outputs: Matrix): Matrix {
+  return encoding?.link?.kind === "log-softmax" ? logProbabilities(outputs) : asTargets(encoding, outputs);
+}
+
 /** A network's outputs for inputs as the user has them. `outputsOf` takes and gives encoded values. */
 export function predictions(network: Network, x: Matrix): Matrix {
   const { encoding } = network;
-  return decoded(encoding?.outputs, outputsOf(network, encoded(encoding?.inputs, x)));
+  return decodedOutputs(encoding, outputsOf(network, encoded(encoding?.inputs, x)));
 }

@@ -6,7 +6,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import type { Matrix } from "../model/matrix.ts";
-import { type Network, networkOf, outputCount, parameterCount } from "../model/network.ts";
+import { type Layer, type Network, networkOf, noScaling, outputCount, parameterCount } from "../model/network.ts";
 import { type Address, type Core, withCore } from "./core.ts";
 import { readMatrix, readVector, type Samples, writeNetwork, writeSamples } from "./transfer.ts";
 
@@ -20,7 +20,12 @@ export function withLoaded<Result>(
 }
 
 export function checkMatrixOrder(parameters: number): void {
-  checkLimit("matrixOrder", parameters, "parameters in a full Hessian", "Use a smaller network.");
+  checkLimit(
+    "matrixOrder",
+    parameters,
+    "parameters in a full Hessian",
+    "Take products with it instead, or its largest eigenvalues.",
+  );
 }
 
 /** With the scaling undone, but not the encoding. */
@@ -57,7 +62,7 @@ export function lossOf(network: Network, data: Dataset): number {
 }
 
 export interface Gradient {
-  /** The mean squared error over samples and outputs. */
+  /** The mean squared error over samples and outputs, or the mean cross-entropy. */
   readonly loss: number;
   readonly gradient: Float64Array;
 }
@@ -81,6 +86,10 @@ export function jacobianOf(network: Network, x: Matrix): Matrix {
 
 export type CurvatureKind = "hessian" | "gaussNewton";
 
+export function curvatureOverflow(): InputError {
+  return new InputError("The network's curvature on this data overflows float64.");
+}
+
 export function assembleCurvature(
   core: Core,
   kind: CurvatureKind,
@@ -89,7 +98,7 @@ export function assembleCurvature(
   packed = false,
 ): Address {
   const matrix = core.curvatureMatrix(network, samples, kind === "hessian", packed);
-  if (!matrix) throw new InputError("The network's curvature on this data overflows float64.");
+  if (!matrix) throw curvatureOverflow();
   return matrix;
 }
 
@@ -110,4 +119,11 @@ export function gramOf(x: Matrix, biased = false): Matrix {
     y: { rows: x.rows, columns: 1, data: new Float64Array(x.rows) },
   });
   return { ...gram, data: gram.data.map((value) => value / 2) };
+}
+
+/** What the last of `layers` puts out, when they stand in for the network's own. */
+export function signalsOf(network: Network, layers: readonly Layer[], x: Matrix): Matrix {
+  const part = networkOf(layers);
+  const { inputMean, inputScale } = network.scaling ?? noScaling(network);
+  return outputsOf({ ...part, scaling: { ...noScaling(part), inputMean, inputScale } }, x);
 }

@@ -1,6 +1,6 @@
 // Copies between plain data and the core's memory.
 
-import { ACTIVATIONS } from "../model/activation.ts";
+import { ACTIVATIONS, LEAKY_SLOPE } from "../model/activation.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Matrix } from "../model/matrix.ts";
 import { flatten, inputCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
@@ -14,6 +14,12 @@ export function view(core: Core, address: Address, length?: number): Float64Arra
 
 export function readVector(core: Core, address: Address, length: number): Float64Array {
   return view(core, address, length).slice();
+}
+
+export function writeVector(core: Core, values: ArrayLike<number>): Address {
+  const address = core.newVector(values.length);
+  view(core, address, values.length).set(values);
+  return address;
 }
 
 interface MatrixView {
@@ -41,6 +47,13 @@ export function writeNetwork(core: Core, network: Network): Address {
     fields[3 * l + 2] = biases ? 1 : 0;
   });
   const address = core.newNetwork(inputCount(network), layers.length, shape);
+  layers.forEach(({ weights, leak, gains, amplitudes }, l) => {
+    if (leak === undefined && !gains && !amplitudes) return;
+    const [before, after] = [gains, amplitudes].map((factors) =>
+      gains || amplitudes ? writeVector(core, factors ?? weights.map(() => 1)) : 0,
+    );
+    core.shapeUnits(address, l, leak ?? LEAKY_SLOPE, before, after);
+  });
   flatten(network, view(core, core.networkParameters(address), parameterCount(network)));
   return address;
 }
@@ -51,12 +64,12 @@ export type Samples = Omit<Dataset, "y"> & { readonly y: Matrix | null };
 /** Writes samples in scaled units, in the chunks that assembly/net/samples.ts describes. */
 export function writeSamples(
   core: Core,
-  { x, y, weights, unexplained = [] }: Samples,
+  { x, y, weights, labelled = false, unexplained = [] }: Samples,
   scaling: Scaling | undefined,
 ): Address {
   const outputs = y?.columns ?? 0;
   const floor = scaledMean(unexplained, scaling);
-  const samples = core.newSamples(x.rows, x.columns, outputs, weights !== undefined, floor);
+  const samples = core.newSamples(x.rows, x.columns, outputs, weights !== undefined, labelled, floor);
   const target = view(core, core.sampleRows(samples));
   const chunk = core.CHUNK.value as number;
   const stride = core.STRIDE.value as number;

@@ -3,8 +3,7 @@
 // Weights that agree to rounding do not settle that: beside a bias of 1e15, or between weights that cancel, rounding
 // is as large as the function. So every claim that two networks are one function is held to this check as well.
 
-import { type Network, outputCount } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { type Network, noScaling, outputCount } from "../model/network.ts";
 import { sum } from "../model/statistics.ts";
 import { outputsAt, type Pair, type Patch } from "./bends.ts";
 import { ORDINARY_NOISE, stored, VISIBLE } from "./rounded.ts";

@@ -2,8 +2,15 @@
 
 import { outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
-import { hiddenWidths, inputCount, type Network, networkOf, outputCount, parameterCount } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import {
+  hiddenWidths,
+  inputCount,
+  type Network,
+  networkOf,
+  noScaling,
+  outputCount,
+  parameterCount,
+} from "../model/network.ts";
 import { largestMagnitude, median, norm, type Range, sum } from "../model/statistics.ts";
 import { encodedFittedDomain } from "./encoded.ts";
 

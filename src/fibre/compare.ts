@@ -1,12 +1,11 @@
 // Whether two networks are one function: a proof, an input that tells them apart, or neither.
 
-import { encoded } from "../engine/encode.ts";
+import { encoded, predictions } from "../engine/encode.ts";
 import { Random } from "../engine/random.ts";
 import { hasLevels, levelsOf } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { toMatrix, toRows } from "../model/matrix.ts";
-import { inputCount, type Network, outputCount } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { inputCount, type Network, noScaling, outputCount, withEncoding } from "../model/network.ts";
 import { largestMagnitude, norm, type Range, sum } from "../model/statistics.ts";
 import { agree, CHECK_WORK, visibleGaps } from "./agreement.ts";
 import { clamped, costOfPoint, type Pair, patchesOf } from "./bends.ts";
@@ -28,6 +27,7 @@ const ROUNDS = 40;
 const CLEAR_GAP = 1e6;
 /** On a log scale, witnesses are sought between this and its reciprocal. */
 const LEAST_MAGNITUDE = 1e-300;
+const PLAIN_GAP = 1e-6;
 const MOST_COMBINATIONS = 100_000;
 
 /** Random points, from the familiar to the remote, and points where each first-layer unit bends. */
@@ -262,11 +262,30 @@ function decideEncoded(networks: Pair, domain?: readonly Range[]): Comparison {
   );
 }
 
+/** Equal logits give equal probabilities, but so can others, so only a plain gap in those is a difference. */
+function decideLinked(networks: Pair, domain?: readonly Range[]): Comparison {
+  const [a, b] = networks.map((network) => network.encoding?.link);
+  if (a?.kind !== b?.kind || (String(a?.labels) !== String(b?.labels) && a?.labels && b?.labels))
+    return unknown(
+      "They are not both classifiers with the same link and labels, so their outputs mean different things.",
+    );
+  const [first, second] = networks.map((network) => withEncoding(network, { ...network.encoding!, link: undefined }));
+  const logits = compareNetworks([first, second], domain);
+  if (logits.verdict !== "different") return logits;
+  const [ofA, ofB] = networks.map((network) =>
+    Array.from(predictions(network, toMatrix([logits.witness], "The witness")).data),
+  );
+  return ofA.some((value, k) => Math.abs(value - ofB[k]) > PLAIN_GAP)
+    ? { ...logits, a: ofA, b: ofB }
+    : unknown("Their logits differ, but not their probabilities at the input where that was found.");
+}
+
 /** Takes the two in an order of their own, so that the verdict cannot depend on which was given first. */
 export function compareNetworks([a, b]: Pair, domain?: readonly Range[]): Comparison {
   const key = ({ layers, scaling, fittedTo, encoding }: Network): string =>
     JSON.stringify([layers, scaling, fittedTo?.domain, encoding]);
-  const judge = isEncoded(a) || isEncoded(b) ? decideEncoded : decide;
+  const judge =
+    a.encoding?.link || b.encoding?.link ? decideLinked : isEncoded(a) || isEncoded(b) ? decideEncoded : decide;
   if (key(a) <= key(b)) return judge([a, b], domain);
   const result = judge([b, a], domain);
   return result.verdict === "different" ? { ...result, a: result.b, b: result.a } : result;

@@ -4,8 +4,7 @@ import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts
 import { hasLevels } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
-import { inputCount, type Network } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { inputCount, type Network, noScaling } from "../model/network.ts";
 import { isEncoded, logScaleNames } from "./encoded.ts";
 
 /** A piecewise linear function on the whole line, in the user's units. */

@@ -69,7 +69,13 @@ function checkLength(values: readonly number[], length: number, what: string): v
 }
 
 /** The constant c in f(−z) = c − f(z), for the activations that have one. */
-const MIRROR_SUM: Partial<Record<Activation, number>> = { identity: 0, tanh: 0, sin: 0, rational: 0, sigmoid: 1 };
+export const MIRROR_SUM: Partial<Record<Activation, number>> = {
+  identity: 0,
+  tanh: 0,
+  sin: 0,
+  rational: 0,
+  sigmoid: 1,
+};
 
 /** Negates a unit's incoming and outgoing weights. For a sigmoid unit, the next biases make up the difference. */
 export function flipUnit(given: Network, unit: number, layer = 0): Network {
@@ -125,7 +131,7 @@ export function passWeight(given: Network, from: number, to: number, amounts: re
   );
 }
 
-function rescaled({ incoming, outgoing }: Unit, factor: number): Unit {
+export function rescaled({ incoming, outgoing }: Unit, factor: number): Unit {
   return { incoming: times(incoming, factor), outgoing: times(outgoing, 1 / factor) };
 }
 

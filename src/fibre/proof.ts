@@ -1,8 +1,7 @@
 // Proves two networks equal by writing both over one growing list of terms: the inputs, then each distinct unit.
 
 import { type Activation, isReluLike, LEAKY_SLOPE } from "../model/activation.ts";
-import type { Network, Scaling } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { type Network, noScaling, type Scaling } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
 import { type Group, groupUnits, isTanhLike, phaseParts, REVERSAL_SLOPE } from "./groups.ts";
 import { type RoundedLayer, roundedLayers } from "./rounded-layers.ts";

@@ -5,8 +5,7 @@ import { portableMath } from "../engine/math.ts";
 import { activationOf } from "../engine/passes.ts";
 import { type Activation, isReluLike } from "../model/activation.ts";
 import { type ColumnEncoding, type EncodedColumn, encodedColumns } from "../model/encoding.ts";
-import type { Network } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { type Network, noScaling } from "../model/network.ts";
 import { largestMagnitude, sum } from "../model/statistics.ts";
 import { columnsOf } from "./encoded.ts";
 import {

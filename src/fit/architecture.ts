@@ -37,7 +37,9 @@ export interface Summary {
 export function summarise(data: Dataset): Summary {
   const inputs = columnMoments(data.x).map((column) => (varies(column) ? column : { ...column, deviation: 0 }));
   const ranges = columnRanges(data.x).map(([low, high], k): Range => [low, inputs[k].deviation > 0 ? high : low]);
-  return { inputs, outputs: weightedMoments(data.y, data.weights), ranges };
+  const outputs = weightedMoments(data.y, data.weights);
+  // Logits have their own units.
+  return { inputs, outputs: data.labelled ? outputs.map(() => ({ mean: 0, deviation: 1 })) : outputs, ranges };
 }
 
 function layerShapes(architecture: Architecture, inputs: number, outputs: number): LayerShape[] {

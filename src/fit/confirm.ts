@@ -12,7 +12,7 @@ import { withNoise } from "../target/noise.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
 import { residualsOf } from "./band.ts";
 import type { Criterion } from "./criterion.ts";
-import { crossValidateNetwork, Folded } from "./cross-validate.ts";
+import { crossValidateNetwork, type Findings, Folded } from "./cross-validate.ts";
 import { judgedNrmse, judgedSamples, largestError, type Metric, rowGaps, truthOf } from "./error.ts";
 import { usable } from "./label.ts";
 import { trainingSet, type Workload } from "./workload.ts";
@@ -26,13 +26,10 @@ export interface Claim {
   readonly brief?: boolean;
 }
 
-export interface Confirmation {
+export interface Confirmation extends Findings {
   readonly holds: boolean;
   /** On the error of the criterion's metric; for an NRMSE, on the absolute error. */
   readonly bound: Bound | null;
-  readonly crossValidated: number | null;
-  /** The sizes of its errors on observations that it never saw, if there are any: see `residualsOf`. */
-  readonly residuals?: number[][];
   /** The largest that were found. */
   readonly maxError: number;
   readonly relativeError?: number;
@@ -153,7 +150,7 @@ export async function confirm(workload: Workload, sampler: Sampler | null, claim
       (crossValidated ?? Infinity) <= (criterion.heldOutLimit ?? criterion.tolerance),
     bound: null,
     crossValidated,
-    ...(heldOut && { residuals: residualsOf(heldOut.predictions, table.observed) }),
+    ...(heldOut && table.findings(heldOut)),
     maxError: largestError(network, problem, "largest"),
     ...(criterion.metric === "relative" && { relativeError: largestError(network, problem, "relative") }),
     counterexamples: [],

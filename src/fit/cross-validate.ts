@@ -5,11 +5,13 @@ import { finish } from "../engine/training.ts";
 import { type Dataset, pickSamples, withWeights } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
 import { type Matrix, pickRows, rowOf } from "../model/matrix.ts";
-import { flatten, freeCount, type Network, withParameters } from "../model/network.ts";
+import { flatten, freeCount, type Network, type Scores, withParameters } from "../model/network.ts";
 import { sum, weightedMoments } from "../model/statistics.ts";
+import { residualsOf } from "./band.ts";
 import { truthOf } from "./error.ts";
 import { type Folds, foldsOf } from "./folds.ts";
 import { STANDARD_RECIPE } from "./recipe.ts";
+import { divergences, entropyOf, frequencyLogits, scoresOf } from "./scores.ts";
 import { stepCost, train, type TrainingPlan } from "./train.ts";
 import { TABLES } from "./tuning.ts";
 
@@ -20,6 +22,13 @@ export interface HeldOut {
   readonly predictions: Matrix;
   /** For each unit of the folds. They add up to the square of the NRMSE. */
   readonly losses: Float64Array;
+}
+
+export interface Findings {
+  readonly crossValidated: number | null;
+  /** The sizes of its errors on observations that it never saw, if there are any: see `residualsOf`. */
+  readonly residuals?: number[][];
+  readonly heldOutScores?: Scores;
 }
 
 /** A table with its folds. */
@@ -34,32 +43,50 @@ export class Folded {
     this.folds = foldsOf(data, encoding, seed);
   }
 
-  /** The encoded outputs that held-out predictions stand against. */
-  get observed(): Matrix {
-    return pickRows(this.data.y, this.folds.rows);
-  }
-
   score(predictions: Matrix): HeldOut {
     const { rows, unitOf, units } = this.folds;
-    const { y, deviations } = truthOf(this.data, this.encoding);
-    const { data: got, columns } = decoded(this.encoding?.outputs, predictions);
     const losses = new Float64Array(units);
     let total = 0;
-    rows.forEach((row, place) => {
-      const weight = this.data.weights?.data[row] ?? 1;
-      total += weight * columns;
-      for (let k = 0; k < columns; k++) {
-        const gap = (got[place * columns + k] - y.data[row * columns + k]) / deviations[k];
-        losses[unitOf[place]] += weight * gap * gap;
-      }
+    this.rowLosses(predictions).forEach((loss, place) => {
+      const weight = this.data.weights?.data[rows[place]] ?? 1;
+      total += weight;
+      losses[unitOf[place]] += weight * loss;
     });
     return { nrmse: Math.sqrt(sum(losses) / total), predictions, losses: losses.map((loss) => loss / total) };
+  }
+
+  /** What is saved with a network whose refits predicted these. */
+  findings({ nrmse, predictions }: HeldOut): Findings {
+    const held = pickSamples(this.data, this.folds.rows);
+    return {
+      crossValidated: nrmse,
+      ...(held.labelled
+        ? { heldOutScores: scoresOf(predictions, held) }
+        : { residuals: residualsOf(predictions, held.y) }),
+    };
+  }
+
+  /** Their mean is the square of the NRMSE. */
+  private rowLosses(predictions: Matrix): Float64Array {
+    const { data, encoding } = this;
+    const { rows } = this.folds;
+    if (data.labelled) return divergences(predictions, pickRows(data.y, rows)).map((loss) => loss / entropyOf(data));
+    const { y, deviations } = truthOf(data, encoding);
+    const { data: got, columns } = decoded(encoding?.outputs, predictions);
+    return new Float64Array(rows.length).map((_, place) => {
+      let squares = 0;
+      for (let k = 0; k < columns; k++) {
+        const gap = (got[place * columns + k] - y.data[rows[place] * columns + k]) / deviations[k];
+        squares += gap * gap;
+      }
+      return squares / columns;
+    });
   }
 
   /** `method` learns from the rows that are kept, and predicts the others. */
   holdOut(method: (kept: Dataset, x: Matrix, fold: number) => Matrix): HeldOut {
     const { rows, foldOf, count } = this.folds;
-    const predictions = this.observed;
+    const predictions = pickRows(this.data.y, rows);
     for (let fold = 0; fold < count; fold++) {
       const places = rows.map((_, place) => place).filter((place) => foldOf[place] === fold);
       const kept = pickSamples(
@@ -78,8 +105,9 @@ export class Folded {
 
   /** Predicting the other rows' mean. */
   baseline(): HeldOut {
-    return this.holdOut(({ y, weights }, { rows }) => {
-      const means = weightedMoments(y, weights).map(({ mean }) => mean);
+    return this.holdOut((kept, { rows }) => {
+      const { y, weights } = kept;
+      const means = kept.labelled ? frequencyLogits(kept) : weightedMoments(y, weights).map(({ mean }) => mean);
       return { rows, columns: y.columns, data: new Float64Array(rows * y.columns).map((_, i) => means[i % y.columns]) };
     });
   }
@@ -100,7 +128,7 @@ export function crossValidate(starts: readonly Network[], table: Folded, plan: T
 
 /** Whether a refit that starts from the fit itself has nothing to memorise. */
 export function isAmple(parameters: number, { data }: Folded): boolean {
-  return data.y.data.length >= TABLES.valuesPerParameterToReuse * parameters;
+  return (data.labelled ? data.y.rows : data.y.data.length) >= TABLES.valuesPerParameterToReuse * parameters;
 }
 
 /** Small networks miss their best fit most often, and can afford to try again. */
@@ -125,6 +153,6 @@ export function crossValidateNetwork(network: Network, table: Folded, seed: numb
     ...STANDARD_RECIPE,
     seed,
     keepZeros: free < parameters.length,
-    ...(parameters.length > 600 && { optimizer: "lbfgs" }),
+    ...((parameters.length > 600 || table.data.labelled) && { optimizer: "lbfgs" }),
   });
 }

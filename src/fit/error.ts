@@ -1,6 +1,6 @@
 // A network's errors on encoded samples. Each is in the user's units, whatever scale the fit was made on.
 
-import { decoded } from "../engine/encode.ts";
+import { asTargets, decoded } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
@@ -11,6 +11,7 @@ import { columnMoments, largestMagnitude, weightedMoments } from "../model/stati
 import { brief, quoted } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
 import { roundingNear } from "../target/rounding.ts";
+import { entropyOf, scoresOf } from "./scores.ts";
 
 /** An NRMSE under this is the rounding of float64, not a property of the fit. */
 export const ROUNDING = 1e-13;
@@ -30,7 +31,12 @@ export function truthOf(samples: Dataset, encoding?: Encoding): Truth {
   const known = truths[encoding ? "decoded" : "encoded"];
   if (!known.has(samples)) {
     const y = decoded(encoding?.outputs, samples.y);
-    known.set(samples, { y, deviations: weightedMoments(y, samples.weights).map(({ deviation }) => deviation) });
+    known.set(samples, {
+      y,
+      deviations: weightedMoments(y, samples.weights).map(
+        ({ deviation }) => deviation || Number(samples.labelled ?? 0),
+      ),
+    });
   }
   return known.get(samples)!;
 }
@@ -49,9 +55,17 @@ export function normalisedDistance(a: Matrix, b: Matrix, deviations: readonly nu
   return Math.sqrt(total / a.data.length);
 }
 
-export function nrmseOf(network: Network, samples: Dataset, encoding: Encoding | undefined): number {
-  const { y, deviations } = truthOf(samples, encoding);
-  return normalisedDistance(decoded(encoding?.outputs, outputsOf(network, samples.x)), y, deviations, samples.weights);
+/** In units of the spread of `whole`, for which the samples may stand. */
+export function nrmseOf(network: Network, samples: Dataset, encoding: Encoding | undefined, whole = samples): number {
+  const outputs = outputsOf(network, samples.x);
+  if (samples.labelled) return Math.sqrt(scoresOf(outputs, samples).logLoss / entropyOf(whole));
+  const { deviations } = truthOf(whole, encoding);
+  return normalisedDistance(
+    decoded(encoding?.outputs, outputs),
+    truthOf(samples, encoding).y,
+    deviations,
+    samples.weights,
+  );
 }
 
 /** Each row's largest gap over the outputs: absolute, or as a share of the wanted value. */
@@ -74,7 +88,7 @@ export function rowErrors(
   encoding: Encoding | undefined,
   metric: Metric,
 ): Float64Array {
-  const got = decoded(encoding?.outputs, outputsOf(network, samples.x));
+  const got = asTargets(encoding, outputsOf(network, samples.x));
   return rowGaps(got, truthOf(samples, encoding).y, metric === "relative");
 }
 
@@ -99,7 +113,13 @@ export function varies({ mean, deviation }: { mean: number; deviation: number })
 }
 
 /** NRMSE means nothing for an output that does not vary. */
-export function checkFittable(problem: Problem): void {
+export function checkFittable(problem: Problem, metric: Metric = "nrmse"): void {
+  if (problem.data.labelled) {
+    if (metric !== "nrmse")
+      throw new InputError("Labels have no largest error. Use --tolerance, which is on the log loss.");
+    if (entropyOf(problem.data) > 0) return;
+    throw new InputError("Every row has the same label, so there is nothing to fit.");
+  }
   const moments = columnMoments(decoded(problem.encoding?.outputs, problem.data.y));
   const constant = moments.findIndex((column) => !varies(column));
   if (constant < 0) return;

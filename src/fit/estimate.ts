@@ -1,11 +1,14 @@
 // A fit's error on new rows, by generalised cross-validation.
 
+import { lossOf } from "../engine/passes.ts";
+import type { Dataset } from "../model/dataset.ts";
 import { flatten, type Network } from "../model/network.ts";
 import { norm, sum } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
 import { truthOf } from "./error.ts";
 import { groupsOf } from "./folds.ts";
 import type { Recipe } from "./recipe.ts";
+import { entropyOf } from "./scores.ts";
 import { PRIOR_DEVIATION } from "./train.ts";
 
 interface Information {
@@ -41,6 +44,9 @@ function informationIn({ data, encoding }: Problem): Information {
 export function tableEstimate(nrmse: number, parameters: number, problem: Problem): number {
   const { values, scatter } = informationIn(problem);
   if (parameters > values / 2) return Infinity;
+  // Akaike's correction of a log loss.
+  if (problem.data.labelled)
+    return Math.sqrt(nrmse * nrmse + (parameters * problem.data.y.columns) / values / entropyOf(problem.data));
   const misfit = Math.sqrt(Math.max(0, nrmse * nrmse - scatter)) / (1 - parameters / values);
   return scatter > 0 ? Math.sqrt(scatter + misfit * misfit) : nrmse / (1 - parameters / values);
 }
@@ -56,13 +62,13 @@ export function nrmseFor(limit: number, parameters: number, problem: Problem): n
 const NARROWEST_PRIOR = 0.5;
 
 /** The weight decay under which a fit ended. */
-export function finalDecay(network: Network, loss: number, values: number, { weightDecay }: Recipe): number {
+export function finalDecay(network: Network, data: Dataset, { weightDecay }: Recipe): number {
   if (typeof weightDecay === "number") return weightDecay;
   const parameters = flatten(network);
   const size = norm(parameters);
   const variance =
     weightDecay === "auto" ? PRIOR_DEVIATION * PRIOR_DEVIATION : NARROWEST_PRIOR + (size * size) / parameters.length;
-  return loss / (values * variance);
+  return (data.labelled ? data.y.columns / 2 : lossOf(network, data)) / (data.y.data.length * variance);
 }
 
 /** Σ λ/(λ + 2·decay) over the Gauss–Newton eigenvalues: the parameters that the data sets, and the prior does not. */

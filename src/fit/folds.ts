@@ -1,6 +1,7 @@
 // Which rows of a table may vouch for one another. Rows with equal inputs may not, nor neighbours in a drifting record.
 
 import { Random } from "../engine/random.ts";
+import { classCount, likeliest } from "../model/classes.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { type Encoding, levelsOf } from "../model/encoding.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
@@ -79,8 +80,15 @@ function courseOf(values: Float64Array): { correlation: number; trend: number; t
   };
 }
 
+/** In a record over time, each label comes back again and again. */
+function isSortedByLabel(y: Matrix): boolean {
+  const labels = likeliest(y, 0.5);
+  return labels.filter((label, row) => label !== labels[row - 1]).length < FOLDS * classCount(y.columns);
+}
+
 /** Whether an output and an input both drift from row to row. An input that is swept by design does not count. */
-export function drifts({ x, y }: Dataset): boolean {
+function drifts({ x, y, labelled }: Dataset): boolean {
+  if (labelled && isSortedByLabel(y)) return false;
   const some = (matrix: Matrix, test: (course: ReturnType<typeof courseOf>) => boolean): boolean =>
     Array.from({ length: matrix.columns }).some((_, k) => test(courseOf(columnOf(matrix, k))));
   return (

@@ -1,12 +1,15 @@
 // A fitted network as it is handed back.
 
+import { outputsOf } from "../engine/passes.ts";
 import { withAccuracy } from "../model/accuracy.ts";
 import { type Network, withEncoding } from "../model/network.ts";
 import type { Problem } from "../target/problem.ts";
 import { calibrationOf } from "./band.ts";
 import type { Confirmation } from "./confirm.ts";
 import type { Criterion } from "./criterion.ts";
+import type { Findings } from "./cross-validate.ts";
 import { judgedNrmse, judgedSamples, truthOf } from "./error.ts";
+import { scoresOf } from "./scores.ts";
 
 const FIELDS = { nrmse: "nrmse", largest: "maxError", relative: "relativeError" } as const;
 
@@ -25,7 +28,8 @@ export function labelled(
     relativeError,
     crossValidated,
     residuals,
-  }: Pick<Confirmation, "maxError" | "relativeError" | "crossValidated" | "residuals">,
+    heldOutScores,
+  }: Findings & Pick<Confirmation, "maxError" | "relativeError">,
 ): Network {
   const errors = {
     nrmse: judgedNrmse(network, problem),
@@ -33,12 +37,15 @@ export function labelled(
     ...(relativeError !== undefined && { relativeError }),
   };
   if (!Object.values(errors).every(Number.isFinite)) return usable(network, problem);
+  const { data } = problem;
   return withAccuracy(usable(network, problem), {
     ...errors,
     deviations: truthOf(judgedSamples(problem), problem.encoding).deviations,
-    ...(errors[FIELDS[metric]]! <= tolerance && { tolerance: { [FIELDS[metric]]: tolerance } }),
+    ...(errors[FIELDS[metric]]! <= tolerance && !data.labelled && { tolerance: { [FIELDS[metric]]: tolerance } }),
     measuredOn: problem.holdout ? "unseen points" : "training rows",
     ...(crossValidated !== null && { crossValidated }),
-    ...(residuals && { calibration: calibrationOf(problem.data, residuals) }),
+    ...(residuals && { calibration: calibrationOf(data, residuals) }),
+    ...(data.labelled && { scores: scoresOf(outputsOf(network, data.x), data) }),
+    ...(heldOutScores && { heldOutScores }),
   });
 }

@@ -1,4 +1,3 @@
-import { lossOf } from "../engine/passes.ts";
 import type { StopReason, Trained } from "../engine/training.ts";
 import type { Spectrum } from "../geometry/spectrum.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -53,10 +52,7 @@ export function measure(
   const { hessian, gaussNewton } = (!failed && spectraOf()) || {};
   const counted =
     gaussNewton && !problem.holdout
-      ? effectiveParameters(
-          gaussNewton.eigenvalues,
-          finalDecay(network, lossOf(network, data), data.y.data.length, recipe),
-        )
+      ? effectiveParameters(gaussNewton.eigenvalues, finalDecay(network, data, recipe))
       : parameters;
   const classError = estimate(network, problem, metric, { parameters: counted, nrmse });
   return {

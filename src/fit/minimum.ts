@@ -20,7 +20,7 @@ const SADDLE_CURVATURE = 1e-2;
 
 /** `eigenvalues` are the Hessian's, descending. */
 export function minimalityOf(network: Network, data: Dataset, eigenvalues: ArrayLike<number>): Minimality {
-  const trial = TRIAL[parameterCount(network) <= MOST_FOR_LM ? "small" : "large"];
+  const trial = TRIAL[parameterCount(network) <= MOST_FOR_LM && !data.labelled ? "small" : "large"];
   const trained = finish(training(network, data, { ...trial, damping: 1e-4 }));
   const removableLoss = Math.max(0, 1 - trained.loss / lossOf(network, data)) || 0;
   const isSaddle = eigenvalues[eigenvalues.length - 1] < -SADDLE_CURVATURE * eigenvalues[0];

@@ -40,8 +40,8 @@ export interface StandIn {
   readonly floors?: readonly number[];
 }
 
-function hasRule({ x, weights }: Dataset): boolean {
-  return x.columns === 1 && (weights?.columns ?? 1) === 1;
+function hasRule({ x, weights, labelled }: Dataset): boolean {
+  return !labelled && x.columns === 1 && (weights?.columns ?? 1) === 1;
 }
 
 export function hasKinks({ layers }: Network): boolean {

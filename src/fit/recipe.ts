@@ -12,7 +12,7 @@ export type Standardization = (typeof STANDARDIZATIONS)[number];
 
 /** How a network is trained. */
 export interface RecipeOptions {
-  /** Levenberg–Marquardt (the default), Adam or L-BFGS. */
+  /** Levenberg–Marquardt (the default), Adam, or L-BFGS (the default for cross-entropy). */
   readonly optimizer?: Optimizer;
   /** The most steps to take. */
   readonly steps?: number;
@@ -31,12 +31,12 @@ export interface RecipeOptions {
   readonly initialization?: Initialization;
   /** What to bring to mean 0 and deviation 1; both by default. The network keeps the scaling. */
   readonly standardize?: Standardization;
-  /** Stop once the training NRMSE is this low. */
+  /** Stop once the training NRMSE, or a classifier's log loss, is this low. */
   readonly stopAt?: number;
 }
 
 export const RECIPE_OPTIONS = {
-  optimizer: v.optional(v.picklist(OPTIMIZERS), "lm"),
+  optimizer: v.optional(v.picklist(OPTIMIZERS)),
   steps: v.optional(whole(0)),
   epochs: v.optional(whole(0)),
   learningRate: v.optional(positive),
@@ -64,6 +64,9 @@ const DEFAULT_STEPS = {
   single: { lm: 500, adam: 2000, lbfgs: 2500 },
 };
 
+/** Under its prior, cross-entropy has no long flat valleys. */
+const CLASSIFIER_STEPS = { sweep: 150, single: 1000 };
+
 /** For the fits that the program makes of its own accord. */
 export const STANDARD_RECIPE: Recipe = {
   optimizer: "lm",
@@ -87,7 +90,14 @@ export function toRecipe(
   { data, holdout }: Problem,
   use: keyof typeof DEFAULT_STEPS,
 ): Recipe {
-  const { optimizer, epochs, batchSize, initialization, standardize, stopAt } = options;
+  const {
+    optimizer = data.labelled ? "lbfgs" : "lm",
+    epochs,
+    batchSize,
+    initialization,
+    standardize,
+    stopAt,
+  } = options;
   const samples = data.x.rows;
   const adam = optimizer === "adam";
   const misplaced = ADAM_OPTIONS.find((option) => !adam && options[option] !== undefined);
@@ -96,7 +106,8 @@ export function toRecipe(
   if (epochs !== undefined && options.steps !== undefined) throw new InputError("Give --steps or --epochs, not both.");
   const steps =
     epochs === undefined
-      ? (options.steps ?? DEFAULT_STEPS[use][optimizer])
+      ? (options.steps ??
+        (data.labelled && optimizer === "lbfgs" ? CLASSIFIER_STEPS[use] : DEFAULT_STEPS[use][optimizer]))
       : epochs * Math.ceil(samples / (batchSize ?? samples));
   checkLimit("steps", steps, "steps", "Lower --steps or --epochs.");
   return {

@@ -36,6 +36,7 @@ export function stepCost(optimizer: Optimizer, parameters: number, values: numbe
 }
 
 function targetLoss(network: Network, data: Dataset, stopAt: number): number {
+  if (data.labelled) return stopAt;
   const deviations = truthOf(data).deviations.map((deviation, k) =>
     Math.abs(deviation / (network.scaling?.outputScale[k] ?? 1)),
   );

@@ -1,5 +1,7 @@
 // The constants that steer the searches. Work is in the units of `stepCost`: a core does some 1e10 a second.
 
+import type { Dataset } from "../model/dataset.ts";
+
 /** Chosen on the tuning targets of `npm run bench:accuracy`. */
 export const REFIT = {
   /** The share of the tolerance that a refit aims under, by number of inputs, so that other points and proofs agree. */
@@ -82,6 +84,8 @@ export const TABLES = {
     [8, 16, 24],
   ],
   mostParameters: 900,
+  /** With many columns, limits on size leave room for this many units, within this many parameters. */
+  wide: { units: 22, mostParameters: 2000 },
   /** A kind of network has clearly lost if its held-out error is this many times the best. */
   clearLoss: 1.1,
   /** A wider fit whose Levenberg–Marquardt step would take more work is by L-BFGS, with this many steps. */
@@ -100,6 +104,7 @@ export const PRUNE = {
   /** What goes at a time: a share of the nonzero parameters, or of a layer's units. */
   share: 0.08,
   unitShare: 0.12,
+  wide: { units: 64, share: 0.4 },
   /** Larger networks lose whole units, and are mended by L-BFGS. */
   mostForWeights: 300,
   /** Levenberg–Marquardt's steps, at first and after each removal. */
@@ -150,3 +155,8 @@ export const PROXIES = {
   /** The share of the steps that the last proxy leaves for all the samples. */
   lastShare: 0.2,
 };
+
+/** A limit on parameters, raised for data with so many columns that it would leave only a few units. */
+export function roomFor(most: number, { x, y }: Dataset): number {
+  return Math.min(TABLES.wide.mostParameters, Math.max(most, TABLES.wide.units * (x.columns + y.columns)));
+}

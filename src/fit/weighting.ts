@@ -6,6 +6,7 @@ import type { Encoding } from "../model/encoding.ts";
 import { largestMagnitude, norm } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
 import { type Metric, truthOf } from "./error.ts";
+import { entropyOf } from "./scores.ts";
 
 /** The share of an NRMSE fit's weight that is spread evenly over its samples, so that none is left to run wild. */
 const EVEN_SHARE = 0.05;
@@ -32,6 +33,7 @@ export function errorPerUnit(
   metric: Metric,
   scales: readonly number[],
 ): number {
+  if (samples.labelled) return 1 / Math.sqrt(entropyOf(samples));
   const values = sensitivities(samples, encoding, metric, scales);
   const roots = values.map((value, i) => value * Math.sqrt(samples.weights?.data[Math.floor(i / scales.length)] ?? 1));
   return norm(roots) / Math.sqrt(values.length);

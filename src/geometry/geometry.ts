@@ -3,11 +3,14 @@ import {
   eigensystemOf,
   gaussNewtonEigensystem,
   gaussNewtonEigenvalues,
+  gramEigenvalues,
 } from "../engine/eigen.ts";
 import { curvatureOf } from "../engine/passes.ts";
 import type { Dataset } from "../model/dataset.ts";
+import { LIMITS } from "../model/limits.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
+import { sum } from "../model/statistics.ts";
 import { assembledFloor, assembledSpectrum, determinedThreshold, jacobianSpectrum, type Spectrum } from "./spectrum.ts";
 
 /** A unit eigenvector of the Gauss–Newton matrix, in the flat order of the parameters. */
@@ -28,8 +31,8 @@ export interface Geometry {
 
 const MOST_WITH_DIRECTIONS = 500;
 
-export function hessianSpectrum(network: Network, data: Dataset): Spectrum {
-  return assembledSpectrum(curvatureEigenvalues("hessian", network, data));
+export function hessianSpectrum(network: Network, data: Dataset, diagonal?: Float64Array): Spectrum {
+  return assembledSpectrum(curvatureEigenvalues("hessian", network, data, diagonal));
 }
 
 /** The Gauss–Newton eigenvalues of the determined directions. The `assembled` ones serve if they resolve the threshold. */
@@ -49,8 +52,28 @@ const JACOBIAN_WORK = { always: 3e8, ifNeeded: 2e9 };
 /** An assembled eigenvalue this many times over the floor has all the digits that are ever shown. */
 const WELL_RESOLVED = 1e3;
 
+/** Multiplications for `gramSpectrum`, roughly. Infinite unless the data has the fewer values, and few enough. */
+export function gramWork(network: Network, data: Dataset): number {
+  const values = data.y.data.length;
+  if (values >= parameterCount(network) || values > LIMITS.matrixOrder) return Infinity;
+  return values * values * (values + sum(network.layers.map(({ weights }) => weights.length + weights[0].length)) / 2);
+}
+
+/** The whole Gauss–Newton spectrum, from JJᵀ. */
+export function gramSpectrum(network: Network, data: Dataset): Spectrum {
+  const spectrum = assembledSpectrum(gramEigenvalues(network, data));
+  const { eigenvalues, noiseFloor } = spectrum;
+  const zeros = Array<number>(parameterCount(network) - eigenvalues.length).fill(0);
+  return {
+    ...spectrum,
+    eigenvalues: eigenvalues.map((value) => Math.max(0, value)).concat(zeros),
+    unresolved: spectrum.unresolved + zeros.length,
+    singularValueRatio: noiseFloor > 0 ? eigenvalues[0] / noiseFloor : null,
+  };
+}
+
 /** From the Jacobian where that is cheap or worth its cost, since it resolves twice the decades; else from JᵀJ. */
-function gaussNewtonOf(
+export function gaussNewtonOf(
   network: Network,
   data: Dataset,
   withVectors: boolean,
@@ -58,6 +81,8 @@ function gaussNewtonOf(
   const [count, values] = [parameterCount(network), data.y.data.length];
   const order = Math.min(count, values);
   const work = count * order * (values + 4 * order);
+  if (work > JACOBIAN_WORK.ifNeeded && !withVectors && gramWork(network, data) < Infinity)
+    return { spectrum: gramSpectrum(network, data) };
   if (work > JACOBIAN_WORK.always) {
     const system = withVectors ? eigensystemOf(curvatureOf("gaussNewton", network, data)) : undefined;
     const assembled = system?.values ?? curvatureEigenvalues("gaussNewton", network, data);
@@ -71,8 +96,14 @@ function gaussNewtonOf(
   };
 }
 
-export function geometryOf(network: Network, data: Dataset, withEigenvectors = false): Geometry {
-  const hessian = hessianSpectrum(network, data);
+/** The Hessian's `diagonal` is written, if one is given. */
+export function geometryOf(
+  network: Network,
+  data: Dataset,
+  withEigenvectors = false,
+  diagonal?: Float64Array,
+): Geometry {
+  const hessian = hessianSpectrum(network, data, diagonal);
   const count = parameterCount(network);
   const { spectrum: gaussNewton, vectors } = gaussNewtonOf(network, data, count <= MOST_WITH_DIRECTIONS);
   if (!vectors) return { hessian, gaussNewton, stiffest: null, sloppiest: null };

@@ -6,11 +6,16 @@ import type { Accuracy, Network } from "./network.ts";
 /** Covers all that an error depends on: the function, and the target and domain that it was measured against. */
 function fingerprintOf({ layers, scaling, encoding, fittedTo }: Network): string {
   const parts = [
-    layers.map(({ weights, biases, activation }) => [weights, biases, activation]),
+    layers.map(({ weights, biases, activation, leak, gains, amplitudes }) =>
+      (leak ?? gains ?? amplitudes) === undefined
+        ? [weights, biases, activation]
+        : [weights, biases, activation, leak, gains, amplitudes],
+    ),
     scaling && [scaling.inputMean, scaling.inputScale, scaling.outputMean, scaling.outputScale],
     fittedTo?.domain,
     fittedTo?.formula,
     ...(encoding ? [encoding.inputs, encoding.outputs] : []),
+    ...(encoding?.link ? [encoding.link.kind, encoding.link.labels] : []),
   ];
   return hashOf(JSON.stringify(parts)).toString(16);
 }

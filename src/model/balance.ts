@@ -14,10 +14,10 @@ export function hasReluLikeUnits(network: Network): boolean {
  */
 export function balanced(network: Network): Network {
   if (!hasReluLikeUnits(network)) return network;
-  const layers = network.layers.map(({ weights, biases, activation }) => ({
-    weights: weights.map((row) => [...row]),
-    biases: biases && [...biases],
-    activation,
+  const layers = network.layers.map((layer) => ({
+    ...layer,
+    weights: layer.weights.map((row) => [...row]),
+    biases: layer.biases && [...layer.biases],
   }));
   // Balancing one layer unsettles its neighbours, less with each sweep.
   for (let sweep = 0, change = 1; sweep < SWEEPS && change > 1e-13; sweep++) {

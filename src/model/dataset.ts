@@ -2,7 +2,7 @@ import { InputError } from "./errors.ts";
 import { checkLimit } from "./limits.ts";
 import { firstNonFinite, type Matrix, type MatrixLike, pickRows, rowOf, stacked, toMatrix } from "./matrix.ts";
 import { sum } from "./statistics.ts";
-import { counted } from "./text.ts";
+import { brief, counted } from "./text.ts";
 
 /** Inputs and the outputs wanted for them, a sample per row. */
 export interface Dataset {
@@ -10,6 +10,8 @@ export interface Dataset {
   readonly y: Matrix;
   /** Multiply each sample's loss, and are 1 if absent. One column, or one for each output. */
   readonly weights?: Matrix;
+  /** Set if y holds the probabilities of classes, so that the loss is cross-entropy. One column is the second of two classes. */
+  readonly labelled?: boolean;
   /** If these samples stand for others: the part of each output's mean squared error there that they cannot show. */
   readonly unexplained?: readonly number[];
 }
@@ -40,8 +42,13 @@ export function toDataset(data: DatasetLike): Dataset {
 }
 
 /** The listed samples, in that order. */
-export function pickSamples({ x, y, weights }: Dataset, picked: ArrayLike<number>): Dataset {
-  return { x: pickRows(x, picked), y: pickRows(y, picked), ...(weights && { weights: pickRows(weights, picked) }) };
+export function pickSamples({ x, y, weights, labelled }: Dataset, picked: ArrayLike<number>): Dataset {
+  return {
+    x: pickRows(x, picked),
+    y: pickRows(y, picked),
+    ...(weights && { weights: pickRows(weights, picked) }),
+    ...(labelled && { labelled }),
+  };
 }
 
 /** The samples of them all, without their weights. */
@@ -76,4 +83,12 @@ export function sortedSamples(samples: Dataset): Dataset {
         samples,
         Uint32Array.from(data.keys()).sort((a, b) => data[a] - data[b]),
       );
+}
+
+export function checkWeights(weights: Float64Array, rows: number, subject: string): Float64Array {
+  if (weights.length !== rows)
+    throw new InputError(`${subject}: ${counted(rows, "row")} need as many weights, not ${weights.length}.`);
+  const bad = weights.findIndex((weight) => !(weight > 0 && weight < Infinity));
+  if (bad >= 0) throw new InputError(`${subject}: a weight must be a positive number, not ${brief(weights[bad])}.`);
+  return weights;
 }

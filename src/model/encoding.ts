@@ -16,6 +16,19 @@ export type ColumnEncoding =
 export interface Encoding {
   readonly inputs: readonly ColumnEncoding[];
   readonly outputs: readonly ColumnEncoding[];
+  /** Makes the network a classifier, whose layers give logits. */
+  readonly link?: Link;
+}
+
+const LINKS = ["softmax", "log-softmax", "sigmoid"] as const;
+
+/** `sigmoid` is for one output, which is the probability of the second of two classes. */
+export interface Link {
+  readonly kind: (typeof LINKS)[number];
+  /** The table's column that holds the labels. */
+  readonly column?: string;
+  /** Each class's label. Without them, the classes are numbered from 0. */
+  readonly labels?: readonly string[];
 }
 
 export const LINEAR: ColumnEncoding = { kind: "linear" };
@@ -25,20 +38,20 @@ const SCALES = [
   v.strictObject({ kind: v.literal("log"), negative: v.optional(v.literal(true)) }),
 ] as const;
 
-const CATEGORICAL = v.strictObject({
-  kind: v.literal("categorical"),
-  levels: v.pipe(
-    v.array(v.string()),
-    v.check(
-      (levels) => levels.length >= 2 && new Set(levels).size === levels.length,
-      "must be two or more texts, all different",
-    ),
+const LEVELS = v.pipe(
+  v.array(v.string()),
+  v.check(
+    (levels) => levels.length >= 2 && new Set(levels).size === levels.length,
+    "must be two or more texts, all different",
   ),
-});
+);
 
 export const ENCODING = v.strictObject({
-  inputs: v.array(v.variant("kind", [...SCALES, CATEGORICAL])),
+  inputs: v.array(v.variant("kind", [...SCALES, v.strictObject({ kind: v.literal("categorical"), levels: LEVELS })])),
   outputs: v.array(v.variant("kind", SCALES)),
+  link: v.optional(
+    v.strictObject({ kind: v.picklist(LINKS), column: v.optional(v.string()), labels: v.optional(LEVELS) }),
+  ),
 });
 
 /** Undefined for a column of numbers. */

@@ -2,22 +2,39 @@
 // what is proven is what is printed.
 
 import type { Activation } from "./activation.ts";
-import { type ColumnEncoding, encodedColumns, LINEAR } from "./encoding.ts";
+import { type ColumnEncoding, encodedColumns, LINEAR, type Link } from "./encoding.ts";
 import type { Network } from "./network.ts";
 
 export interface Arithmetic<Value> {
   /** Σ weights[k]·values[k] from the left, without the weights that are 0, and then the bias. */
   weightedSum(weights: readonly number[], values: readonly Value[], bias: number): Value;
   divide(value: Value, divisor: number): Value;
-  /** `layer` and `unit` count from 0, for an arithmetic that names its values. */
-  activate(activation: Activation, sum: Value, layer: number, unit: number): Value;
+  /** `layer` and `unit` count from 0, for an arithmetic that names its values. `leak` is as in `Layer`. */
+  activate(activation: Activation, sum: Value, layer: number, unit: number, leak?: number): Value;
   /** 1 if a categorical input's `index` is `level`, and otherwise 0. */
   indicator(index: Value, level: number): Value;
   log(value: Value): Value;
   exp(value: Value): Value;
 }
 
-/** A network's outputs from its inputs, both in the user's units. A categorical input is its level's index. */
+/** The log of a sum of exponentials is built up by softplus, one logit at a time, so nothing overflows. */
+function linked<Value>(
+  { kind }: Link,
+  arithmetic: Arithmetic<Value>,
+  logits: readonly Value[],
+  layer: number,
+): Value[] {
+  if (kind === "sigmoid") return [arithmetic.activate("sigmoid", logits[0], layer, 0)];
+  let [total] = logits;
+  for (let k = 1; k < logits.length; k++) {
+    const rise = arithmetic.activate("softplus", arithmetic.weightedSum([1, -1], [logits[k], total], 0), layer, k - 1);
+    total = arithmetic.activate("identity", arithmetic.weightedSum([1, 1], [total, rise], 0), layer + 1, k - 1);
+  }
+  const logarithms = logits.map((logit) => arithmetic.weightedSum([1, -1], [logit, total], 0));
+  return kind === "softmax" ? logarithms.map((value) => arithmetic.exp(value)) : logarithms;
+}
+
+/** The outputs of a network without constant factors, from its inputs, both in the user's units. A categorical input is its level's index. */
 export function forward<Value>(network: Network, arithmetic: Arithmetic<Value>, inputs: readonly Value[]): Value[] {
   const { layers, scaling, encoding } = network;
   const linear = (factor: number, value: Value, offset: number): Value =>
@@ -29,12 +46,13 @@ export function forward<Value>(network: Network, arithmetic: Arithmetic<Value>, 
     const encoded = column.kind === "log" ? arithmetic.log(signed(column, input)) : input;
     return scaling ? arithmetic.divide(linear(1, encoded, -scaling.inputMean[k]), scaling.inputScale[k]) : encoded;
   });
-  for (const [l, { weights, biases, activation }] of layers.entries()) {
+  for (const [l, { weights, biases, activation, leak }] of layers.entries()) {
     const below = values;
     values = weights.map((row, unit) =>
-      arithmetic.activate(activation, arithmetic.weightedSum(row, below, biases?.[unit] ?? 0), l, unit),
+      arithmetic.activate(activation, arithmetic.weightedSum(row, below, biases?.[unit] ?? 0), l, unit, leak),
     );
   }
+  if (encoding?.link) return linked(encoding.link, arithmetic, values, layers.length);
   return values.map((value, k) => {
     const column = encoding?.outputs[k] ?? LINEAR;
     const encoded = scaling ? linear(scaling.outputScale[k], value, scaling.outputMean[k]) : value;

@@ -5,7 +5,7 @@ import { grouped } from "./text.ts";
 export const LIMITS = {
   /** The order of a Hessian or of a matrix to diagonalise, and the size of a Levenberg–Marquardt fit. */
   matrixOrder: 8_000,
-  parameters: 1_000_000,
+  parameters: 2_000_000,
   /** Units in all layers together. */
   units: 100_000,
   samples: 10_000_000,

@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import { withoutStaleAccuracy } from "./accuracy.ts";
 import { InputError } from "./errors.ts";
+import { foldFactors, hasLeak } from "./factors.ts";
 import { checkLimit } from "./limits.ts";
 import { type Accuracy, type Layer, type Network, withoutClaims } from "./network.ts";
 import { ACCURACY, parseNetwork } from "./parse-network.ts";
@@ -77,6 +78,8 @@ function frameOf({ layers, scaling, encoding }: Network): string {
 export function parseClass(json: unknown, subject = "The class"): NetworkClass {
   const { accuracy: stated, ...stored } = conform(CLASS, fromJson(json, subject), subject);
   const members = stored.members.map((member, k) => parseNetwork(member, `${subject}, member ${k + 1}`));
+  if (members.some((member) => hasLeak(member) || foldFactors(member) !== member))
+    throw new InputError(`${subject}: a member cannot have a leak, gains or amplitudes.`);
   const odd = members.findIndex((member) => frameOf(member) !== frameOf(members[0]));
   if (odd >= 0)
     throw new InputError(

@@ -4,12 +4,17 @@ import { InputError } from "./errors.ts";
 import type { Range } from "./statistics.ts";
 import { counted, listed, quoted } from "./text.ts";
 
-/** activation(weights·input + biases) */
+/** amplitudes ⊙ activation(gains ⊙ (weights·input + biases)) */
 export interface Layer {
   /** A row per unit, and a column per input. */
   readonly weights: readonly (readonly number[])[];
   readonly biases: readonly number[] | null;
   readonly activation: Activation;
+  /** For `leaky-relu`: its slope below 0, if that is not 0.01. */
+  readonly leak?: number;
+  /** Constants for each unit, which are not parameters. They are 1 if absent, and only imported models have them. */
+  readonly gains?: readonly number[];
+  readonly amplitudes?: readonly number[];
 }
 
 /** The layers see (x − inputMean)/inputScale, and the result is their output × outputScale + outputMean. */
@@ -49,6 +54,12 @@ export interface Calibration {
   readonly usualSpread?: readonly number[];
 }
 
+/** The mean cross-entropy in nats, and the share of the rows whose likeliest label is the right one. */
+export interface Scores {
+  readonly logLoss: number;
+  readonly accuracy: number;
+}
+
 /** How well a network matched its target, so that a copy can be judged without the target at hand. */
 export interface Accuracy {
   readonly nrmse: number;
@@ -63,6 +74,9 @@ export interface Accuracy {
   /** For a table: the NRMSE of refits on rows that they held out. */
   readonly crossValidated?: number;
   readonly calibration?: Calibration;
+  /** For a classifier: on the table, and for refits on rows that they held out. */
+  readonly scores?: Scores;
+  readonly heldOutScores?: Scores;
   /** Files from 0.2.0 lack this and the fingerprint. */
   readonly measuredOn?: SampleKind;
   /** Of the network that was measured. The figures count for no other. */
@@ -72,7 +86,7 @@ export interface Accuracy {
 /** A dense network, as plain data: `JSON.stringify` gives its file. */
 export interface Network {
   readonly format: "sloppynet/network";
-  /** 2 if it has an encoding or a rational unit, which version 1 cannot hold. */
+  /** 2 if it has an encoding, a rational unit, a leak or constant factors, which version 1 cannot hold. */
   readonly version: 1 | 2;
   readonly layers: readonly Layer[];
   /** Not trained. The loss is taken in the scaled units. */
@@ -83,15 +97,24 @@ export interface Network {
   readonly accuracy?: Accuracy;
   /** Set if the model that it was read from used one set of weights in several layers. Here each has its own copy. */
   readonly sharedWeights?: true;
+  /** Set if that model had batch norm, which is multiplied into the layers here. */
+  readonly foldedNorm?: true;
 }
 
 /** Without what is true only of its present parameters. Every network that is made from another starts from this. */
-export function withoutClaims({ accuracy: _accuracy, sharedWeights: _shared, ...network }: Network): Network {
+export function withoutClaims({
+  accuracy: _accuracy,
+  sharedWeights: _shared,
+  foldedNorm: _folded,
+  ...network
+}: Network): Network {
   return network;
 }
 
 export function versionFor({ layers, encoding }: Pick<Network, "layers" | "encoding">): Network["version"] {
-  return encoding || layers.some(({ activation }) => activation === "rational") ? 2 : 1;
+  const isNew = ({ activation, leak, gains, amplitudes }: Layer): boolean =>
+    activation === "rational" || (leak ?? gains ?? amplitudes) !== undefined;
+  return encoding || layers.some(isNew) ? 2 : 1;
 }
 
 export function networkOf(layers: readonly Layer[], scaling?: Scaling): Network {
@@ -130,6 +153,12 @@ export function refuseLevels(network: Network, consequence: string): void {
   const first = network.encoding?.inputs.findIndex(levelsOf) ?? -1;
   if (first >= 0)
     throw new InputError(`The network's ${columnLabel(network, "inputs", first)} is categorical, ${consequence}`);
+}
+
+/** Refuses a classifier. `consequence` says what its link rules out. */
+export function refuseLink({ encoding }: Network, consequence: string): void {
+  if (encoding?.link)
+    throw new InputError(`The network is a classifier, and ends in a ${encoding.link.kind}, ${consequence}`);
 }
 
 export function outputCount(network: Network): number {
@@ -189,10 +218,10 @@ export function withParameters(network: Network, parameters: ArrayLike<number>):
   let at = 0;
   // Adding 0 turns −0, which JSON cannot hold, into 0.
   const next = (): number => parameters[at++] + 0;
-  const layers = network.layers.map(({ weights, biases, activation }) => ({
-    weights: weights.map((row) => row.map(next)),
-    biases: biases && biases.map(next),
-    activation,
+  const layers = network.layers.map((layer) => ({
+    ...layer,
+    weights: layer.weights.map((row) => row.map(next)),
+    biases: layer.biases && layer.biases.map(next),
   }));
   return { ...withoutClaims(network), layers };
 }
@@ -214,4 +243,15 @@ export function checkSameShape(first: Network, second: Network): void {
       `The first network's ${columnLabel(first, "inputs", k)} takes ${a}, but the second's takes ${b}. Both need the same levels in the same order: fit them to the same table.`,
     );
   }
+}
+
+export function noScaling(network: Network): Scaling {
+  const [inputs, outputs] = [inputCount(network), outputCount(network)];
+  const all = (length: number, value: number): number[] => Array.from({ length }, () => value);
+  return {
+    inputMean: all(inputs, 0),
+    inputScale: all(inputs, 1),
+    outputMean: all(outputs, 0),
+    outputScale: all(outputs, 1),
+  };
 }

@@ -2,8 +2,9 @@ import * as v from "valibot";
 import { withoutStaleAccuracy } from "./accuracy.ts";
 import { ACTIVATIONS } from "./activation.ts";
 import type { Dataset } from "./dataset.ts";
-import { encodedColumns, ENCODING, hasLevels, levelsOf } from "./encoding.ts";
+import { encodedColumns, ENCODING, hasLevels, isLinear, levelsOf } from "./encoding.ts";
 import { InputError } from "./errors.ts";
+import { foldFactors } from "./factors.ts";
 import { checkLimit } from "./limits.ts";
 import {
   flatten,
@@ -41,6 +42,8 @@ const CALIBRATION = v.object({
   usualSpread: v.optional(numbers),
 });
 
+export const SCORES = v.object({ logLoss: nonNegative, accuracy: nonNegative });
+
 export const ACCURACY = v.object({
   nrmse: nonNegative,
   maxError: nonNegative,
@@ -52,6 +55,8 @@ export const ACCURACY = v.object({
   measuredOn: v.optional(v.picklist(SAMPLE_KINDS)),
   crossValidated: v.optional(nonNegative),
   calibration: v.optional(CALIBRATION),
+  scores: v.optional(SCORES),
+  heldOutScores: v.optional(SCORES),
   fingerprint: v.optional(v.string()),
 });
 
@@ -66,6 +71,9 @@ const NETWORK = v.strictObject({
         weights: v.pipe(v.array(v.pipe(numbers, v.nonEmpty(NOT_EMPTY))), v.nonEmpty(NOT_EMPTY)),
         biases: v.optional(v.nullable(numbers), null),
         activation: v.picklist(ACTIVATIONS),
+        leak: v.optional(finiteNumber),
+        gains: v.optional(scales),
+        amplitudes: v.optional(scales),
       }),
     ),
     v.nonEmpty(NOT_EMPTY),
@@ -77,6 +85,7 @@ const NETWORK = v.strictObject({
   fittedTo: v.nullish(v.object(FITTED_TO)),
   accuracy: v.optional(ACCURACY),
   sharedWeights: v.optional(v.literal(true)),
+  foldedNorm: v.optional(v.literal(true)),
   ...v.entriesFromList(REMARKS, v.optional(v.unknown())),
 });
 
@@ -95,10 +104,14 @@ function checkShapes(network: Network, subject: string): void {
   const { layers, scaling, encoding, fittedTo } = network;
   const inputs = inputCount(network);
   const outputs = outputCount(network);
-  layers.forEach(({ weights, biases }, l) => {
+  layers.forEach(({ weights, biases, activation, leak, gains, amplitudes }, l) => {
     const [fan, per] = l === 0 ? [inputs, "input"] : [layers[l - 1].weights.length, "unit of the layer before"];
     weights.forEach((row, i) => expectLength(row, fan, `layers[${l}].weights[${i}]`, per));
     expectLength(biases, weights.length, `layers[${l}].biases`, "row of weights");
+    expectLength(gains, weights.length, `layers[${l}].gains`, "row of weights");
+    expectLength(amplitudes, weights.length, `layers[${l}].amplitudes`, "row of weights");
+    if (leak !== undefined && activation !== "leaky-relu")
+      throw new InputError(`${subject}: layers[${l}] has a leak, which only leaky-relu can have.`);
   });
   const categorical = hasLevels(encoding?.inputs);
   const seen = encoding && categorical ? encodedColumns(encoding.inputs).length : inputs;
@@ -125,6 +138,15 @@ function checkShapes(network: Network, subject: string): void {
   expectLength(fittedTo?.inputs, userInputCount(network), "fittedTo.inputs", "input");
   expectLength(fittedTo?.domain, userInputCount(network), "fittedTo.domain", "input");
   expectLength(fittedTo?.outputs, outputs, "fittedTo.outputs", "output");
+  if (encoding?.link) {
+    const { kind, labels } = encoding.link;
+    expectLength(labels, Math.max(2, outputs), "encoding.link.labels", "class");
+    const isScaled = scaling?.outputMean.some((mean, k) => mean !== 0 || scaling.outputScale[k] !== 1);
+    if ((kind === "sigmoid") !== (outputs === 1) || isScaled || !isLinear(encoding.outputs))
+      throw new InputError(
+        `${subject}: a link needs outputs without a scaling or a log scale: one for a sigmoid, and more for a softmax.`,
+      );
+  }
   if (!categorical) return;
   if (fittedTo?.formula !== undefined)
     throw new InputError(`${subject}: a formula cannot have a categorical input. Remove fittedTo.formula.`);
@@ -140,7 +162,7 @@ function checkShapes(network: Network, subject: string): void {
 /** Reads a network from JSON text or a parsed object, and checks all of it. `subject` names it in errors. */
 export function parseNetwork(json: unknown, subject = "The network"): Network {
   const stored = conform(NETWORK, fromJson(json, subject), subject);
-  const { format, version, layers, scaling, encoding, fittedTo, accuracy, sharedWeights } = stored;
+  const { format, version, layers, scaling, encoding, fittedTo, accuracy, sharedWeights, foldedNorm } = stored;
   const network: Network = {
     format,
     version,
@@ -150,13 +172,14 @@ export function parseNetwork(json: unknown, subject = "The network"): Network {
     ...(fittedTo && { fittedTo }),
     ...(accuracy && { accuracy }),
     ...(sharedWeights && { sharedWeights }),
+    ...(foldedNorm && { foldedNorm }),
   };
   if (encoding && version === 1)
     throw new InputError(
       `${subject}: encoding is not known in version 1, whose readers would ignore it. Set version to 2.`,
     );
   checkShapes(network, subject);
-  checkLimit("parameters", parameterCount(network), "parameters", "sloppynet is for small networks.");
+  checkLimit("parameters", parameterCount(network), "parameters", "Use a smaller network.");
   checkLimit(
     "units",
     sum(network.layers.map((layer) => layer.weights.length)),
@@ -181,11 +204,16 @@ function isStillSound(network: Network): boolean {
  * For networks that callers pass in. The result makes no claims, so none can pass to what is made from it.
  * Each object is checked in full once, since that can cost more than its Hessian.
  */
-export function checkNetwork(network: Network): Network {
+export function checkAsGiven(network: Network): Network {
   if (checked.has(network) && isStillSound(network)) return withoutClaims(network);
   const parsed = parseNetwork(network);
   if (typeof network === "object") checked.add(network);
   return withoutClaims(parsed);
+}
+
+/** As `checkAsGiven`, for work on the function and not on the model's own parameters. */
+export function checkNetwork(network: Network): Network {
+  return foldFactors(checkAsGiven(network));
 }
 
 export function checkColumns(side: "input" | "output", expected: number, given: number): void {

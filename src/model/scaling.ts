@@ -1,26 +1,8 @@
 // The same function under another scaling, and its size once the scaling is folded into the weights.
 
-import {
-  freeCount,
-  inputCount,
-  type Network,
-  outputCount,
-  type Scaling,
-  withAffine,
-  withoutClaims,
-} from "./network.ts";
+import { foldFactors } from "./factors.ts";
+import { freeCount, type Network, noScaling, type Scaling, withAffine, withoutClaims } from "./network.ts";
 import { sum } from "./statistics.ts";
-
-export function noScaling(network: Network): Scaling {
-  const [inputs, outputs] = [inputCount(network), outputCount(network)];
-  const all = (length: number, value: number): number[] => Array.from({ length }, () => value);
-  return {
-    inputMean: all(inputs, 0),
-    inputScale: all(inputs, 1),
-    outputMean: all(outputs, 0),
-    outputScale: all(outputs, 1),
-  };
-}
 
 /** The same function, with the layers changed to suit `to`. After an output activation that may take one more layer. */
 export function withScaling(network: Network, to: Scaling): Network {
@@ -60,8 +42,9 @@ export function withScaling(network: Network, to: Scaling): Network {
 }
 
 /** The same function in plain layers, without a scaling. An encoding stays, since no layer can take a logarithm or tell levels apart. */
-export function foldScaling(network: Network): Network {
-  if (!network.scaling) return network;
+export function foldScaling(given: Network): Network {
+  if (!given.scaling) return given;
+  const network = foldFactors(given);
   const { scaling: _, ...plain } = withScaling(network, noScaling(network));
   return plain;
 }

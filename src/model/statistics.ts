@@ -95,3 +95,14 @@ export function weightedMoments(matrix: Matrix, weights: Matrix | undefined): Mo
     return { mean: middle + scale * shift, deviation: scale * Math.sqrt(variance) };
   });
 }
+
+/** Student's t at 97.5%, by degrees of freedom from 1. */
+const STUDENT = [12.71, 4.31, 3.19, 2.78, 2.58, 2.45, 2.37, 2.31, 2.27, 2.23, 2.21, 2.18, 2.17, 2.15, 2.14];
+
+/** The mean of two or more independent draws, and the half-width of its 95% interval. */
+export function meanWithError(draws: readonly number[]): { mean: number; error: number } {
+  const count = draws.length;
+  const mean = sum(draws) / count;
+  const standardError = norm(draws.map((draw) => draw - mean)) / Math.sqrt(count * (count - 1));
+  return { mean, error: (STUDENT[count - 2] ?? STUDENT.at(-1)) * standardError };
+}

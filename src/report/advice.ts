@@ -7,7 +7,7 @@ import type { Growth } from "../shrink/growth.ts";
 import type { Study } from "../study/result.ts";
 import { describePoint } from "../target/domain.ts";
 import type { TargetSummary } from "../target/summary.ts";
-import { showError } from "./labels.ts";
+import { errorName, showError } from "./labels.ts";
 
 /** An NRMSE over this is no fit to speak of. */
 const USEFUL_NRMSE = 0.3;
@@ -54,7 +54,7 @@ export function whyNoWinner({
     return `With ${counted(target.samples, "row")}, no fit's error can be estimated: the smallest network needs ${Math.ceil((2 * fewest) / target.outputs.length)}. Add rows, or fit one network with \`sloppynet fit\`.`;
   }
   if (noBetterThanMean)
-    return `No fit predicts held-out rows clearly better than their mean: the closest reaches NRMSE ${showError(top[0].classError)}. Try other --inputs, or more rows.`;
+    return `No fit predicts held-out rows clearly better than their ${settings.loss === "cross-entropy" ? "frequencies" : "mean"}: the closest reaches ${errorName(settings)} ${showError(top[0].classError)}. Try other --inputs, or more rows.`;
   const closest = { classError: top[0].classError!, nrmse: top[0].nrmse! };
   if (growth?.place) return growthAdvice(growth, target, metric);
   if (size > 0 && target.kind === "table")

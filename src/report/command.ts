@@ -14,12 +14,21 @@ function showEnd(value: number): string {
   return multiple ? `${String(multiple).replace("1", "")}pi` : String(value);
 }
 
-function targetFlags({ kind, inputs, outputs, domain, samples, reading, weights }: TargetSummary): [string, unknown][] {
+function targetFlags({
+  kind,
+  inputs,
+  outputs,
+  domain,
+  samples,
+  reading,
+  weights,
+  encoding,
+}: TargetSummary): [string, unknown][] {
   if (kind === "table")
     return [
       ...Object.entries({ ...reading, ...(weights && { weights }) }),
       ["inputs", listOfNames(inputs)],
-      ["outputs", listOfNames(outputs)],
+      ["outputs", listOfNames(encoding?.link ? [encoding.link.column!] : outputs)],
     ];
   const named = inputs.join() !== "x";
   return [

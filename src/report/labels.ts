@@ -3,7 +3,9 @@
 import { metricOf, type ToleranceOptions } from "../fit/criterion.ts";
 import { ROUNDING } from "../fit/error.ts";
 import type { Fit } from "../fit/verdict.ts";
+import { classCount, type Loss } from "../model/classes.ts";
 import { logColumns } from "../model/encoding.ts";
+import type { Scores } from "../model/network.ts";
 import { brief, counted, listed, quoted } from "../model/text.ts";
 import type { TargetSummary } from "../target/summary.ts";
 
@@ -12,6 +14,17 @@ export { ROUNDING };
 export function showError(error: number | null | undefined): string {
   if (error === null || error === undefined) return "–";
   return error < ROUNDING ? `< ${ROUNDING}` : brief(error);
+}
+
+export function showShare(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+/** "NRMSE 0.02", or for a classifier "log loss 0.1 and accuracy 97.0%". */
+export function showFit(nrmse: number | null | undefined, scores: Scores | undefined): string {
+  return scores
+    ? `log loss ${showError(scores.logLoss)} and accuracy ${showShare(scores.accuracy)}`
+    : `NRMSE ${showError(nrmse)}`;
 }
 
 export function showNumber(value: number | null | undefined): string {
@@ -40,7 +53,8 @@ export function whereMeasured({ kind }: Pick<TargetSummary, "kind">): string {
 }
 
 /** What a study's class error is. */
-export function errorName(settings: ToleranceOptions): string {
+export function errorName(settings: ToleranceOptions & { readonly loss?: Loss }): string {
+  if (settings.loss === "cross-entropy") return "log loss";
   return { nrmse: "NRMSE", largest: "largest error", relative: "relative error" }[metricOf(settings)];
 }
 
@@ -67,8 +81,10 @@ export function targetDetails(target: TargetSummary): string {
   };
   const logs = logColumns(encoding, target);
   const scales = logs.length > 0 ? `; on a log scale: ${kind === "table" ? list(logs) : logs.join(", ")}` : "";
+  const link = encoding?.link;
+  const wanted = link ? `${quoted(link.column!)} (${classCount(outputs.length)} classes)` : list(outputs);
   if (kind === "table")
-    return `${counted(samples, "row")}, ${list(outputs)} from ${listed(inputs.map(described), 20)}${scales}`;
+    return `${counted(samples, "row")}, ${wanted} from ${listed(inputs.map(described), 20)}${scales}`;
   const ranges = domain.map(([low, high], k) => `${inputs[k]} from ${brief(low, 6)} to ${brief(high, 6)}`);
   return [...reading(name, understood), ...ranges].join(", ") + scales;
 }

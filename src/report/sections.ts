@@ -3,14 +3,16 @@
 import type { FlatDirections } from "../fibre/flat.ts";
 import type { History } from "../fit/measure.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import { determinedDirections } from "../geometry/spectrum.ts";
+import type { AnalysedSpectrum } from "../geometry/spectra.ts";
+import { determinedDirections, type Spectrum } from "../geometry/spectrum.ts";
 import { isReluLike } from "../model/activation.ts";
-import type { Network } from "../model/network.ts";
-import { brief, counted, grouped } from "../model/text.ts";
+import { type Network, parameterCount } from "../model/network.ts";
+import { brief, counted, grouped, roundedUp } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Study } from "../study/result.ts";
 import { choiceFigures } from "./figures/choice.ts";
 import { fitFigures, type Scene } from "./figures/curves.ts";
+import { densityFigures } from "./figures/density.ts";
 import { directionFigures } from "./figures/directions.ts";
 import { COLOURS, type Figure, WINNER } from "./figures/figure.ts";
 import { groupBy } from "./figures/grouping.ts";
@@ -31,6 +33,8 @@ export interface Section {
 
 /** One network with what `fit` or `analyze` found of it. */
 export interface NetworkResult extends Scene, Geometry {
+  readonly hessian: Spectrum & Partial<AnalysedSpectrum>;
+  readonly gaussNewton: Spectrum & Partial<AnalysedSpectrum>;
   readonly network: Network;
   readonly parameters: number;
   readonly nrmse: number | null;
@@ -43,28 +47,44 @@ export interface NetworkResult extends Scene, Geometry {
 
 function spectraSection(series: readonly Series[], tolerance: number | undefined): Section {
   const kinked = series.some(({ network }) => network.layers.some(({ activation }) => isReluLike(activation)));
+  const isPartial = series.some(({ network, hessian }) => hessian.eigenvalues.length < parameterCount(network));
   return {
     heading: "Stiff and sloppy",
     text: [
       "Each eigenvalue says how fast the error grows along one direction in parameter space. They spread over many decades, so most directions hardly matter.",
+      ...(isPartial
+        ? [`Of a spectrum that is not complete, only the ${series[0].hessian.eigenvalues.length} largest are drawn.`]
+        : []),
       ...(kinked ? ["A ReLU network's Hessian leaves out the curvature at its kinks, as PyTorch's does."] : []),
     ],
     figures:
       series.length > 0
-        ? (["hessian", "gaussNewton"] as const).map((kind) => spectrumFigure(kind, series, tolerance))
+        ? (["hessian", "gaussNewton"] as const)
+            .filter((kind) => series[0][kind].eigenvalues.length > 0)
+            .map((kind) => spectrumFigure(kind, series, tolerance))
         : [],
   };
+}
+
+function estimateSentences({ hessian: { effectiveRankRange: range, lowest } }: NetworkResult): string[] {
+  if (!range || !lowest) return [];
+  return [
+    `These are estimates. The Hessian's effective rank is from ${brief(range[0], 2)} to ${roundedUp(range[1], 2)}, and its lowest eigenvalue is about ${brief(lowest.value)} ± ${roundedUp(lowest.error, 2)}.`,
+  ];
 }
 
 function epochsOrSteps({ settings, target }: Pick<NetworkResult, "settings" | "target">): "step" | "epoch" {
   return (settings?.batchSize ?? Infinity) < target.samples ? "epoch" : "step";
 }
 
-function agreement({ classes: [{ top, size, distances }] }: Study): string[] {
+function agreement({ classes: [{ top, size, distances }], target }: Study): string[] {
   if (top.length === 0) return [];
   const which = size > 0 ? "members with the lowest error" : "closest fits";
   const widest = Math.max(ROUNDING, ...distances.map((row) => Math.max(...row)));
-  const apart = top.length > 1 ? ` As functions, they are at most ${brief(widest)} apart in NRMSE.` : "";
+  const apart =
+    top.length > 1
+      ? ` ${target.kind === "table" ? "On the table's rows" : "As functions"}, they are at most ${brief(widest)} apart in NRMSE.`
+      : "";
   return [`#1, #2, … are the ${which}.${apart}`];
 }
 
@@ -169,6 +189,7 @@ export function networkSections(result: NetworkResult): Section[] {
   const sections: Section[] = [
     { heading: "The fit", text: [], figures: fitFigures(result, [series]) },
     spectraSection([series], isCounted ? result.tolerance : undefined),
+    { heading: "The rest of the spectrum", text: estimateSentences(result), figures: densityFigures(result) },
     { heading: "Inside the network", text: [], figures: directionFigures(result, series) },
     {
       heading: "Training",

@@ -11,11 +11,12 @@ import { brief, counted, grouped, listed, quoted, roundedUp } from "../model/tex
 import type { Shrunk } from "../shrink/search.ts";
 import { type Importance, isGrown, type Study } from "../study/result.ts";
 import { whyNoWinner } from "./advice.ts";
-import { errorName, ROUNDING, shapePhrase, showError, whereMeasured } from "./labels.ts";
+import { errorName, ROUNDING, shapePhrase, showError, showFit, showShare, whereMeasured } from "./labels.ts";
 import type { NetworkResult } from "./sections.ts";
 
 /** What is known of a network's largest error. */
 function boundSentences(bound: Bound | null, { accuracy }: Network): string[] {
+  if (accuracy?.scores) return [];
   const kind = accuracy?.relativeError === undefined ? "absolute" : "relative";
   const found = accuracy?.relativeError ?? accuracy?.maxError ?? bound?.lower ?? 0;
   const limit = accuracy?.tolerance?.maxError ?? accuracy?.tolerance?.relativeError;
@@ -33,6 +34,13 @@ function boundSentences(bound: Bound | null, { accuracy }: Network): string[] {
   return [`${searched}${proof}. That is not proven: ${bound.problem}.`];
 }
 
+function heldOutPhrase({ accuracy }: Pick<Network, "accuracy">, nrmse: number): string {
+  const scores = accuracy?.heldOutScores;
+  return scores
+    ? `On held-out rows it has ${showFit(null, scores)}`
+    : `Its cross-validated NRMSE is ${showError(nrmse)}`;
+}
+
 export function smallestSentences({
   network,
   hidden,
@@ -45,8 +53,8 @@ export function smallestSentences({
   const size = `${counted(nonzero, "nonzero parameter")}${parameters > nonzero ? ` of ${grouped(parameters)}` : ""}`;
   const onRows = network.accuracy?.measuredOn === "training rows" || crossValidated !== null;
   return [
-    `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size} and NRMSE ${showError(nrmse)} ${whereMeasured({ kind: onRows ? "table" : "formula" })}.`,
-    ...(crossValidated === null ? [] : [`Its cross-validated NRMSE is ${showError(crossValidated)}.`]),
+    `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size}${network.accuracy?.scores ? "," : " and"} ${showFit(nrmse, network.accuracy?.scores)} ${whereMeasured({ kind: onRows ? "table" : "formula" })}.`,
+    ...(crossValidated === null ? [] : [`${heldOutPhrase(network, crossValidated)}.`]),
     ...boundSentences(bound, network),
   ];
 }
@@ -75,8 +83,9 @@ export function classSentences(study: Study): string[] {
 export function winnerSentences(study: Study): string[] {
   const { best, straightLine } = study;
   if (!best) return [whyNoWinner(study)];
+  const scores = best.network.accuracy?.scores;
   const winner =
-    `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)} ${whereMeasured(study.target)}; ` +
+    `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")}${scores ? "," : " and"} ${showFit(best.nrmse, scores)} ${whereMeasured(study.target)}; ` +
     `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance, to first order.`;
   if (typeof best.crossValidated !== "number" || straightLine === null)
     return [
@@ -85,11 +94,11 @@ export function winnerSentences(study: Study): string[] {
         ? []
         : boundSentences(best.bound, best.network)),
     ];
-  const compared = `Its cross-validated NRMSE is ${showError(best.crossValidated)}, against ${showError(straightLine)} for a straight line`;
+  const compared = `${heldOutPhrase(best.network, best.crossValidated)}, against ${scores ? `a log loss of ${showError(straightLine)} for logistic regression` : `${showError(straightLine)} for a straight line`}`;
   return [
     winner,
     straightLine <= Math.max(best.crossValidated, study.tolerance)
-      ? `${compared}: the line does as well, so no network is needed.`
+      ? `${compared}: ${scores ? "that" : "the line"} does as well, so no network is needed.`
       : `${compared}.`,
   ];
 }
@@ -124,9 +133,10 @@ function importanceSentences(importance: readonly Importance[]): string[] {
 
 export function ensembleSentences({ ensemble, importance, target }: Study): string[] {
   if (!ensemble?.accuracy) return [];
-  const { crossValidated, nrmse } = ensemble.accuracy;
-  const error =
-    crossValidated === undefined
+  const { crossValidated, nrmse, heldOutScores } = ensemble.accuracy;
+  const error = heldOutScores
+    ? `${showFit(null, heldOutScores)} on held-out rows`
+    : crossValidated === undefined
       ? `NRMSE ${showError(nrmse)} ${whereMeasured(target)}`
       : `a cross-validated NRMSE of ${showError(crossValidated)}`;
   return [
@@ -136,8 +146,10 @@ export function ensembleSentences({ ensemble, importance, target }: Study): stri
 }
 
 /** What `analyze` finds of the loss. */
-export interface LossFindings extends Minimality {
+export interface LossFindings extends Partial<Minimality> {
   readonly loss: number;
+  readonly accuracy?: number;
+  readonly foldedNorm?: true;
   readonly gradientNorm: number;
   readonly worseThanMean: boolean;
 }
@@ -145,9 +157,15 @@ export interface LossFindings extends Minimality {
 type NetworkFindings = NetworkResult & Partial<LossFindings>;
 
 function lossSentences(result: NetworkFindings & LossFindings): string[] {
-  const { loss, gradientNorm, atMinimum, removableLoss, worseThanMean, nrmse, network } = result;
-  const name = `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}${isLinear(network.encoding?.outputs) ? "" : " of the logarithm"}`;
-  const floor = 10 * Number.EPSILON * Math.sqrt(result.gaussNewton.eigenvalues[0] * Math.max(1, loss));
+  const { loss, gradientNorm, atMinimum = true, removableLoss = 0, worseThanMean, nrmse, network } = result;
+  const isClassifier = result.accuracy !== undefined;
+  const name = isClassifier
+    ? "The loss is the mean cross-entropy"
+    : `The loss is the mean squared error${network.scaling ? ", in the network's scaled units" : ""}${isLinear(network.encoding?.outputs) ? "" : " of the logarithm"}`;
+  const floor =
+    10 *
+    Number.EPSILON *
+    Math.sqrt(Math.abs(result.gaussNewton.eigenvalues[0] ?? result.hessian.eigenvalues[0]) * Math.max(1, loss));
   const share = removableLoss > 0.99 ? "over 99" : brief(100 * removableLoss, 2);
   const evidence =
     removableLoss > NEGLIGIBLE_GAIN ? `a few more steps lower the loss by ${share}%` : "the loss curves downwards";
@@ -155,7 +173,14 @@ function lossSentences(result: NetworkFindings & LossFindings): string[] {
     nrmse !== null && nrmse < ROUNDING
       ? `${name}. It and its gradient are 0, up to rounding.`
       : `${name}: ${brief(loss)}, with a gradient of norm ${gradientNorm < floor ? "0, up to rounding" : brief(gradientNorm)}.`,
-    ...(worseThanMean ? ["The network is worse than the target's mean. Check the columns, and their units."] : []),
+    ...(worseThanMean
+      ? [
+          `The network is worse than ${isClassifier ? "guessing by the labels' frequencies" : "the target's mean"}. Check the columns, and their units.`,
+        ]
+      : []),
+    ...(result.foldedNorm
+      ? ["Its batch norm is folded into its layers, and the spectra are those of the folded network."]
+      : []),
     ...(atMinimum ? [] : [`It is not at a minimum: ${evidence}. Its Hessian is not that of a finished fit.`]),
   ];
 }
@@ -163,11 +188,21 @@ function lossSentences(result: NetworkFindings & LossFindings): string[] {
 export function networkSentences(result: NetworkFindings): string[] {
   const { target, network, parameters, nrmse, tolerance, determinedDirections } = result;
   const where = target.kind === "table" ? "on the table" : "on dense points of the domain";
-  const error = nrmse === null ? "" : ` and NRMSE ${showError(nrmse)} ${where}`;
+  const accuracy = result.accuracy ?? network.accuracy?.scores?.accuracy;
+  const error =
+    accuracy !== undefined
+      ? ` and accuracy ${showShare(accuracy)} ${where}`
+      : nrmse === null
+        ? ""
+        : ` and NRMSE ${showError(nrmse)} ${where}`;
   const balance = hasReluLikeUnits(network) ? ", with its ReLU units balanced" : "";
   return [
     `The network has ${counted(parameters, "parameter")}${error}.`,
-    `To first order${balance}, ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`,
+    ...(determinedDirections === null
+      ? []
+      : [
+          `To first order${balance}, ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`,
+        ]),
     ...(result.gradientNorm === undefined ? [] : lossSentences(result as NetworkFindings & LossFindings)),
     ...flatSentences(result.flatDirections),
   ];

@@ -3,7 +3,7 @@
 
 import { curvatureOf } from "../engine/passes.ts";
 import { finish, type Trained, training } from "../engine/training.ts";
-import { PRUNE } from "../fit/tuning.ts";
+import { PRUNE, roomFor } from "../fit/tuning.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { flatten, freeCount, hiddenWidths, type Network, parameterCount, withParameters } from "../model/network.ts";
 import { lowest } from "../model/statistics.ts";
@@ -19,7 +19,7 @@ interface Pruned {
 export type Measured = Pruned & { readonly distance: number };
 
 export function mended(network: Network, data: Dataset, steps: number): Trained {
-  const isLarge = freeCount(network) > PRUNE.mostForWeights;
+  const isLarge = freeCount(network) > PRUNE.mostForWeights || data.labelled;
   return finish(
     training(network, data, {
       optimizer: isLarge ? "lbfgs" : "lm",
@@ -64,7 +64,14 @@ function withFewerWeights(network: Network, data: Dataset): Network | undefined 
 /** From the layer where that costs least for each parameter saved. */
 function withNarrowerLayer({ network, loss }: Trained, data: Dataset): Trained | undefined {
   const trials = hiddenWidths(network).flatMap((width, l) =>
-    width > 1 ? withFewerUnits(network, l, Math.ceil(PRUNE.unitShare * width), data.x).slice(0, 1) : [],
+    width > 1
+      ? withFewerUnits(
+          network,
+          l,
+          Math.ceil((width > PRUNE.wide.units ? PRUNE.wide.share : PRUNE.unitShare) * width),
+          data.x,
+        ).slice(0, 1)
+      : [],
   );
   return lowest(
     trials.map((trial) => mended(trial, data, PRUNE.steps)),
@@ -75,7 +82,7 @@ function withNarrowerLayer({ network, loss }: Trained, data: Dataset): Trained |
 /** Ever smaller networks. With `dense`, only whole units go. */
 function* smallerThan(start: Trained, data: Dataset, dense: boolean): Generator<Pruned> {
   for (let current = start; ;) {
-    const byUnits = dense || freeCount(current.network) > PRUNE.mostForWeights;
+    const byUnits = dense || freeCount(current.network) > roomFor(PRUNE.mostForWeights, data);
     const sparser = byUnits ? undefined : withFewerWeights(current.network, data);
     const next = byUnits ? withNarrowerLayer(current, data) : sparser && mended(sparser, data, PRUNE.steps);
     if (!next || next.stopReason === "diverged") return;

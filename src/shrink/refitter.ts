@@ -12,14 +12,15 @@ import { stepCost } from "../fit/train.ts";
 import { REFIT } from "../fit/tuning.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
-import { flatten, freeCount, type Network, parameterCount, type Scaling } from "../model/network.ts";
-import { noScaling, withScaling } from "../model/scaling.ts";
+import { flatten, freeCount, type Network, noScaling, parameterCount, type Scaling } from "../model/network.ts";
+import { withScaling } from "../model/scaling.ts";
 import { norm } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
 import { samplesAt, withReserve } from "../target/refine.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { type Candidate, candidateOf, type Goal, type ShrinkStep } from "./goal.ts";
 import { Nodes } from "./nodes.ts";
+import { withBiases } from "./structure.ts";
 
 export interface Refit {
   readonly network: Network;
@@ -104,11 +105,7 @@ export class Refitter {
       ...this.scaling,
       ...(keepsOutputs && { outputMean: own.outputMean, outputScale: own.outputScale }),
     });
-    return {
-      ...network,
-      scaling,
-      layers: layers.map((layer) => ({ ...layer, biases: layer.biases ?? layer.weights.map(() => 0) })),
-    };
+    return withBiases({ ...network, scaling, layers });
   }
 
   /** Takes up a network that was fitted elsewhere, along with the points that hold it in place. */

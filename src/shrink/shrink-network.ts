@@ -102,6 +102,11 @@ export async function shrinkNetwork(
   const isWithin = setsTolerance || (checked.holds && first.classError <= criterion.tolerance);
   const describe = async (chosen: Examined | null): Promise<Shrunk> =>
     describeShrunk(search, chosen ?? { ...(await examine(search, given)), holds: isWithin }, first);
+  // The search follows residuals, which labels do not have.
+  if (search.evidence.problem.data.labelled) {
+    const examined = await examine(search, given);
+    return describe({ ...examined, holds: setsTolerance || examined.holds });
+  }
   // A table's estimate falls with the number of parameters, so there a smaller network may be within where this is not.
   if (isWithin || criterion.validation === "folds") {
     const isBeyondJudging = first.classError === Number.MAX_VALUE && others.length > 0;

@@ -1,10 +1,9 @@
 // Changes to a network's shape. Here every layer has an array of biases, and a parameter that is 0 is absent.
 
-import { activationOf, gramOf, outputsOf } from "../engine/passes.ts";
+import { activationOf, gramOf, signalsOf } from "../engine/passes.ts";
 import type { Random } from "../engine/random.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
-import { flatten, type Layer, type Network, networkOf, withParameters } from "../model/network.ts";
-import { noScaling } from "../model/scaling.ts";
+import { flatten, type Layer, type Network, noScaling, withParameters } from "../model/network.ts";
 import { columnMoments, norm, sum } from "../model/statistics.ts";
 import { Surgeon } from "./surgeon.ts";
 
@@ -13,13 +12,6 @@ export const FAINT = 1e-12;
 
 function withLayers(network: Network, start: number, count: number, ...layers: Layer[]): Network {
   return { ...network, layers: network.layers.toSpliced(start, count, ...layers) };
-}
-
-/** What the last of `layers` puts out, when they stand in for the network's own. */
-function signalsOf(network: Network, layers: readonly Layer[], x: Matrix): Matrix {
-  const part = networkOf(layers);
-  const { inputMean, inputScale } = network.scaling!;
-  return outputsOf({ ...part, scaling: { ...noScaling(part), inputMean, inputScale } }, x);
 }
 
 /** Keeps the listed units of layer l. `rows` are the next layer's weights for all its old units, then its bias. */
@@ -72,13 +64,13 @@ export function withoutLayer(network: Network, l: number, x: Matrix): Network {
     return { slope, offset: levels[unit].mean + slope * (layer.biases![unit] - mean) };
   });
   return withLayers(network, l, 2, {
+    ...next,
     weights: next.weights.map((row) =>
       layer.weights[0].map((_, k) =>
         sum(row.map((weight, unit) => weight * lines[unit].slope * layer.weights[unit][k])),
       ),
     ),
     biases: next.weights.map((row, i) => next.biases![i] + sum(row.map((weight, unit) => weight * lines[unit].offset))),
-    activation: next.activation,
   });
 }
 
@@ -146,4 +138,10 @@ export function withAllParameters(network: Network): Network {
     network,
     flatten(network).map((value) => value || FAINT),
   );
+}
+
+/** In the form that these changes need: with a scaling, and biases in every layer. */
+export function withBiases(network: Network): Network {
+  const layers = network.layers.map((layer) => ({ ...layer, biases: layer.biases ?? layer.weights.map(() => 0) }));
+  return { ...network, layers, scaling: network.scaling ?? noScaling(network) };
 }

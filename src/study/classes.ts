@@ -1,6 +1,6 @@
 // From a sweep's judged fits to its classes, each with the geometry of its Top-K.
 
-import { decoded } from "../engine/encode.ts";
+import { asTargets } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
 import { judgedSamples, normalisedDistance, truthOf } from "../fit/error.ts";
 import type { FitStore } from "./fit-store.ts";
@@ -22,7 +22,7 @@ export async function formClass(store: FitStore, noise: number, topCount: number
   const top = await detail(store, (members.length > 0 ? members : byError(fits, fitIndexes)).slice(0, topCount));
   const { problem } = store.evidence;
   const samples = judgedSamples(problem);
-  const curves = top.map(({ network }) => decoded(problem.encoding?.outputs, outputsOf(network, samples.x)));
+  const curves = top.map(({ network }) => asTargets(problem.encoding, outputsOf(network, samples.x)));
   const distances = curves.map((a) =>
     curves.map((b) => normalisedDistance(a, b, truthOf(samples, problem.encoding).deviations, samples.weights)),
   );

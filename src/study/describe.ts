@@ -21,6 +21,7 @@ import { classImportance } from "./importance.ts";
 import type { StudyOptions, StudyStart } from "./options.ts";
 import type { EquivalenceClass, Study } from "./result.ts";
 import type { Decision } from "./rounds.ts";
+import { shownStudy } from "./shown.ts";
 import { countSolutions } from "./solutions.ts";
 import type { Setting } from "./tolerance.ts";
 
@@ -78,7 +79,7 @@ export async function describeStudy(
   const notes = [
     ...revisionNotes(store),
     ...(setting.validator?.table.folds.inBlocks ? [IN_BLOCKS] : []),
-    ...(best && criterion.metric !== "relative" ? smallEndNotes(best.network, problem) : []),
+    ...(best && criterion.metric !== "relative" && !problem.data.labelled ? smallEndNotes(best.network, problem) : []),
   ];
   const ensemble = winner && (await formEnsemble(store, setting, winner));
   const isNew =
@@ -87,7 +88,7 @@ export async function describeStudy(
     target.encoding ||
     settings.relativeError ||
     settings.activations.includes("rational");
-  return {
+  const study: Study = {
     format: "sloppynet/study",
     version: isNew ? 2 : 1,
     ...start,
@@ -108,4 +109,5 @@ export async function describeStudy(
     ...(ensemble && { ensemble }),
     ...(ensemble && target.inputs.length > 1 && { importance: await classImportance(store, settings.noise[0]) }),
   };
+  return shownStudy(study, problem.data);
 }

@@ -1,12 +1,13 @@
 // Shrinking against what a class predicts, at points among a table's rows. Those are clean and plentiful, so a small
 // network can follow them where the rows themselves would mislead it.
 
+import { asTargets } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
-import { meanAndSpread, residualsOf } from "../fit/band.ts";
+import { meanAndSpread } from "../fit/band.ts";
 import type { HeldOut } from "../fit/cross-validate.ts";
 import { largestError } from "../fit/error.ts";
-import { DISTILL } from "../fit/tuning.ts";
+import { DISTILL, roomFor } from "../fit/tuning.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { encodedColumns } from "../model/encoding.ts";
 import { type Matrix, rowOf } from "../model/matrix.ts";
@@ -43,8 +44,9 @@ function pointsAmong(x: Matrix, { encoding }: Problem, random: Random): Matrix {
   return { rows, columns, data };
 }
 
-function taught(teachers: readonly Network[], x: Matrix): Dataset {
-  return { x, y: meanAndSpread(teachers.map((teacher) => outputsOf(teacher, x))).mean };
+function taught(teachers: readonly Network[], x: Matrix, { data: { labelled }, encoding }: Problem): Dataset {
+  const { mean } = meanAndSpread(teachers.map((teacher) => outputsOf(teacher, x)));
+  return { x, y: labelled ? asTargets(encoding, mean) : mean, labelled };
 }
 
 /** In each fold a student learns again, from the teachers that never saw the held-out rows. */
@@ -53,15 +55,15 @@ function examiner(shapes: readonly Validated[], { table }: Validator, problem: P
   return (student) =>
     table.holdOut((kept, x, fold) => {
       const teachers = shapes.map(({ refits }) => refits.networks[fold]);
-      lessons[fold] ??= taught(teachers, pointsAmong(kept.x, problem, new Random("lesson", fold)));
+      lessons[fold] ??= taught(teachers, pointsAmong(kept.x, problem, new Random("lesson", fold)), problem);
       return outputsOf(mended(student, lessons[fold], DISTILL.refitSteps).network, x);
     });
 }
 
 /** The closest fit of each depth comes first, since either may prune better. */
-function pupilsOf({ fits }: FitStore, { goal, effort }: Search): number[] {
+function pupilsOf({ fits, evidence }: FitStore, { goal, effort }: Search): number[] {
   const ranked = distinct(fits, byError(fits, atNoise(fits, goal.noise))).filter(
-    (k) => fits[k].parameters <= DISTILL.mostParameters && fits[k].hidden.length > 0,
+    (k) => fits[k].parameters <= roomFor(DISTILL.mostParameters, evidence.problem.data) && fits[k].hidden.length > 0,
   );
   const leaders = ranked.filter(
     (k) => ranked.find((other) => fits[other].hidden.length === fits[k].hidden.length) === k,
@@ -76,20 +78,21 @@ export async function distill(
   choice: Choice,
   search: Search,
   given: Candidate,
+  ownPupils: readonly Network[] = [],
 ): Promise<Examined | null> {
   const { goal } = search;
   const { problem, workload } = store.evidence;
-  const tolerance = goal.criterion.heldOutLimit!;
+  const tolerance = goal.criterion.heldOutLimit ?? goal.criterion.tolerance;
   if (choice.heldOut.nrmse >= tolerance) return null;
   const own = choice.heldOut.nrmse;
   const teachers = await membersOf(store, choice);
   const random = new Random("distill", workload.seed);
-  const [lesson, test] = [0, 1].map(() => taught(teachers, pointsAmong(problem.data.x, problem, random)));
+  const [lesson, test] = [0, 1].map(() => taught(teachers, pointsAmong(problem.data.x, problem, random), problem));
 
   // A student's distance from its teachers adds to their error in squares, and the folds may find that it adds more.
   const room = Math.sqrt(tolerance * tolerance - own * own);
-  const pupils = await store.loadNetworks(pupilsOf(store, search));
-  const inputs = pupils.map(({ network }) => ({ start: network, lesson, test, dense: goal.dense, room }));
+  const pupils = [...ownPupils, ...(await store.loadNetworks(pupilsOf(store, search))).map(({ network }) => network)];
+  const inputs = pupils.map((start) => ({ start, lesson, test, dense: goal.dense, room }));
   const paths = await store.run.pool.map("shrink", "prune", inputs);
   const students = paths.flat().flatMap((path) => {
     let last: Candidate | undefined;
@@ -109,19 +112,18 @@ export async function distill(
     const { distance, ...candidate } = open.find((one) => one.distance <= reach) ?? open.at(-1)!;
     // Its zeros were chosen with all the rows, so a figure under its teachers' own is not believed.
     const refitted = examine(candidate.network);
-    const { nrmse, predictions } = refitted.nrmse < own ? choice.heldOut : refitted;
+    const heldOut = refitted.nrmse < own ? choice.heldOut : refitted;
+    const { nrmse } = heldOut;
     const holds = nrmse <= tolerance;
     open = open.filter(({ size }) => (holds ? size < candidate.size : size > candidate.size));
     reach = (distance * room) / Math.sqrt(Math.max(nrmse * nrmse - own * own, distance * distance));
     if (!holds) continue;
-    const residuals = residualsOf(predictions, validator.table.observed);
     const maxError = largestError(candidate.network, problem, "largest");
     passed = {
       candidate,
       holds,
       bound: null,
-      crossValidated: nrmse,
-      residuals,
+      ...validator.table.findings(heldOut),
       maxError,
       counterexamples: [],
       feature: null,

@@ -2,9 +2,9 @@
 
 import { outputsOf } from "../engine/passes.ts";
 import { converted } from "../fibre/moves.ts";
-import { meanAndSpread, residualsOf } from "../fit/band.ts";
+import { meanAndSpread } from "../fit/band.ts";
 import { noisyResiduals } from "../fit/confirm.ts";
-import type { HeldOut } from "../fit/cross-validate.ts";
+import type { Findings, HeldOut } from "../fit/cross-validate.ts";
 import { largestError } from "../fit/error.ts";
 import { labelled, usable } from "../fit/label.ts";
 import { subsample } from "../fit/proxies.ts";
@@ -51,11 +51,7 @@ function chooseAmong(shapes: readonly Validated[], { table }: Validator): Choice
   return best!;
 }
 
-interface Members {
-  readonly networks: readonly Network[];
-  readonly crossValidated: number | null;
-  readonly residuals?: number[][];
-}
+type Members = Findings & { readonly networks: readonly Network[] };
 
 export function chooseShapes(store: FitStore, validator: Validator): Choice | undefined {
   const kinds = new Map<string, Validated[]>();
@@ -80,8 +76,7 @@ async function byFolds(store: FitStore, validator: Validator, { fitIndex, confir
     return { ...confirmation, networks: [(await store.loadNetworks([fitIndex]))[0].network] };
   return {
     networks: await membersOf(store, choice),
-    crossValidated: choice.heldOut.nrmse,
-    residuals: residualsOf(choice.heldOut.predictions, validator.table.observed),
+    ...validator.table.findings(choice.heldOut),
   };
 }
 
@@ -106,7 +101,7 @@ export async function formEnsemble(
   const { workload, problem } = store.evidence;
   const { noise } = store.fits[winner.fitIndex];
   if (!validator && !(problem.holdout && noise > 0 && criterion.metric === "nrmse")) return undefined;
-  const { networks, crossValidated, residuals } = await (validator
+  const { networks, crossValidated, residuals, heldOutScores } = await (validator
     ? byFolds(store, validator, winner)
     : closestMembers(store, noise));
   const isMixed = networks.some(({ layers }) => layers[0].activation !== networks[0].layers[0].activation);
@@ -116,12 +111,13 @@ export async function formEnsemble(
   const { accuracy } = labelled(merged, problem, criterion, {
     maxError: largestError(merged, problem, "largest"),
     crossValidated,
-    residuals: residuals ?? noisyResiduals(merged, workload, noise),
+    heldOutScores,
+    residuals: validator ? residuals : noisyResiduals(merged, workload, noise),
   });
-  if (!accuracy) return bare;
+  if (!accuracy?.calibration) return { ...bare, ...(accuracy && { accuracy }) };
   const { x } = subsample(problem.data, Math.min(ROWS_FOR_SPREAD, problem.data.x.rows));
   const { spread } = meanAndSpread(networks.map((network) => outputsOf(network, x)));
   const usualSpread = accuracy.deviations.map((_, k) => columnOf(spread, k).toSorted()[Math.floor(0.95 * x.rows)]);
-  const calibration = { ...accuracy.calibration!, usualSpread };
+  const calibration = { ...accuracy.calibration, usualSpread };
   return { ...bare, accuracy: withAccuracy(merged, { ...accuracy, calibration }).accuracy };
 }

@@ -1,7 +1,7 @@
 // Which inputs the members of a class lean on, and which can stand in for one another.
 
 import { inverseOf } from "../engine/eigen.ts";
-import { decoded } from "../engine/encode.ts";
+import { asTargets } from "../engine/encode.ts";
 import { gramOf, outputsOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
 import { normalisedDistance, truthOf } from "../fit/error.ts";
@@ -46,7 +46,7 @@ export function importanceOf(networks: readonly Network[], { data, encoding, fit
   const parts = encoding && encodedColumns(encoding.inputs);
   const { deviations } = truthOf(data, encoding);
   const outputsAt = (points: Matrix): Matrix[] =>
-    networks.map((network) => decoded(encoding?.outputs, outputsOf(network, points)));
+    networks.map((network) => asTargets(encoding, outputsOf(network, points)));
   const plain = outputsAt(x);
   const sourceOf = (column: number): number => parts?.[column].source ?? column;
   const standIns = standInsOf(x);

@@ -3,10 +3,11 @@
 import { parametersOf } from "../fit/architecture.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import { stepCost } from "../fit/train.ts";
-import { TABLES } from "../fit/tuning.ts";
+import { roomFor, TABLES } from "../fit/tuning.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import type { Activation } from "../model/activation.ts";
+import type { Dataset } from "../model/dataset.ts";
 import type { FitStore } from "./fit-store.ts";
 import type { StudyOptions } from "./options.ts";
 import { atNoise, byError } from "./ranking.ts";
@@ -28,9 +29,14 @@ function kindsOf({ activations, depths }: StudySettings): Kind[] {
     );
 }
 
-function recipeFor({ hidden }: FitIdentity, { recipe, problem: { data } }: Workload): Recipe {
-  const isDear = stepCost("lm", parametersOf(hidden, data), data.y.data.length) > TABLES.mostStepWork;
-  return recipe.optimizer === "lm" && isDear ? { ...recipe, optimizer: "lbfgs", steps: TABLES.lbfgsSteps } : recipe;
+function isDear({ hidden }: FitIdentity, data: Dataset): boolean {
+  return stepCost("lm", parametersOf(hidden, data), data.y.data.length) > TABLES.mostStepWork;
+}
+
+function recipeFor(identity: FitIdentity, { recipe, problem: { data } }: Workload): Recipe {
+  return recipe.optimizer === "lm" && isDear(identity, data)
+    ? { ...recipe, optimizer: "lbfgs", steps: TABLES.lbfgsSteps }
+    : recipe;
 }
 
 /** `enough` is an error below which nothing wider is needed. */
@@ -53,7 +59,7 @@ export async function widen(
     const widest = Math.max(...ofKind(kind).map((k) => fits[k].hidden[0]));
     const width = TABLES.ladders[kind.depth - 1].find((one) => one > widest);
     const hidden = Array<number>(kind.depth).fill(width ?? Infinity);
-    const most = Math.min(TABLES.mostParameters, 2 * data.y.data.length);
+    const most = Math.min(roomFor(TABLES.mostParameters, data), 2 * data.y.data.length);
     return parametersOf(hidden, data) <= most
       ? [{ hidden, activation: kind.activation, seed: workload.seed, noise }]
       : [];
@@ -75,8 +81,8 @@ export async function widen(
       (fitIndex) => inputs[fitIndex - first].recipe,
     );
     const best = lowestOf([...fits.keys()]);
-    // A fit by Levenberg–Marquardt is cheap enough for the benefit of the doubt.
-    const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => recipeFor(next, workload).optimizer === "lm");
+    // A cheap fit gets the benefit of the doubt.
+    const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => !isDear(next, data));
     kinds = kinds.filter(
       (kind, k) => isCheap(kind) || lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best),
     );

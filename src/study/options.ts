@@ -88,6 +88,7 @@ export function settingsOf(
     effort,
     shrink: shrink ? undefined : false,
     grow: given.grow || undefined,
+    loss: given.loss,
     log: log.length > 0 ? log : undefined,
   };
   return Object.fromEntries(

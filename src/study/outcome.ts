@@ -14,8 +14,8 @@ import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
 import { hessianSpectrum } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
 import type { Dataset } from "../model/dataset.ts";
-import { flatten, hiddenWidths, type Network } from "../model/network.ts";
-import { noScaling, withScaling } from "../model/scaling.ts";
+import { flatten, hiddenWidths, type Network, noScaling } from "../model/network.ts";
+import { withScaling } from "../model/scaling.ts";
 import { type Grown, growLineage, type GrowthAssignment } from "../shrink/tasks.ts";
 
 export interface Outcome {

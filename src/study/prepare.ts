@@ -43,14 +43,15 @@ export async function prepare(target: Target, options: StudyOptions): Promise<Pr
   const isExperiment = isSpelledOut(options) || options.depths !== undefined || options.widths !== undefined;
   const scales = { log: given.log, automatic: !isExperiment, relative: metric === "relative" };
   const problem = await toProblem(target, given, undefined, scales);
-  checkFittable(problem);
+  checkFittable(problem, metric);
   return prepareProblem(problem, { ...options, grow: given.grow ?? !isExperiment }, target);
 }
 
 export function prepareProblem(problem: Problem, options: StudyOptions, target?: Target): Prepared {
   const given = conform(STUDY_OPTIONS, options, "Bad option");
   const recipe = toRecipe(given, problem, "sweep");
-  const filled = { ...given, seeds: given.seeds ?? defaultSeeds(given, problem) };
+  const loss = problem.data.labelled ? "cross-entropy" : given.loss;
+  const filled = { ...given, loss, seeds: given.seeds ?? defaultSeeds(given, problem) };
   const settings = settingsOf(filled, recipe, logColumns(problem.encoding, problem.fittedTo));
   return preparedFrom({ problem, recipe, seed: given.seed, metric: metricOf(given) }, settings, target);
 }

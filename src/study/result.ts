@@ -5,6 +5,7 @@ import type { History } from "../fit/measure.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
+import type { Loss } from "../model/classes.ts";
 import type { Network } from "../model/network.ts";
 import type { NetworkClass } from "../model/network-class.ts";
 import type { EffortOptions } from "../shrink/goal.ts";
@@ -73,6 +74,8 @@ export interface Solutions {
 
 export interface StudySettings extends Sweep, Recipe, ToleranceOptions, EffortOptions {
   readonly top: number;
+  /** With cross-entropy, the tolerance, the class errors and the cross-validated ones are log losses. */
+  readonly loss?: Loss;
   readonly shrink?: boolean;
   /** Only if the study may grow networks beyond its sweep. */
   readonly grow?: true;

@@ -9,13 +9,14 @@ import { networkOfOutcome, type Outcome } from "./outcome.ts";
 import { atNoise, byError } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
+import { withShownErrors } from "./shown.ts";
 import type { Referee, Winner } from "./winner.ts";
 
 function announce({ fits, run }: FitStore, { onFit }: StudyOptions, outcome: Outcome, index: number): unknown {
   const { identity, measures } = outcome;
   return onFit?.({
     ...identity,
-    ...measures,
+    ...withShownErrors(measures, run.workload.problem.data),
     index,
     modelIndex: fits[index].modelIndex,
     network: measures.failed ? null : networkOfOutcome(run.workload, outcome),
@@ -79,7 +80,8 @@ export async function findWinner(
 ): Promise<Decision> {
   const { fits, evidence, run } = store;
   const winner = await referee.winner();
-  if (winner || referee.setting.noBetterThanMean) return { winner };
+  // Growing follows residuals, which labels do not have.
+  if (winner || referee.setting.noBetterThanMean || evidence.problem.data.labelled) return { winner };
   if (!settings.grow) {
     const [closest] = await store.loadNetworks(byError(fits, atNoise(fits, goal.noise)).slice(0, 1));
     const obstacle = closest && (await obstacleFor(closest.network, evidence, goal));

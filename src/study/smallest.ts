@@ -11,6 +11,7 @@ import { chooseShapes } from "./ensemble.ts";
 import type { FitStore } from "./fit-store.ts";
 import { atNoise, byError, byIndex, distinct, membersAt } from "./ranking.ts";
 import type { StudySettings } from "./result.ts";
+import { shownShrunk } from "./shown.ts";
 import { startsSmall } from "./sweep.ts";
 import type { Validator } from "./validation.ts";
 import type { Winner } from "./winner.ts";
@@ -85,8 +86,9 @@ export async function shrinkClass(
   const search = { pool: run.pool, evidence, goal: { ...goal, criterion }, effort: settings.effort ?? 1, onProgress };
   const [{ network }] = await store.loadNetworks([fitIndex]);
   const given = candidateOf(network, goal, "start", fits[fitIndex].classError!);
-  const smaller = await (choice && startsSmall(settings, evidence.problem)
+  const smaller = await (choice && (startsSmall(settings, evidence.problem) || evidence.problem.data.labelled)
     ? distill(store, validator, choice, search, given)
     : searchBelow(store, search, fitIndex, given));
-  return describeShrunk(search, smaller ?? { ...confirmation, candidate: given }, given.steps[0]);
+  const shrunk = await describeShrunk(search, smaller ?? { ...confirmation, candidate: given }, given.steps[0]);
+  return shownShrunk(shrunk, evidence.problem.data);
 }

@@ -63,7 +63,8 @@ export function goesInRounds(sweep: Omit<Planned, "seeds">, problem: Problem): b
 
 /** Whether that round has only a few shapes, as all of them would cost too much. */
 export function startsSmall(sweep: Omit<Planned, "seeds">, problem: Problem): boolean {
-  return goesInRounds(sweep, problem) && problem.data.x.data.length > TABLES.mostForWholeSweep;
+  const { x, labelled = false } = problem.data;
+  return goesInRounds(sweep, problem) && (labelled || x.data.length > TABLES.mostForWholeSweep);
 }
 
 export function defaultSeeds(sweep: Omit<Planned, "seeds">, problem: Problem): number {

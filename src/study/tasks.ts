@@ -1,12 +1,10 @@
 // The work that a study hands to the pool.
 
-import { decoded } from "../engine/encode.ts";
-import { outputsOf } from "../engine/passes.ts";
 import { type Signature, signatureOf } from "../fibre/signature.ts";
 import { initialNetwork } from "../fit/architecture.ts";
 import { foldedTable } from "../fit/confirm.ts";
 import { crossValidate, type Refits } from "../fit/cross-validate.ts";
-import { normalisedDistance, truthOf } from "../fit/error.ts";
+import { nrmseOf } from "../fit/error.ts";
 import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
@@ -54,19 +52,16 @@ export const STUDY_TASKS = {
 
   /** The distance is from the teachers, on the test's points. */
   prune({ problem }: Workload, { start, lesson, test, dense, room }: Lesson): Measured[][] {
-    const { encoding } = problem;
-    const [{ y }, { deviations }] = [test, problem.data].map((data) => truthOf(data, encoding));
-    const distanceOf = (network: Network): number =>
-      normalisedDistance(decoded(encoding?.outputs, outputsOf(network, test.x)), y, deviations);
+    const distanceOf = (network: Network): number => nrmseOf(network, test, problem.encoding, problem.data);
     return prune(start, lesson, dense, distanceOf, room);
   },
 
   straightLine: (workload: Workload, noise: number): number | null => {
-    const { summary } = trainingSet(workload, noise);
-    const line = initialNetwork({ hidden: [], activation: "identity" }, summary, LEAST_SQUARES, 0);
-    return (
-      crossValidate([line], foldedTable(workload, noise), { ...LEAST_SQUARES, seed: workload.seed })?.nrmse ?? null
-    );
+    const { summary, data } = trainingSet(workload, noise);
+    // Separable labels have no best line without a prior.
+    const recipe = data.labelled ? ({ ...STANDARD_RECIPE, optimizer: "lbfgs" } as const) : LEAST_SQUARES;
+    const line = initialNetwork({ hidden: [], activation: "identity" }, summary, recipe, 0);
+    return crossValidate([line], foldedTable(workload, noise), { ...recipe, seed: workload.seed })?.nrmse ?? null;
   },
 };
 

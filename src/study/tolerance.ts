@@ -1,6 +1,7 @@
 // Sets a study's criterion: from the options and, for a table without a tolerance, from the fits and their refits.
 
 import { type Criterion, criterionOf, givenTolerance, validationOf } from "../fit/criterion.ts";
+import { fromShown } from "../fit/scores.ts";
 import { beats, oneStandardErrorLimit } from "../fit/standard-error.ts";
 import { TABLES } from "../fit/tuning.ts";
 import { DEFAULT_TOLERANCE, formulaTolerance, isWithin } from "../fit/verdict.ts";
@@ -27,10 +28,11 @@ const GIVEN = "the value that was given";
 
 /** The tolerance, unless it is a table's default, which depends on the fits. */
 export function toleranceInAdvance({ problem }: Workload, settings: StudySettings): number | undefined {
-  return givenTolerance(settings) ?? (problem.holdout ? formulaTolerance(settings.noise) : undefined);
+  const given = givenTolerance(settings);
+  return (given && fromShown(given, problem.data)) ?? (problem.holdout ? formulaTolerance(settings.noise) : undefined);
 }
 
-const BY_FOLDS = `one standard error over the lowest cross-validated error, and at least ${DEFAULT_TOLERANCE}`;
+const BY_FOLDS = `one standard error over the lowest cross-validated error, and at least an NRMSE of ${DEFAULT_TOLERANCE}`;
 /** How often the simplest members are put to the folds. Each time, those that fail make way for others. */
 const PASSES = 4;
 
@@ -39,18 +41,18 @@ async function settingByFolds(store: FitStore, settings: StudySettings, options:
   const { fits, run } = store;
   const { problem } = run.workload;
   const [noise] = settings.noise;
+  const given = toleranceInAdvance(run.workload, settings);
   const validator = new Validator(store, noise);
   const ranked = (): number[] => byError(fits, atNoise(fits, noise));
   const lines = ranked().filter((k) => fits[k].hidden.length === 0);
   await validator.validate([...distinct(fits, ranked()).slice(0, TABLES.candidates), ...lines]);
-  if (goesInRounds(settings, problem))
-    await widen(store, validator, settings.tolerance ?? DEFAULT_TOLERANCE, settings, options);
+  if (goesInRounds(settings, problem)) await widen(store, validator, given ?? DEFAULT_TOLERANCE, settings, options);
 
   const mean = validator.table.baseline();
   const losses = (): Float64Array[] =>
     validator.validated.flatMap(({ fitIndex, refits }) => (fits[fitIndex].classError === null ? [] : [refits.losses]));
   const limit = (): number =>
-    settings.tolerance ??
+    given ??
     Math.max(DEFAULT_TOLERANCE, losses().length > 0 ? Math.min(mean.nrmse, oneStandardErrorLimit(losses())) : 0);
   for (let pass = 0; pass < PASSES; pass++) {
     const tolerance = limit();
@@ -65,11 +67,10 @@ async function settingByFolds(store: FitStore, settings: StudySettings, options:
     if (open.length === 0) break;
     await validator.validate([...open, ...members.slice(0, TABLES.candidates)]);
   }
-  const isUseless =
-    !settings.tolerance && losses().length > 0 && !losses().some((one) => sum(one) < 1 && beats(one, mean.losses));
+  const isUseless = !given && losses().length > 0 && !losses().some((one) => sum(one) < 1 && beats(one, mean.losses));
   return {
     criterion: criterionOf(problem, "nrmse", limit()),
-    toleranceRule: settings.tolerance ? GIVEN : BY_FOLDS,
+    toleranceRule: given ? GIVEN : BY_FOLDS,
     validator,
     ...(isUseless && { noBetterThanMean: true }),
     straightLine: await run.pool.run("straightLine", noise),

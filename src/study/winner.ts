@@ -1,6 +1,5 @@
 // Choosing a study's winner: the member with the lowest index that withstands its dear check.
 
-import { residualsOf } from "../fit/band.ts";
 import type { Confirmation } from "../fit/confirm.ts";
 import type { FitStore } from "./fit-store.ts";
 import { byIndex, membersAt } from "./ranking.ts";
@@ -52,10 +51,7 @@ export class Referee {
       const refits = brief && setting.validator?.of(fitIndex)?.refits;
       const confirmation = {
         ...(await store.evidence.examine({ network, criterion, noise, brief })),
-        ...(refits && {
-          crossValidated: refits.nrmse,
-          residuals: residualsOf(refits.predictions, setting.validator!.table.observed),
-        }),
+        ...(refits && setting.validator!.table.findings(refits)),
       };
       if (confirmation.crossValidated !== null) fit.crossValidated = confirmation.crossValidated;
       checked.set(fitIndex, confirmation);

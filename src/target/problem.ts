@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { type Loss, lossName } from "../model/classes.ts";
 import type { Dataset, DatasetLike } from "../model/dataset.ts";
 import type { Encoding } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
@@ -13,7 +14,12 @@ import type { ColumnChoice } from "./table/select.ts";
 import type { Reading, Table } from "./table/table.ts";
 
 /** What a network should match: a formula, a function, arrays as `{ x, y }`, or a table from `readTable`. */
-export type Target = string | TargetFunction | DatasetLike | Table;
+export type Target = string | TargetFunction | DatasetLike | LabelledArrays | Table;
+
+export interface LabelledArrays {
+  readonly x: DatasetLike["x"];
+  readonly y: readonly string[];
+}
 
 export interface TargetOptions {
   /** For a formula or function: the range of each input. */
@@ -25,6 +31,8 @@ export interface TargetOptions {
   readonly outputs?: ColumnChoice;
   /** For a table: the column that weights its rows. For arrays: a weight for each row. */
   readonly weights?: string | number | ArrayLike<number>;
+  /** By default cross-entropy for an output of repeated words, or for a network that is a classifier. */
+  readonly loss?: Loss;
 }
 
 export const TARGET_OPTIONS = {
@@ -33,6 +41,7 @@ export const TARGET_OPTIONS = {
   inputs: unchecked<ColumnChoice>(),
   outputs: unchecked<ColumnChoice>(),
   weights: unchecked<TargetOptions["weights"]>(),
+  loss: v.optional(lossName),
 };
 
 /** The name of a target that was given as arrays. */

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { portableMath } from "../engine/math.ts";
-import { type ColumnEncoding, type Encoding, isLinear, LINEAR } from "../model/encoding.ts";
+import { type ColumnEncoding, type Encoding, isLinear, LINEAR, type Link } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { median, type Range } from "../model/statistics.ts";
 import { brief, listed, quoted } from "../model/text.ts";
@@ -67,7 +67,7 @@ function spansDecades({ range: [low, high], values }: Column): boolean {
 
 /** `names` are those of all the inputs and outputs. */
 export function chooseScales(
-  side: keyof Encoding,
+  side: "inputs" | "outputs",
   columns: readonly Column[],
   request: ScaleRequest,
   names: readonly string[],
@@ -91,6 +91,8 @@ export function chooseScales(
 export function encodingOf(
   inputs: readonly ColumnEncoding[],
   outputs: readonly ColumnEncoding[],
+  link?: Link,
 ): Encoding | undefined {
+  if (link) return { inputs, outputs, link };
   return isLinear(inputs) && isLinear(outputs) ? undefined : { inputs, outputs };
 }

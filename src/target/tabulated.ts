@@ -1,15 +1,17 @@
 // A table, or arrays, as a problem.
 
 import { encoded } from "../engine/encode.ts";
-import { type DatasetLike, toDataset, withWeights } from "../model/dataset.ts";
+import { lossFor } from "../model/classes.ts";
+import { checkWeights, dataset, type DatasetLike, withWeights } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
-import { columnOf, rowOf } from "../model/matrix.ts";
+import { columnOf, type Matrix, rowOf } from "../model/matrix.ts";
 import { inputCount, type Network, outputCount } from "../model/network.ts";
 import { checkColumns } from "../model/parse-network.ts";
 import { columnRanges, type Range } from "../model/statistics.ts";
 import { quoted } from "../model/text.ts";
-import { ARRAYS, genericNames, type Problem, refuse, type TargetOptions } from "./problem.ts";
-import { checkWeights, weightColumn } from "./row-weights.ts";
+import { classesOf } from "./labels.ts";
+import { ARRAYS, genericNames, type LabelledArrays, type Problem, refuse, type TargetOptions } from "./problem.ts";
+import { weightColumn } from "./row-weights.ts";
 import { refuseZero } from "./sampled.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
 import { type DataSelection, type Expected, selectData } from "./table/select.ts";
@@ -19,27 +21,41 @@ import { isTable, type Table } from "./table/table.ts";
 export function expectedColumns(network: Network): Expected {
   const { inputs, outputs } = network.fittedTo ?? {};
   const levels = network.encoding?.inputs.map((column) => (column.kind === "categorical" ? column.levels : null));
+  const link = network.encoding?.link;
   return {
     inputCount: levels?.length ?? inputCount(network),
     outputCount: outputCount(network),
     inputs,
-    outputs,
+    outputs: link ? (link.column === undefined ? undefined : [link.column]) : outputs,
     levels,
+    isClassifier: link !== undefined,
   };
 }
 
-function selectArrays(target: DatasetLike, options: TargetOptions, network: Network | undefined): DataSelection {
+function selectArrays(
+  target: DatasetLike | LabelledArrays,
+  options: TargetOptions,
+  network: Network | undefined,
+): DataSelection {
   refuse(options, ["inputs", "outputs"], "arrays");
   if (typeof target !== "object" || target === null || !("x" in target))
     throw new InputError("A target is a formula, a function, a table, or arrays as { x, y }.");
-  const data = toDataset(target);
+  const words =
+    Array.isArray(target.y) && options.loss !== "mse" && target.y.every((label) => typeof label === "string")
+      ? target.y
+      : undefined;
+  const data = dataset(target.x, words?.map(() => 0) ?? (target.y as DatasetLike["y"]));
+  const isLabelled = words !== undefined || options.loss === "cross-entropy";
   const expected = network && expectedColumns(network);
-  if (expected) {
-    checkColumns("input", expected.inputCount, data.x.columns);
-    checkColumns("output", expected.outputCount, data.y.columns);
-  }
+  if (expected) checkColumns("input", expected.inputCount, data.x.columns);
+  if (isLabelled && data.y.columns > 1)
+    throw new InputError("Cross-entropy takes one label for each sample, as a word or a whole number.");
+  if (expected && !isLabelled) checkColumns("output", expected.outputCount, data.y.columns);
   return {
-    data,
+    x: data.x,
+    y: isLabelled
+      ? { name: "y", labels: words ?? Array.from(data.y.data), placeOf: (row) => `y, row ${row + 1}` }
+      : data.y,
     ...(options.weights !== undefined && { weights: Float64Array.from(options.weights as ArrayLike<number>) }),
     levels: expected?.levels ?? [],
     inputs: genericNames("x", data.x.columns),
@@ -49,7 +65,7 @@ function selectArrays(target: DatasetLike, options: TargetOptions, network: Netw
 }
 
 export function tableProblem(
-  target: Table | DatasetLike,
+  target: Table | DatasetLike | LabelledArrays,
   options: TargetOptions,
   network: Network | undefined,
   scales: ScaleRequest,
@@ -60,14 +76,21 @@ export function tableProblem(
   if (options.weights !== undefined && isTable(target) !== (named !== undefined))
     throw new InputError("weights is a column's name for a table, and a list of numbers for arrays.");
   const column = isTable(target) && named !== undefined ? weightColumn(target, named) : undefined;
-  const { data, weights, levels, inputs, outputs, notes } = isTable(target)
+  const loss = lossFor(network, options.loss);
+  const { x, y, weights, levels, inputs, ...selected } = isTable(target)
     ? selectData(target, {
         inputs: options.inputs,
         outputs: options.outputs,
         weights: column,
         expected: network && expectedColumns(network),
+        loss,
       })
-    : selectArrays(target, options, network);
+    : selectArrays(target, { ...options, loss }, network);
+  const classes = "labels" in y ? classesOf(y, network) : undefined;
+  const data = dataset(x, classes?.y ?? (y as Matrix));
+  const { outputs } = classes ?? selected;
+  if (classes && scales.relative)
+    throw new InputError("Labels have no relative error. Use --tolerance, which is on the log loss.");
   const domain = columnRanges(data.x).map((range, k): Range => (levels[k] ? [0, levels[k].length - 1] : range));
   const fittedTo = { inputs, outputs, domain };
   const zero = scales.relative ? data.y.data.indexOf(0) : -1;
@@ -85,9 +108,14 @@ export function tableProblem(
       levels[k] ? { kind: "categorical", levels: levels[k] } : scale,
     ),
     chooseScales("outputs", outputColumns, scales, names),
+    classes?.link,
   );
   const name = isTable(target) ? target.source : ARRAYS;
-  const samples = { x: encoded(encoding?.inputs, data.x), y: encoded(encoding?.outputs, data.y) };
+  const samples = {
+    x: encoded(encoding?.inputs, data.x),
+    y: encoded(encoding?.outputs, data.y),
+    ...(classes && { labelled: true }),
+  };
   return {
     name,
     fittedTo,
@@ -99,6 +127,6 @@ export function tableProblem(
     reserve: null,
     slices: null,
     formula: null,
-    notes,
+    notes: [...selected.notes, ...(classes?.notes ?? [])],
   };
 }

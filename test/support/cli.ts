@@ -14,7 +14,8 @@ export function scratch() {
   return {
     cwd,
     read,
-    run: (line, input) => spawnSync(process.execPath, [CLI, ...line.split(" ")], { cwd, input, encoding: "utf8" }),
+    run: (line, input) =>
+      spawnSync(process.execPath, [CLI, ...line.split(" ")], { cwd, input, encoding: "utf8", maxBuffer: 1e8 }),
     write: (name, content) => {
       mkdirSync(dirname(join(cwd, name)), { recursive: true });
       writeFileSync(join(cwd, name), content);

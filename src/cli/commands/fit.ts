@@ -1,7 +1,15 @@
 import type { Command } from "commander";
 import { fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
-import { ENDINGS, shapePhrase, showError, showNumber, showRatio, whereMeasured } from "../../report/labels.ts";
+import {
+  ENDINGS,
+  shapePhrase,
+  showError,
+  showNumber,
+  showRatio,
+  showShare,
+  whereMeasured,
+} from "../../report/labels.ts";
 import { examples, LOG_FLAG, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
@@ -40,9 +48,17 @@ type Flags = Omit<FitOptions, "start"> &
 
 function summary(result: FitResult): string {
   const { target, parameters, steps, stopReason } = result;
+  const scores = result.network.accuracy?.scores;
   const rows = [
-    [`NRMSE ${whereMeasured(target)}`, showError(result.nrmse)],
-    ["R²", result.r2!.toFixed(6)],
+    ...(scores
+      ? [
+          ["log loss on the table", showError(scores.logLoss)],
+          ["accuracy on the table", showShare(scores.accuracy)],
+        ]
+      : [
+          [`NRMSE ${whereMeasured(target)}`, showError(result.nrmse)],
+          ["R²", result.r2!.toFixed(6)],
+        ]),
     ["effective rank", showNumber(result.effectiveRank)],
     ["determined directions", showNumber(result.determinedDirections)],
     ["singular value ratio", showRatio(result.singularValueRatio, result.ratioIsLowerBound)],

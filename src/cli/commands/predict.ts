@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { predictTable } from "../../index.ts";
+import { isClass } from "../../model/network-class.ts";
 import { quoted } from "../../model/text.ts";
 import { csvPieces } from "../../target/table/write.ts";
 import { examples, NETWORK_HELP, outputFlags, tableFlags } from "../flags.ts";
@@ -26,14 +27,21 @@ export async function run(
 ): Promise<void> {
   const { json, out, force, inputs, band } = flags;
   const destination = reserve(out, force);
-  const result = predictTable(await loadModel(network, flags), await loadTable(table, flags), { inputs, band });
-  const { outputNames, outputs, lower, upper } = result;
+  const model = await loadModel(network, flags);
+  const result = predictTable(model, await loadTable(table, flags), { inputs, band });
+  const { outputNames, outputs, lower, upper, labels } = result;
+  const column = (isClass(model) ? model.members[0] : model).encoding?.link?.column ?? "label";
   const csv = lower
     ? csvPieces(
         outputNames.flatMap((name) => [name, `${name} lower`, `${name} upper`]),
         outputs.map((row, i) => row.flatMap((value, k) => [value, lower[i][k], upper![i][k]])),
       )
-    : csvPieces(outputNames, outputs);
+    : labels
+      ? csvPieces(
+          [column, ...outputNames],
+          outputs.map((row, i) => [labels[i], ...row]),
+        )
+      : csvPieces(outputNames, outputs);
   await saveFile(destination, csv);
   console.error(`Inputs: ${result.inputs.map(quoted).join(", ")}`);
   printNotes(result.notes);

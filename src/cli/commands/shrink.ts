@@ -3,7 +3,7 @@ import { metricOf } from "../../fit/criterion.ts";
 import { shrink, type ShrinkOptions } from "../../index.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
 import { growthAdvice } from "../../report/advice.ts";
-import { errorName, showError, whereMeasured } from "../../report/labels.ts";
+import { errorName, showFit, whereMeasured } from "../../report/labels.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
@@ -14,8 +14,8 @@ import { number } from "../values.ts";
 export function define(command: Command): void {
   shrinkFlags(targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)))
     .option(
-      "--tolerance <nrmse>",
-      "the largest error (default: 0.01, or for a table what the network can be expected to reach on new rows)",
+      "--tolerance <error>",
+      "the largest NRMSE, or log loss for labels (default: 0.01, or for a table what the network can be expected to reach on new rows)",
       number,
     )
     .option("--seed <n>", "default: 0", number);
@@ -42,7 +42,11 @@ export async function run(
   const [{ growth }, [given]] = [result, result.steps];
   const outcome = result.withinTolerance
     ? [...smallestSentences(result), out === undefined ? "Add --out smallest.json to save it." : `Saved as ${saved}`]
-    : [growthAdvice(growth!, result.target, metricOf(options), options.effort)];
+    : [
+        growth
+          ? growthAdvice(growth, result.target, metricOf(options), options.effort)
+          : "No network stays within the tolerance on held-out rows. Raise --tolerance, or leave it out.",
+      ];
   const grew =
     growth?.ending === "met"
       ? [`It is outside the tolerance, so networks were grown first, in ${counted(growth.rounds, "round")}.`]
@@ -50,8 +54,8 @@ export async function run(
   console.log(
     [
       describeTarget(result.target),
-      `The given network has ${counted(given.nonzero, "nonzero parameter")} and NRMSE ${showError(result.givenNrmse)} ${whereMeasured(result.target)}.`,
-      `The tolerance is ${errorName(options)} ${brief(result.tolerance)}.`,
+      `The given network has ${counted(given.nonzero, "nonzero parameter")} and ${showFit(result.givenNrmse, result.givenScores)} ${whereMeasured(result.target)}.`,
+      `The tolerance is ${errorName({ ...options, loss: result.givenScores && "cross-entropy" })} ${brief(result.tolerance)}.`,
       ...grew,
       ...outcome,
     ].join("\n"),

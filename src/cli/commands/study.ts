@@ -25,7 +25,11 @@ export function define(command: Command): void {
     )
     .option("--seeds <n>", "random starts for each network (default: 3, or 1 for a large table)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
-    .option("--tolerance <nrmse>", "the largest error in the class (default: 0.01, or more for noisy data)", number)
+    .option(
+      "--tolerance <error>",
+      "the largest NRMSE in the class, or log loss for labels (default: 0.01, or more for noisy data)",
+      number,
+    )
     .option(
       "--grow",
       "grow networks if the sweep has no winner (default: unless you give its shapes, samples or training)",

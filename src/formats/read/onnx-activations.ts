@@ -46,9 +46,9 @@ function standsFor(stored: number, exact: number): boolean {
 
 function checkSettings(node: NodeProto): void {
   checkNode(node);
-  const [alpha, wanted] = [attribute(node, "alpha")?.f, node.opType === "LeakyRelu" ? LEAKY_SLOPE : 1];
-  if (alpha !== undefined && !standsFor(alpha, wanted))
-    throw nodeError(node, `has alpha ${brief(alpha, 7)}, but only ${wanted} is supported`);
+  const alpha = attribute(node, "alpha")?.f;
+  if (alpha !== undefined && alpha !== 1 && node.opType !== "LeakyRelu")
+    throw nodeError(node, `has alpha ${brief(alpha, 7)}, but only 1 is supported`);
   const approximate = attribute(node, "approximate");
   if (approximate && new TextDecoder().decode(approximate.s) !== "none")
     throw nodeError(node, "is the tanh approximation, but only the exact form, with erf, is supported");
@@ -84,4 +84,14 @@ export function findActivation(graph: Graph, name: string): { activation: Activa
     if (argument !== undefined) return { activation, argument };
   }
   return undefined;
+}
+
+/** A leaky ReLU's slope, unless it is the usual one. It is the shortest decimal that the stored float32 stands for. */
+export function leakOf(node: NodeProto): number | undefined {
+  const stored = node.opType === "LeakyRelu" ? attribute(node, "alpha")?.f : undefined;
+  if (stored === undefined || standsFor(stored, LEAKY_SLOPE)) return undefined;
+  return (
+    Array.from({ length: 9 }, (_, k) => Number(stored.toPrecision(k + 1))).find((short) => standsFor(stored, short)) ??
+    stored
+  );
 }

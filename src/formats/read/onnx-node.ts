@@ -8,6 +8,9 @@ import { quoted } from "../../model/text.ts";
 const ATTRIBUTES = new Map([
   ["Gemm", ["alpha", "beta", "transA", "transB"]],
   ["LeakyRelu", ["alpha"]],
+  ["Softmax", ["axis"]],
+  ["LogSoftmax", ["axis"]],
+  ["BatchNormalization", ["epsilon", "momentum", "training_mode"]],
   ["Elu", ["alpha"]],
   ["Swish", ["alpha"]],
   ["Gelu", ["approximate"]],

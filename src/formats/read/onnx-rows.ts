@@ -2,7 +2,6 @@
 // A file does not say which axes hold the rows. The first choice under which every step keeps them apart is taken.
 
 import type { NodeProto } from "onnx-buf";
-import type { Activation } from "../../model/activation.ts";
 import type { ColumnEncoding } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { sum } from "../../model/statistics.ts";
@@ -20,7 +19,7 @@ import {
   inOrder,
   type Layout,
 } from "./onnx-layout.ts";
-import { nodeError } from "./onnx-node.ts";
+import { attribute, nodeError } from "./onnx-node.ts";
 import type { Arithmetic, Link, Step } from "./onnx-steps.ts";
 import { checkNumberCount, checkWork, productOf, rowsOf } from "./tensor.ts";
 
@@ -28,7 +27,7 @@ import { checkNumberCount, checkWork, productOf, rowsOf } from "./tensor.ts";
 export type SampleStep = { readonly node: NodeProto } & (
   | { readonly kind: "dense"; readonly weights: number[][] }
   | { readonly kind: Arithmetic; readonly values: number[] }
-  | { readonly kind: "activation"; readonly activation: Activation }
+  | Extract<Step, { kind: "activation" | "link" | "norm" }>
   | { readonly kind: "encoding"; readonly side: "inputs" | "outputs"; readonly columns: ColumnEncoding[] }
 );
 
@@ -87,6 +86,20 @@ function follow(step: Step, layout: Layout, listOf: (name: string) => readonly n
       return [afterTranspose(node, layout)];
     case "activation":
       return [layout, step];
+    case "link": {
+      const rank = layout.shape.length;
+      // The default axis changed between operator sets, but for a matrix both mean the last.
+      const axis = attribute(node, "axis")?.i ?? (rank <= 2 ? -1 : undefined);
+      if (axis === undefined) throw nodeError(node, "must name its axis");
+      checkFeatureAxis(node, layout, (Number(axis) + rank) % rank);
+      if (width < 2) throw nodeError(node, "has only one value, so it gives a constant");
+      return [layout, step];
+    }
+    case "norm":
+      checkFeatureAxis(node, layout, 1);
+      if (step.scale.length !== width)
+        throw nodeError(node, `gets ${counted(width, "value")}, but has ${step.scale.length}`);
+      return [layout, { ...step, scale: byFeature(layout, step.scale), shift: byFeature(layout, step.shift) }];
     case "dense": {
       const rows = rowsOf(step.matrix, step.transposed);
       const next =

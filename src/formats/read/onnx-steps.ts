@@ -2,9 +2,10 @@
 
 import { type NodeProto, TensorProto_DataType as DataType } from "onnx-buf";
 import type { Activation } from "../../model/activation.ts";
+import type { Link as OutputLink } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
-import { findActivation } from "./onnx-activations.ts";
+import { findActivation, leakOf } from "./onnx-activations.ts";
 import { RESHAPES } from "./onnx-axes.ts";
 import { type EncodingStep, findEncoding } from "./onnx-encoding.ts";
 import type { Graph } from "./onnx-graph.ts";
@@ -27,7 +28,9 @@ interface DenseStep {
 export type Step = { readonly node: NodeProto } & (
   | DenseStep
   | { readonly kind: Arithmetic; readonly operand: Tensor }
-  | { readonly kind: "activation"; readonly activation: Activation }
+  | { readonly kind: "activation"; readonly activation: Activation; readonly leak?: number }
+  | { readonly kind: "link"; readonly link: OutputLink["kind"] }
+  | { readonly kind: "norm"; readonly scale: number[]; readonly shift: number[] }
   | { readonly kind: "reshape" }
   | { readonly kind: "transpose" }
   | EncodingStep
@@ -60,6 +63,15 @@ function convolutionSteps(node: NodeProto, weights: Tensor, bias: Tensor | undef
   return [dense, { node, kind: "Add", operand }];
 }
 
+function normStep(node: NodeProto, lists: readonly (readonly number[])[]): Step {
+  const [gain, bias, mean, variance] = lists;
+  if (attribute(node, "training_mode")?.i || node.output.filter(Boolean).length > 1)
+    throw nodeError(node, "is in training mode, so it mixes rows. Export the model after eval()");
+  if (lists.some(({ length }) => length !== gain.length)) throw nodeError(node, "needs lists of one length");
+  const scale = gain.map((value, k) => value / Math.sqrt(variance[k] + (attribute(node, "epsilon")?.f ?? 1e-5)));
+  return { node, kind: "norm", scale, shift: bias.map((value, k) => value - mean[k] * scale[k]) };
+}
+
 /** The name of the value that a node works on, and what it does to it. */
 function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, Step[]] {
   const [first, second, third] = node.input;
@@ -71,6 +83,11 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
       "needs a constant operand: branches, skip connections and computed weights are not supported",
     );
   };
+  const logged = node.opType === "Log" ? graph.producers.get(first) : undefined;
+  if (logged?.opType === "Softmax") {
+    checkNode(logged);
+    return [logged.input[0], [{ node: logged, kind: "link", link: "log-softmax" }]];
+  }
   const encoding = findEncoding(graph, node);
   if (encoding) return [encoding[0], [{ node, ...encoding[1] }]];
   const kind = node.opType;
@@ -126,6 +143,21 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
       if (to === DataType.DOUBLE || (to === DataType.FLOAT && !isFloat64)) return [first, []];
       throw nodeError(node, `to ${DataType[to] ?? "an unknown type"} would round the values`);
     }
+    case "Softmax":
+    case "LogSoftmax":
+      return [first, [{ node, kind: "link", link: kind === "Softmax" ? "softmax" : "log-softmax" }]];
+    case "BatchNormalization":
+      return [
+        first,
+        [
+          normStep(
+            node,
+            [1, 2, 3, 4].map((k) => constant(node.input[k]).values),
+          ),
+        ],
+      ];
+    case "LayerNormalization":
+      throw nodeError(node, "is layer norm, which depends on each sample and cannot be folded into a dense layer");
     case "Identity":
       return [first, []];
     case "Dropout":
@@ -147,7 +179,7 @@ export function traceSteps(graph: Graph, input: string, output: string, isFloat6
     if (!node) throw new InputError(`The value ${quoted(name ?? "")} does not come from the model's input.`);
     const found = findActivation(graph, name);
     const [argument, steps]: [string, Step[]] = found
-      ? [found.argument, [{ node, kind: "activation", activation: found.activation }]]
+      ? [found.argument, [{ node, kind: "activation", activation: found.activation, leak: leakOf(node) }]]
       : stepsOf(graph, node, isFloat64);
     checkNode(node);
     if (name !== node.output[0]) throw nodeError(node, "is supported only through its first output");

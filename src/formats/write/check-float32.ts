@@ -50,6 +50,6 @@ export function checkFloat32(error: Errors, gap: Errors, accuracy: Accuracy | un
       `In float32 the network's ${label} rises${from} to ${brief(after, 4)}, over its tolerance of ${brief(limit, 4)}. ${ADVICE}`,
     );
   }
-  if (!accuracy?.tolerance && gap.nrmse > Math.max(ALLOWED_GAP, accuracy?.nrmse ?? 0))
+  if (!accuracy?.tolerance && gap.nrmse > Math.max(ALLOWED_GAP, accuracy?.scores ? 0 : (accuracy?.nrmse ?? 0)))
     throw new InputError(`In float32 the network differs from float64 by an NRMSE of ${brief(gap.nrmse)}. ${ADVICE}`);
 }

@@ -48,7 +48,8 @@ function float32Arithmetic(elementary: boolean): Arithmetic<number> {
       return f(total + f(bias));
     },
     divide: (value, divisor) => f(value / f(divisor)),
-    activate: (activation, sum) => f(activate[activation](sum)),
+    activate: (activation, sum, _layer, _unit, leak) =>
+      f(leak !== undefined && sum < 0 ? f(leak) * sum : activate[activation](sum)),
     indicator: (index, level) => Number(index === level),
     log: (value) => f(log(value)),
     exp: (value) => f(exp(value)),

@@ -1,6 +1,6 @@
 import { columnsOf, sideOfZero, signOf } from "../../fibre/encoded.ts";
 import { isLinear, levelsOf } from "../../model/encoding.ts";
-import type { Network } from "../../model/network.ts";
+import type { Network, Scores } from "../../model/network.ts";
 import type { Range } from "../../model/statistics.ts";
 import { brief, roundedUp } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
@@ -35,6 +35,26 @@ function errorLead({ basis }: ExportError, { accuracy }: Network): string {
   return basis === "stored" ? `Error ${where}:` : `Error ${where}, with float32 rounding: at most about`;
 }
 
+function scoreFigures({ logLoss, accuracy }: Scores): string {
+  return `log loss ${brief(logLoss)}, accuracy ${brief(100 * accuracy)}%`;
+}
+
+function errorLines(network: Network, error: ExportError | null): string[] {
+  if (!error) return ["Error: not known."];
+  const { scores, heldOutScores, crossValidated } = network.accuracy ?? {};
+  if (scores && error.basis !== "gap") {
+    return [
+      `On the training rows, in float64: ${scoreFigures(scores)}.`,
+      ...(heldOutScores ? [`To expect on new rows: ${scoreFigures(heldOutScores)} (cross-validated).`] : []),
+    ];
+  }
+  const heldOut =
+    crossValidated === undefined || scores
+      ? []
+      : [`Error to expect on new rows: NRMSE ${brief(crossValidated)} (cross-validated).`];
+  return [`${errorLead(error, network)} ${errorFigures(error)}.`, ...heldOut];
+}
+
 export function headerLines(
   network: Network,
   precision: Precision,
@@ -42,7 +62,6 @@ export function headerLines(
   error: ExportError | null,
 ): string[] {
   const { fittedTo, encoding } = network;
-  const heldOut = network.accuracy?.crossValidated;
   const [inputScales, outputScales] = (["inputs", "outputs"] as const).map((side) =>
     columnsOf(network, side).map((column) => (signOf(column) ? `, on a log scale (${sideOfZero(column)})` : "")),
   );
@@ -50,10 +69,7 @@ export function headerLines(
   return [
     `A neural network in ${precision}, written by sloppynet.`,
     // Python reads an encoding from the first two lines, so they hold none of the user's text.
-    error ? `${errorLead(error, network)} ${errorFigures(error)}.` : "Error: not known.",
-    ...(error && heldOut !== undefined
-      ? [`Error to expect on new rows: NRMSE ${brief(heldOut)} (cross-validated).`]
-      : []),
+    ...errorLines(network, error),
     ...(fittedTo?.formula === undefined ? [] : [`Formula: ${inert(fittedTo.formula)}`]),
     ...columnNames(network, "inputs").map((name, k) => {
       const levels = levelsOf(encoding?.inputs[k])?.map((level, index) => `${index} = ${inert(level)}`);
@@ -61,6 +77,9 @@ export function headerLines(
       const range = domain ? `from ${domain[k][0]} to ${domain[k][1]}` : "domain not known";
       return `Input ${inert(name)}: ${range}${inputScales[k]}`;
     }),
+    ...(encoding?.link
+      ? [`Each output is ${encoding.link.kind === "log-softmax" ? "the logarithm of " : ""}a class's probability.`]
+      : []),
     ...outputs.map((name, k) => `Output ${inert(name)}${outputScales[k]}`),
   ];
 }

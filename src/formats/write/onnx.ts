@@ -7,7 +7,7 @@ import {
 } from "onnx-buf";
 import type { Activation } from "../../model/activation.ts";
 import { isLinear } from "../../model/encoding.ts";
-import { outputCount, userInputCount } from "../../model/network.ts";
+import { type Layer, outputCount, userInputCount } from "../../model/network.ts";
 import type { Writer } from "./format.ts";
 import { encodingGraph, type Node } from "./onnx-encoding.ts";
 import { layerTensors, tensorOf } from "./tensor.ts";
@@ -24,6 +24,8 @@ const OPERATORS: Record<Exclude<Activation, "identity" | "silu" | "rational">, s
   sin: "Sin",
 };
 
+const LINKS = { softmax: "Softmax", "log-softmax": "LogSoftmax", sigmoid: "Sigmoid" };
+
 const ONLY_FLOAT32: readonly Activation[] = ["leaky-relu", "elu", "softplus", "gelu"];
 
 const ONE = "one";
@@ -38,10 +40,11 @@ function divisorNodes(activation: "silu" | "rational", from: string, to: string)
   ];
 }
 
-function activationNodes(activation: Activation, from: string, to: string): Node[] {
+function activationNodes({ activation, leak }: Layer, from: string, to: string): Node[] {
   if (activation === "identity") return [];
+  const attribute = leak === undefined ? [] : [{ name: "alpha", type: AttributeProto_AttributeType.FLOAT, f: leak }];
   if (activation !== "silu" && activation !== "rational")
-    return [{ opType: OPERATORS[activation], input: [from], output: [to] }];
+    return [{ opType: OPERATORS[activation], input: [from], output: [to], attribute }];
   return [
     ...divisorNodes(activation, from, `${from}.term`),
     { opType: "Add", input: [ONE, `${from}.term`], output: [`${from}.divisor`] },
@@ -59,20 +62,21 @@ export const ONNX: Writer = {
     const tensors = layers.map((layer, l) => layerTensors(layer, l, precision));
     const [first, last] = [
       isLinear(encoding?.inputs) ? "input" : "encoded",
-      isLinear(encoding?.outputs) ? "output" : "result",
+      isLinear(encoding?.outputs) && !encoding?.link ? "output" : "result",
     ];
     const encoder = encodingGraph(encoding?.inputs, "inputs", "input", first, dataType);
     const decoder = encodingGraph(encoding?.outputs, "outputs", last, "output", dataType);
+    const link = encoding?.link ? [{ opType: LINKS[encoding.link.kind], input: [last], output: ["output"] }] : [];
     const valueBefore = (l: number): string => (l === 0 ? first : l === layers.length ? last : `layer${l}`);
-    const node = layers.flatMap(({ activation }, l): Node[] => {
-      const sum = activation === "identity" ? valueBefore(l + 1) : `sum${l + 1}`;
+    const node = layers.flatMap((layer, l): Node[] => {
+      const sum = layer.activation === "identity" ? valueBefore(l + 1) : `sum${l + 1}`;
       const gemm = {
         opType: "Gemm",
         input: [valueBefore(l), ...tensors[l].map((tensor) => tensor.name)],
         output: [sum],
         attribute: [{ name: "transB", type: AttributeProto_AttributeType.INT, i: 1n }],
       };
-      return [gemm, ...activationNodes(activation, sum, valueBefore(l + 1))];
+      return [gemm, ...activationNodes(layer, sum, valueBefore(l + 1))];
     });
     const one = node.some(({ input }) => input?.includes(ONE)) ? [tensorOf(ONE, [], [1], precision)] : [];
     const batchOf = (value: string, columns: number): MessageInitShape<typeof ValueInfoProtoSchema> => {
@@ -90,7 +94,7 @@ export const ONNX: Writer = {
       docString: header.join("\n"),
       graph: {
         name,
-        node: [...encoder.nodes, ...node, ...decoder.nodes],
+        node: [...encoder.nodes, ...node, ...decoder.nodes, ...link],
         initializer: [
           ...[...tensors.flat(), ...one].map((tensor) => ({
             name: tensor.name,

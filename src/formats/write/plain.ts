@@ -1,8 +1,9 @@
 import { InputError } from "../../model/errors.ts";
+import { foldFactors } from "../../model/factors.ts";
 import { checkLimit } from "../../model/limits.ts";
 import { firstNonFinite } from "../../model/matrix.ts";
-import { flatten, type Layer, type Network, withParameters } from "../../model/network.ts";
-import { noScaling, withScaling } from "../../model/scaling.ts";
+import { flatten, type Layer, type Network, noScaling, withParameters } from "../../model/network.ts";
+import { withScaling } from "../../model/scaling.ts";
 import type { Precision } from "./format.ts";
 
 /** Folding in a mean this many times its scale would cancel four bits. */
@@ -21,7 +22,8 @@ function subtraction(offsets: readonly number[]): Layer {
  * The network without a scaling, rounded to a precision. Large input offsets get a first layer of their own. Like the
  * scaling, it comes after the logarithm of an input on a log scale.
  */
-export function plainNetwork(network: Network, precision: Precision): Network {
+export function plainNetwork(given: Network, precision: Precision): Network {
+  const network = foldFactors(given);
   const round = precision === "float32" ? Math.fround : (value: number): number => value;
   const none = noScaling(network);
   const { inputMean, inputScale } = network.scaling ?? none;

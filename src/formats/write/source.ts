@@ -1,6 +1,6 @@
 // What the source languages share: a network as a list of assignments.
 
-import type { Activation } from "../../model/activation.ts";
+import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
 import { levelsOf } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { type Arithmetic, forward } from "../../model/forward.ts";
@@ -122,14 +122,21 @@ function sourceArithmetic({ network, precision, name }: Export, language: Langua
       };
     },
     divide: ({ code, reads }, divisor) => ({ code: [`+ ${operand(code)} / ${number(divisor)}`], reads }),
-    activate(activation, sum, layer, index) {
-      const unit = layer === network.layers.length - 1 ? `out${index + 1}` : `unit${layer + 1}_${index + 1}`;
+    activate(activation, sum, layer, index, leak) {
+      const unit =
+        layer === network.layers.length - 1 && !network.encoding?.link
+          ? `out${index + 1}`
+          : `unit${layer + 1}_${index + 1}`;
       const { code, reads } = inParts(sum, unit);
       if (activation === "identity") return assign({ name: unit, code: statement(code), reads });
       const definition = language.activations[activation];
       if (typeof definition === "string") return assign({ name: unit, code: `${definition}(${text(code)})`, reads });
-      const helper = `${name}_${activation.replace("-", "_")}`;
-      return assign({ name: unit, code: `${helper}(${text(code)})`, reads, helper: [helper, definition] });
+      const helper = `${name}_${activation.replace("-", "_")}${leak === undefined ? "" : layer + 1}`;
+      const lines =
+        leak === undefined
+          ? definition
+          : definition.map((line) => line.replace(String(LEAKY_SLOPE), literal(leak, precision)));
+      return assign({ name: unit, code: `${helper}(${text(code)})`, reads, helper: [helper, lines] });
     },
     indicator: ({ code, reads }, level) =>
       assign({ name: `indicator${steps.length + 1}`, code: language.indicator(text(code), level), reads }),

@@ -2,16 +2,8 @@
 
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import {
-  brief,
-  COLOURS,
-  counted,
-  type Curve,
-  fitFigures,
-  shapePhrase,
-  showError,
-  targetDetails,
-} from "../../figures.ts";
+import { brief, COLOURS, counted, type Curve, fitFigures, shapePhrase, targetDetails } from "../../figures.ts";
+import { showFit } from "../../report/labels.ts";
 import { FigureView } from "../shared/figure.tsx";
 import { FitMap } from "./fit-map.tsx";
 import { putInUrl } from "./settings.ts";
@@ -71,7 +63,7 @@ function verdict(): string {
   }
   const isUnchecked = run.value!.start.target.kind === "table" && !currentResult.value;
   const standing = state.value !== "done" ? " so far" : isUnchecked ? ", before cross-validation," : "";
-  return `The winner${standing} is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and NRMSE ${showError(best.nrmse)}.`;
+  return `The winner${standing} is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and ${showFit(best.nrmse, best.network?.accuracy?.scores)}.`;
 }
 
 function ToleranceSlider(): JSX.Element {

@@ -1,7 +1,9 @@
 // The target, the data and the fitted networks, as functions.
 
 import * as Plot from "@observablehq/plot";
-import { predictions } from "../../engine/encode.ts";
+import { asTargets, encoded } from "../../engine/encode.ts";
+import { outputsOf } from "../../engine/passes.ts";
+import { classCount, labelOf, likeliest } from "../../model/classes.ts";
 import { hasLogScale, levelsOf } from "../../model/encoding.ts";
 import { columnOf, type Matrix, toMatrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";
@@ -10,6 +12,7 @@ import { slicePoints } from "../../target/points.ts";
 import type { Preview } from "../../target/preview.ts";
 import type { TargetSummary } from "../../target/summary.ts";
 import { axis, COLOURS, columnAxis, type Figure, heldLevels, INK, type LegendEntry, shortened } from "./figure.ts";
+import { groupBy } from "./grouping.ts";
 
 export interface Scene {
   readonly target: TargetSummary;
@@ -32,7 +35,8 @@ function points(x: ArrayLike<number>, y: ArrayLike<number | null>): Point[] {
 }
 
 function predicted(network: Network, x: Matrix, output: number): Float64Array {
-  return columnOf(predictions(network, x), output);
+  const { encoding } = network;
+  return columnOf(asTargets(encoding, outputsOf(network, encoded(encoding?.inputs, x))), output);
 }
 
 /** The first curve is drawn last, on top. */
@@ -178,10 +182,61 @@ function observedFigure({ target, preview }: Scene, curves: readonly Curve[], ou
   };
 }
 
+function confusionFigure({ target, preview }: Scene, { network, label }: Curve): Figure {
+  const link = target.encoding!.link!;
+  const count = classCount(target.outputs.length);
+  const given = likeliest(outputsOf(network, encoded(network.encoding?.inputs, toMatrix(preview.x, "x"))), 0);
+  const pairs = Array.from(likeliest(toMatrix(preview.y, "y"), 0.5), (observed, row) => ({
+    observed,
+    given: given[row],
+  }));
+  const cells = groupBy(pairs, (pair) => `${pair.observed} ${pair.given}`).map((group) => ({
+    ...group[0],
+    rows: group.length,
+  }));
+  const levels = Array.from({ length: count }, (_, k) => String(labelOf(link, k)));
+  const column = { kind: "categorical", levels } as const;
+  const place = { x: "observed", y: "given" };
+  return {
+    name: "confusion",
+    title: "Predicted against observed labels",
+    caption: `Counts of ${preview.x.length < target.samples ? `${preview.x.length} of ` : ""}the table's rows (${label}); those off the diagonal are wrong.`,
+    plot: {
+      marginLeft: 110,
+      x: columnAxis(`observed ${link.column}`, column, []),
+      y: {
+        ...columnAxis(`predicted ${link.column}`, column, []),
+        tickRotate: 0,
+        tickFormat: (k: number) => shortened(levels[k], 11),
+      },
+      color: { type: "identity" },
+      marks: [
+        Plot.rect(cells, {
+          x1: ({ observed }) => observed - 0.5,
+          x2: ({ observed }) => observed + 0.5,
+          y1: (cell) => cell.given - 0.5,
+          y2: (cell) => cell.given + 0.5,
+          fill: (cell) => (cell.observed === cell.given ? COLOURS.blue : COLOURS.orange),
+          fillOpacity: 0.35,
+          inset: 1,
+        }),
+        Plot.text(cells, { ...place, text: "rows", fontSize: Math.min(13, 180 / count) }),
+      ],
+    },
+  };
+}
+
 /** How the networks meet the target, for its first few outputs. */
 export function fitFigures(scene: Scene, curves: readonly Curve[]): Figure[] {
   const { inputs, outputs, domain } = scene.target;
   if (curves.length === 0) return [];
+  if (scene.target.encoding?.link)
+    return [
+      confusionFigure(scene, curves[0]),
+      ...slicePoints(domain)
+        .slice(0, MOST_OUTPUTS)
+        .map((_, input) => sliceFigure(scene, curves, input)),
+    ];
   const overall = outputs
     .slice(0, MOST_OUTPUTS)
     .flatMap((_, output) => [

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { determinedThreshold } from "../../geometry/spectrum.ts";
+import { grouped } from "../../model/text.ts";
 import { axis, COLOURS, type Figure, INK, logAxis } from "./figure.ts";
 import type { Series } from "./series.ts";
 
@@ -46,7 +47,13 @@ export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly
         Plot.barY(floors, { x: "tick", y1: bottom, y2: "noiseFloor", fill: FLOOR.colour, fillOpacity: 0.3 }),
         Plot.text(
           ladders.filter(({ unresolved }) => unresolved > 0),
-          { x: "tick", frameAnchor: "bottom", dy: -4, fontSize: 11, text: ({ unresolved }) => `${unresolved} here` },
+          {
+            x: "tick",
+            frameAnchor: "bottom",
+            dy: -4,
+            fontSize: 11,
+            text: ({ unresolved }) => `${grouped(unresolved)} here`,
+          },
         ),
         Plot.tickY(
           rungs.filter(({ negative }) => !negative),

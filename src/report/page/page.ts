@@ -60,7 +60,12 @@ function method(study: Study): Html {
         : "NRMSE against the clean target, on dense points that were not trained on.",
   }[metricOf(study.settings)];
   const terms = [
-    ["Class error", `${error} NRMSE is the root mean square error over the target's standard deviation.`],
+    [
+      "Class error",
+      study.settings.loss === "cross-entropy"
+        ? "An estimate of the log loss on new rows: that on the table, plus effective parameters/rows, and then scaled by what cross-validation found. NRMSE is the root of the log loss over that of guessing by the labels' frequencies."
+        : `${error} NRMSE is the root mean square error over the target's standard deviation.`,
+    ],
     ["Tolerance", `ε = ${brief(study.tolerance)}. The rule: ${study.toleranceRule}.`],
     ["Model index", `${study.indexRule}. The lowest wins.`],
     [

@@ -63,5 +63,6 @@ export const SETTINGS = v.object({
   effort: v.optional(positive),
   shrink: v.optional(v.boolean()),
   grow: v.optional(v.literal(true)),
+  loss: v.optional(v.picklist(["mse", "cross-entropy"])),
   log: v.optional(v.array(v.string())),
 });

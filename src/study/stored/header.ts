@@ -15,6 +15,7 @@ const SETTINGS = v.object({
   maxError: v.boolean(),
   relativeError: v.optional(v.literal(true)),
   log: v.optional(v.string()),
+  loss: v.optional(v.literal("cross-entropy")),
 });
 
 const HEADER = v.object({
@@ -47,6 +48,7 @@ export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recip
     seed,
     maxError: metric === "largest",
     ...(metric === "relative" && { relativeError: true }),
+    ...(data.labelled && { loss: "cross-entropy" }),
     ...(encoding && { log: logColumns(encoding, fittedTo).join() }),
   };
   return {

@@ -24,7 +24,7 @@ export interface ShardManifest {
 }
 
 const MATRIX = v.object({ rows: whole(1), columns: whole(1), data: VECTOR });
-const DATASET = v.object({ x: MATRIX, y: MATRIX, weights: v.optional(MATRIX) });
+const DATASET = v.object({ x: MATRIX, y: MATRIX, weights: v.optional(MATRIX), labelled: v.optional(v.boolean()) });
 
 const UNARY_OPERATIONS = [
   ...(["negate", "abs", "sign", "floor", "sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log2", "log10"] as const),
@@ -93,8 +93,8 @@ function storedMatrix({ rows, columns, data }: Matrix): v.InferInput<typeof MATR
   return { rows, columns, data: Array.from(data) };
 }
 
-function storedDataset({ x, y, weights }: Dataset): v.InferInput<typeof DATASET> {
-  return { x: storedMatrix(x), y: storedMatrix(y), weights: weights && storedMatrix(weights) };
+function storedDataset({ x, y, weights, labelled }: Dataset): v.InferInput<typeof DATASET> {
+  return { x: storedMatrix(x), y: storedMatrix(y), weights: weights && storedMatrix(weights), labelled };
 }
 
 export function isManifestLine(line: string): boolean {

@@ -10,7 +10,7 @@ import type { Column } from "./table.ts";
 /** More levels than this are used only if the column is named in --inputs. */
 const MOST_LEVELS_UNASKED = 50;
 
-function labelAt({ words, values }: Column, row: number): string | undefined {
+export function labelAt({ words, values }: Column, row: number): string | undefined {
   return words?.labels[words.codes[row] - 1] ?? (Number.isNaN(values[row]) ? undefined : String(values[row]));
 }
 

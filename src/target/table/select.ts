@@ -1,11 +1,11 @@
 // Decides which of a table's columns are inputs and which are outputs.
-import { type Dataset, dataset } from "../../model/dataset.ts";
+import type { Loss } from "../../model/classes.ts";
 import { InputError } from "../../model/errors.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { counted, grouped, listed, quoted } from "../../model/text.ts";
-import { isQuantity } from "./cell.ts";
+import { isQuantity, readBoolean } from "./cell.ts";
 import { checkNumeric, completeRows, gapCause, gapNotes, matrixOf } from "./extract.ts";
-import { isCategorical, levelsOf } from "./levels.ts";
+import { isCategorical, labelAt, levelsOf } from "./levels.ts";
 import {
   chosenColumns,
   type ColumnChoice,
@@ -16,7 +16,7 @@ import {
   namesOf,
 } from "./lookup.ts";
 import { outlierNotes } from "./outliers.ts";
-import type { Column, Table } from "./table.ts";
+import type { Column, LabelColumn, Table } from "./table.ts";
 import { countsRows, isConstant, numbersRows, type Shortlist, shortlists } from "./usable.ts";
 
 export type { ColumnChoice };
@@ -28,6 +28,8 @@ export interface Expected {
   readonly inputs?: readonly string[];
   readonly outputs?: readonly string[];
   readonly levels?: Levels;
+  /** If so, `outputs` is its one column of labels. */
+  readonly isClassifier?: boolean;
 }
 
 /** For each input: its levels if it is categorical, and otherwise null. */
@@ -35,7 +37,8 @@ type Levels = readonly (readonly string[] | null)[];
 
 export interface DataSelection {
   /** A categorical input is there as its level's place. */
-  readonly data: Dataset;
+  readonly x: Matrix;
+  readonly y: Matrix | LabelColumn;
   readonly weights?: Float64Array;
   readonly levels: Levels;
   readonly inputs: string[];
@@ -94,7 +97,7 @@ function checkLastColumn(table: Table, columns: readonly Column[], passed: reado
   const doubtful = passed.find((column) => isCategorical(column) || isQuantity(column.fault?.cell ?? ""));
   if (doubtful && isCategorical(doubtful)) {
     throw new InputError(
-      `${table.source}: the last column, ${quoted(doubtful.name)}, holds words. If it is a label to predict, sloppynet fits only numbers. ` +
+      `${table.source}: the last column, ${quoted(doubtful.name)}, holds words, which squared error cannot fit. If it is a label to predict, leave out --loss. ` +
         `If it is an input, name the output, as in --outputs ${quoted(output.name)}.`,
     );
   }
@@ -114,6 +117,35 @@ function lastColumns(table: Table, columns: readonly Column[], count: number, in
   const outputs = columns.slice(0, canPass ? end : undefined).slice(-count);
   if (canPass && outputs.length > 0) checkLastColumn(table, columns, columns.slice(end), outputs.at(-1)!);
   return outputs;
+}
+
+/** Whether a column holds words, or else yes and no, which count as 1 and 0. */
+function holdsLabels({ content, fault, words }: Column): boolean {
+  if (content === "text") return !isQuantity(fault!.cell);
+  return !fault && Boolean(words?.labels.some((label) => readBoolean(label) !== undefined));
+}
+
+/** By default the labels are the last column that repeats its words, if no numbers follow it. */
+function labelColumn(
+  candidates: readonly Column[],
+  chosen: readonly Column[] | undefined,
+  loss: Loss | undefined,
+): Column | undefined {
+  if (loss === "mse") return undefined;
+  if (chosen && chosen.length > 1 && loss)
+    throw new InputError("Cross-entropy takes one column of labels. Choose it with --outputs.");
+  const last = chosen?.[0] ?? candidates.findLast((column) => column.content === "numbers" || isCategorical(column));
+  return last && (chosen?.length ?? 1) === 1 && (loss || holdsLabels(last)) ? last : undefined;
+}
+
+function labelsIn({ source }: Table, column: Column, keptRows: Uint32Array | null): LabelColumn {
+  if (column.content === "text" && !column.words) levelsOf(source, column, null);
+  const [rows, areWords] = [keptRows ?? column.values.keys(), column.content === "text"];
+  return {
+    name: column.name,
+    labels: Array.from(rows, (row) => (areWords ? labelAt(column, row)! : column.values[row])),
+    placeOf: (row) => `${source}, data row ${(keptRows?.[row] ?? row) + 1}`,
+  };
 }
 
 /** The one line on what was taken from a file that holds more than the table. */
@@ -180,6 +212,7 @@ export function selectData(
     readonly outputs?: ColumnChoice;
     readonly weights?: Column;
     readonly expected?: Expected;
+    readonly loss?: Loss;
   } = {},
 ): DataSelection {
   const { expected } = choice;
@@ -193,7 +226,15 @@ export function selectData(
   const knownInputs =
     chosenColumns(table, choice.inputs, "--inputs") ?? findAllNamed(among(chosenOutputs), expected?.inputs);
   const knownOutputs = chosenOutputs ?? findAllNamed(among(knownInputs), expected?.outputs);
+  // A network that was fitted to numbers stays with them.
+  const isRegression = expected?.outputs !== undefined && !expected.isClassifier;
+  const label = labelColumn(
+    without(table.columns, knownInputs),
+    knownOutputs,
+    choice.loss ?? (isRegression ? "mse" : undefined),
+  );
   const outputs =
+    (label && [label]) ??
     knownOutputs ??
     lastColumns(
       table,
@@ -205,7 +246,8 @@ export function selectData(
     throw new InputError(`${table.source} has no column left for the output. Choose fewer with --inputs.`);
   const shared = knownInputs?.find((column) => outputs.includes(column));
   if (shared) throw new InputError(`${quoted(shared.name)} is in both --inputs and --outputs. Take it out of one.`);
-  checkUsable(table, outputs, "--outputs", expected?.outputCount);
+  const words = label?.content === "text" ? [label] : [];
+  checkUsable(table, without(outputs, words), "--outputs", label ? undefined : expected?.outputCount);
 
   const rest = without(table.columns, outputs);
   const inputs: Shortlist = knownInputs
@@ -216,7 +258,7 @@ export function selectData(
   const categorical = categoricalInputs(table, inputs.columns, expected);
 
   const used = [...inputs.columns, ...outputs, ...weights];
-  const { keptRows, gapped } = completeRows(table, used, categorical);
+  const { keptRows, gapped } = completeRows(table, used, [...categorical, ...words]);
   const unnamed = without(gapped, [
     ...(choice.inputs === undefined ? [] : inputs.columns),
     ...(chosenOutputs ?? []),
@@ -241,7 +283,8 @@ export function selectData(
     ? [`Took the last column, ${quoted(outputs[0].name)}, as output. To fit y instead, add --outputs y.`]
     : [];
   return {
-    data: dataset(matrixOf(table, inputs.columns, keptRows, levels), matrixOf(table, outputs, keptRows)),
+    x: matrixOf(table, inputs.columns, keptRows, levels),
+    y: label ? labelsIn(table, label, keptRows) : matrixOf(table, outputs, keptRows),
     ...(choice.weights && { weights: matrixOf(table, weights, keptRows).data }),
     levels,
     inputs: namesOf(inputs.columns),
@@ -253,7 +296,7 @@ export function selectData(
       ...outputNotes,
       ...orderNotes,
       ...gapNotes(table, keptRows, gapped),
-      ...[...without(inputs.columns, categorical), ...outputs].flatMap(outlierNotes).slice(0, 3),
+      ...[...without(inputs.columns, categorical), ...(label ? [] : outputs)].flatMap(outlierNotes).slice(0, 3),
     ],
   };
 }
@@ -268,7 +311,12 @@ export function selectInputs(
   const outputs = table.hasHeader ? findAllNamed(table, expected.outputs) : undefined;
   const { columns, notes } = known
     ? { columns: known, notes: [] }
-    : inputsByPosition(table, without(table.columns, outputs), expected, outputs ? 0 : expected.outputCount);
+    : inputsByPosition(
+        table,
+        without(table.columns, outputs),
+        expected,
+        outputs ? 0 : expected.isClassifier ? 1 : expected.outputCount,
+      );
   const { keptRows, gapped } = completeRows(table, columns, categoricalInputs(table, columns, expected));
   return {
     x: matrixOf(table, columns, keptRows, expected.levels),

@@ -86,3 +86,10 @@ export interface Table {
 export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && "kind" in value && value.kind === "table";
 }
+
+export interface LabelColumn {
+  readonly name: string;
+  /** One for each row in use. */
+  readonly labels: readonly (string | number)[];
+  readonly placeOf: (row: number) => string;
+}
