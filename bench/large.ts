@@ -41,13 +41,16 @@ for (const name of MODELS) {
     );
 
   const network = await sloppynet.readNetwork(readFileSync(model));
-  const { x, y } = selectData(await sloppynet.readTable(readFileSync(table)), { inputs: target.inputs });
-  const data = { x, y: y as typeof x };
+  const { data } = selectData(await sloppynet.readTable(readFileSync(table)), { inputs: target.inputs });
   const operator = sloppynet.curvatureOperator(network, data, { loss });
   const vector = sloppynet.flatten(network);
   const product = await warmSeconds(() => operator.hessian(vector));
   const cells = [
-    ...[name, grouped(parameters), grouped(target.samples), showTime(both.seconds, 2), showTime(ours.seconds, 2)],
+    name,
+    grouped(parameters),
+    grouped(target.samples),
+    showTime(both.seconds, 2),
+    showTime(ours.seconds, 2),
     ...rivals.map(({ seconds }) => against(seconds, ours.seconds)),
     showTime(product, 2),
     ...rivals.map(({ productSeconds }) => against(productSeconds, product)),

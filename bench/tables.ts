@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Dataset, Model } from "../src/index.ts";
 import { pickSamples } from "../src/model/dataset.ts";
-import { type Matrix, toRows } from "../src/model/matrix.ts";
+import { toRows } from "../src/model/matrix.ts";
 import { isClass } from "../src/model/network-class.ts";
 import { sum } from "../src/model/statistics.ts";
 import { brief } from "../src/model/text.ts";
@@ -38,8 +38,7 @@ async function figuresOf(model: Model, { x, y }: Dataset): Promise<Figures> {
 console.log("| Table | Method | Test RMSE | Stated | In the 95% band | Nonzero parameters | CPU seconds |");
 console.log(`|${" --- |".repeat(2 + FIGURES.length)}`);
 for (const folder of process.argv.slice(2)) {
-  const { x, y } = selectData(await sloppynet.readTable(readFileSync(join(folder, "data.txt"))));
-  const all = { x, y: y as Matrix };
+  const { data: all } = selectData(await sloppynet.readTable(readFileSync(join(folder, "data.txt"))));
   const results = new Map<string, Figures[]>();
   const record = (method: string, figures: Figures): unknown =>
     results.set(method, [...(results.get(method) ?? []), figures]);

@@ -35,7 +35,7 @@ export interface StandIn {
    * What follows a fit that ends on it: nothing; nothing if its loss agrees with the whole data's; a few steps on all the
    * data; or all the steps that are left.
    */
-  readonly then: "nothing" | "compare" | "finish" | "go on";
+  readonly afterwards: "nothing" | "compare" | "finish" | "go on";
   /** Each output's mean squared error under which it has too little detail to lead a fit. */
   readonly floors?: readonly number[];
 }
@@ -55,7 +55,7 @@ export function* faithfulProxies(data: Dataset, network: Network): Generator<Sta
   for (const count of counts) {
     const nodes = count <= mostShare * data.x.rows && nodesOf(data, count);
     if (!nodes) return;
-    yield { data: nodes, check: { data, slack, rounds }, then: "nothing" };
+    yield { data: nodes, check: { data, slack, rounds }, afterwards: "nothing" };
   }
 }
 
@@ -63,13 +63,13 @@ export function* faithfulProxies(data: Dataset, network: Network): Generator<Sta
 export function* nodeProxies(data: Dataset, network: Network): Generator<StandIn> {
   const { counts, mostShare, slack, rounds, headroom } = PROXIES.nodes;
   const fitting = (count: number): Dataset | null => (count <= mostShare * data.x.rows ? nodesOf(data, count) : null);
-  const then = hasKinks(network) ? "go on" : "compare";
-  for (const count of hasRule(data) ? counts.slice(0, then === "go on" ? 1 : undefined) : []) {
+  const afterwards = hasKinks(network) ? "go on" : "compare";
+  for (const count of hasRule(data) ? counts.slice(0, afterwards === "go on" ? 1 : undefined) : []) {
     const nodes = fitting(count);
     if (!nodes) return;
     const finer = fitting(2 * count) ?? data;
     const floors = nodes.unexplained!.map((part, k) => headroom * (part - (finer.unexplained?.[k] ?? 0)));
-    yield { data: nodes, check: { data: finer, slack, rounds }, then, floors };
+    yield { data: nodes, check: { data: finer, slack, rounds }, afterwards, floors };
   }
 }
 
@@ -79,7 +79,7 @@ export function* sampleProxies(data: Dataset, parameters: number, clean: boolean
   const fitting = (count: number): Dataset => (count <= mostShare * data.x.rows ? subsample(data, count) : data);
   for (let some = fitting(Math.max(first, perParameter * parameters)); some !== data;) {
     const more = fitting(growth * some.x.rows);
-    yield { data: some, check: { data: more, slack, rounds }, then: "finish" };
+    yield { data: some, check: { data: more, slack, rounds }, afterwards: "finish" };
     some = more;
   }
 }
@@ -102,16 +102,16 @@ export function trainOnProxies(
   return withTrainer(start, function* (trainer) {
     const stepsLeft = (): number => allSteps - (afresh ? 0 : trainer.steps);
     let { damping } = schedule;
-    for (const { data: proxy, check, then, floors = [] } of proxies) {
-      const finishing = then === "nothing" ? 0 : Math.min(allSteps, PROXIES.finishingSteps);
+    for (const { data: proxy, check, afterwards, floors = [] } of proxies) {
+      const finishing = afterwards === "nothing" ? 0 : Math.min(allSteps, PROXIES.finishingSteps);
       // Steps on all the data are dear, so the last proxy keeps most of them however it does.
-      const isLast = check.data === data && then !== "nothing" && !afresh;
+      const isLast = check.data === data && afterwards !== "nothing" && !afresh;
       const kept = isLast ? Math.max(finishing, Math.ceil(PROXIES.lastShare * allSteps)) : finishing;
       const steps = stepsLeft() - (afresh ? 0 : kept);
       if (steps <= 0) break;
       // A subsample aims lower, so that the whole data meets the target without more steps.
       const floor = isLast ? 0 : scaledMean(floors, start.scaling);
-      const aim = Math.max((then === "finish" ? 0.7 : 1) * targetLoss, floor || -1);
+      const aim = Math.max((afterwards === "finish" ? 0.7 : 1) * targetLoss, floor || -1);
       const stop = yield* trainer.run(
         proxy,
         { ...schedule, steps, damping, targetLoss: aim },
@@ -123,9 +123,9 @@ export function trainOnProxies(
       if (loss <= targetLoss) return trainer.result(loss, "target");
       damping = SETTLED_DAMPING;
       if (stop === "target") continue;
-      if (then === "nothing") return trainer.result(loss, stop);
-      if (then === "go on" || (isLast && stop === "steps") || loss > (1 + check.slack) * own) continue;
-      if (then === "compare") {
+      if (afterwards === "nothing") return trainer.result(loss, stop);
+      if (afterwards === "go on" || (isLast && stop === "steps") || loss > (1 + check.slack) * own) continue;
+      if (afterwards === "compare") {
         const hasSettled = stop !== "steps";
         const agreement = PROXIES.nodes.agreement[hasSettled ? "settled" : "outOfSteps"];
         if (Math.abs(loss - own) <= agreement * loss) return trainer.result(loss, stop);

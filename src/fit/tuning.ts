@@ -104,6 +104,7 @@ export const PRUNE = {
   /** What goes at a time: a share of the nonzero parameters, or of a layer's units. */
   share: 0.08,
   unitShare: 0.12,
+  many: { weights: 500, share: 0.2 },
   wide: { units: 64, share: 0.4 },
   /** Larger networks lose whole units, and are mended by L-BFGS. */
   mostForWeights: 300,
@@ -111,16 +112,19 @@ export const PRUNE = {
   firstSteps: 20,
   steps: 8,
   lbfgsStepsPerStep: 12,
-  damping: 1e-5,
-  priorVariance: 10,
-  /** As shares of the limit on the error: where single weights begin to go, and where pruning ends. */
-  forks: [0.45, 0.7, 1],
+  /**
+   * By the kind of output: the ridge on the curvature, the prior's variance, and the shares of the limit on the error at
+   * which single weights begin to go. Those for labels were chosen on the digits.
+   */
+  numbers: { ridge: 1e-5, priorVariance: 10, forks: [0.45, 0.7, 1] },
+  labels: { ridge: 1e-3, priorVariance: 4, forks: [0, 0.7] },
+  /** Pruning ends at this many times the limit. */
   overshoot: 1.3,
 };
 
 /** How a table that is too large for the whole sweep is shrunk. Chosen on yacht and concrete. */
 export const DISTILL = {
-  /** The fewest and the most points in a lesson. Between them, there is one for every three rows. */
+  /** The fewest and the most points in a lesson. Between them, there is one for every three rows, or for labels three for every two. */
   points: [1200, 2400],
   /** A row's partner is the nearest of this many. */
   neighbours: 8,

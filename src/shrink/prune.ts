@@ -18,14 +18,18 @@ interface Pruned {
 
 export type Measured = Pruned & { readonly distance: number };
 
+function settingsFor({ labelled }: Dataset): typeof PRUNE.numbers {
+  return PRUNE[labelled ? "labels" : "numbers"];
+}
+
 export function mended(network: Network, data: Dataset, steps: number): Trained {
   const isLarge = freeCount(network) > PRUNE.mostForWeights || data.labelled;
   return finish(
     training(network, data, {
       optimizer: isLarge ? "lbfgs" : "lm",
       steps: isLarge ? PRUNE.lbfgsStepsPerStep * steps : steps,
-      damping: PRUNE.damping,
-      relativeDecay: 1 / (PRUNE.priorVariance * data.y.data.length),
+      damping: settingsFor(data).ridge,
+      relativeDecay: 1 / (settingsFor(data).priorVariance * data.y.data.length),
       keepZeros: true,
     }),
   );
@@ -51,8 +55,9 @@ function withFewerWeights(network: Network, data: Dataset): Network | undefined 
   const removable = [...free.keys()].filter((k) => savings[k] > 0);
   if (removable.length < 2) return undefined;
   const values = [free.map((p) => parameters[p])];
-  const surgeon = new Surgeon(curvatureOf("gaussNewton", network, data), free, values, PRUNE.damping);
-  for (let left = removable, saved = 0; saved < PRUNE.share * free.length && left.length > 1;) {
+  const surgeon = new Surgeon(curvatureOf("gaussNewton", network, data), free, values, settingsFor(data).ridge);
+  const share = free.length > PRUNE.many.weights ? PRUNE.many.share : PRUNE.share;
+  for (let left = removable, saved = 0; saved < share * free.length && left.length > 1;) {
     const before = left;
     left = surgeon.removeCheapest(left, 1, savings);
     saved += savings[before.find((k, place) => left[place] !== k)!];
@@ -112,7 +117,7 @@ export function prune(
     return path;
   };
   const trunk = onFrom([measured({ network: mended(start, data, PRUNE.firstSteps).network, move: "start" })], true);
-  const forks = PRUNE.forks.map((share) =>
+  const forks = settingsFor(data).forks.map((share) =>
     Math.max(
       0,
       trunk.findLastIndex(({ distance }) => distance <= share * limit),

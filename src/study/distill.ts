@@ -23,13 +23,16 @@ import { atNoise, byError, distinct } from "./ranking.ts";
 import type { Validated, Validator } from "./validation.ts";
 
 /** Most are rows. The others lie up to half way from a row towards a near one, and keep the first row's levels. */
-function pointsAmong(x: Matrix, { encoding }: Problem, random: Random): Matrix {
+function pointsAmong(x: Matrix, { encoding, data: { labelled } }: Problem, random: Random): Matrix {
   const { columns } = x;
   const scales = columnMoments(x).map(({ deviation }) => deviation || 1);
   const parts = encoding && encodedColumns(encoding.inputs);
   const order = random.permutation(x.rows);
   const anyRow = (): Float64Array => rowOf(x, random.integer(x.rows));
-  const rows = Math.min(Math.max(Math.floor(x.rows / 3), DISTILL.points[0]), DISTILL.points[1]);
+  const rows = Math.min(
+    Math.max(Math.floor(labelled ? 1.5 * x.rows : x.rows / 3), DISTILL.points[0]),
+    DISTILL.points[1],
+  );
   const data = new Float64Array(rows * columns);
   for (let point = 0; point < rows; point++) {
     const from = rowOf(x, order[point % x.rows]);

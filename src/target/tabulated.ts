@@ -4,7 +4,7 @@ import { encoded } from "../engine/encode.ts";
 import { lossFor } from "../model/classes.ts";
 import { checkWeights, dataset, type DatasetLike, withWeights } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
-import { columnOf, type Matrix, rowOf } from "../model/matrix.ts";
+import { columnOf, rowOf } from "../model/matrix.ts";
 import { inputCount, type Network, outputCount } from "../model/network.ts";
 import { checkColumns } from "../model/parse-network.ts";
 import { columnRanges, type Range } from "../model/statistics.ts";
@@ -52,10 +52,10 @@ function selectArrays(
     throw new InputError("Cross-entropy takes one label for each sample, as a word or a whole number.");
   if (expected && !isLabelled) checkColumns("output", expected.outputCount, data.y.columns);
   return {
-    x: data.x,
-    y: isLabelled
-      ? { name: "y", labels: words ?? Array.from(data.y.data), placeOf: (row) => `y, row ${row + 1}` }
-      : data.y,
+    data,
+    ...(isLabelled && {
+      labels: { name: "y", labels: words ?? Array.from(data.y.data), placeOf: (row) => `y, row ${row + 1}` },
+    }),
     ...(options.weights !== undefined && { weights: Float64Array.from(options.weights as ArrayLike<number>) }),
     levels: expected?.levels ?? [],
     inputs: genericNames("x", data.x.columns),
@@ -77,7 +77,7 @@ export function tableProblem(
     throw new InputError("weights is a column's name for a table, and a list of numbers for arrays.");
   const column = isTable(target) && named !== undefined ? weightColumn(target, named) : undefined;
   const loss = lossFor(network, options.loss);
-  const { x, y, weights, levels, inputs, ...selected } = isTable(target)
+  const { labels, weights, levels, inputs, ...selected } = isTable(target)
     ? selectData(target, {
         inputs: options.inputs,
         outputs: options.outputs,
@@ -86,8 +86,8 @@ export function tableProblem(
         loss,
       })
     : selectArrays(target, { ...options, loss }, network);
-  const classes = "labels" in y ? classesOf(y, network) : undefined;
-  const data = dataset(x, classes?.y ?? (y as Matrix));
+  const classes = labels && classesOf(labels, network);
+  const data = { ...selected.data, ...(classes && { y: classes.y }) };
   const { outputs } = classes ?? selected;
   if (classes && scales.relative)
     throw new InputError("Labels have no relative error. Use --tolerance, which is on the log loss.");

@@ -10,7 +10,8 @@ const folder = fileURLToPath(new URL("../reference/losses/", import.meta.url));
 const near = (wanted, share = 1e-9) => ({ absolute: share * Math.max(...[wanted].flat(2).map(Math.abs)) });
 
 function check(found, expected) {
-  const { value, gradientNorm, hessian, gaussNewton, trace, layerTraces } = expected;
+  const { value, gradientNorm, hessian, gaussNewton, trace } = expected;
+  const layerTraces = expected.layerTraces ?? [];
   const isWhole = hessian.length === expected.parameters;
   expect(found).toMatchObject({ parameters: expected.parameters, lossName: expected.loss });
   expect([found.hessian.complete, found.gaussNewton.complete]).toEqual([isWhole, true]);
@@ -22,7 +23,8 @@ function check(found, expected) {
     expect([got]).toBeAllclose([wanted], near(wanted));
   expect(found.hessian.eigenvalues).toBeAllclose(hessian, isWhole ? near(hessian) : { relative: 1e-6 });
   expect(found.gaussNewton.eigenvalues.slice(0, gaussNewton.length)).toBeAllclose(gaussNewton, near(gaussNewton));
-  if (layerTraces) expect(found.layers.map((layer) => layer.trace)).toBeAllclose(layerTraces, near(layerTraces));
+  const traces = found.layers.map((layer) => layer.trace).slice(0, layerTraces.length);
+  expect(traces).toBeAllclose(layerTraces, near([0, ...layerTraces]));
 }
 
 const { run } = scratch();
@@ -50,6 +52,8 @@ describe.each(readdirSync(folder))("%s", (name) => {
   test("through the command line", () => {
     const flags = Object.entries(options).map(([flag, value]) => `--${flag} ${value}`);
     const rest = name.startsWith("large") ? ["--no-density"] : [];
-    check(JSON.parse(run(["analyze", model, data, "--json", ...flags, ...rest].join(" ")).stdout), expected);
+    const { stdout, status } = run(["analyze", model, data, "--json", ...flags, ...rest].join(" "));
+    expect(status).toBe(0);
+    check(JSON.parse(stdout), expected);
   });
 });

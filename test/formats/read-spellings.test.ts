@@ -111,9 +111,9 @@ test("a kernel's numbers stay in their stored order, and a scale after a squeeze
           [3, 4],
         ],
         biases: null,
+        amplitudes: [-1, -1],
       },
     ],
-    scaling: { outputScale: [-1, -1] },
   });
 });
 

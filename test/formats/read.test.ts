@@ -29,11 +29,15 @@ test.each(CASES.filter((c) => c.expect === "import"))("$name has the reference's
 test.each([
   ["refuse-onnx-convolution", /"Conv".*real convolution/],
   ["refuse-onnx-gelu-tanh", /"Gelu".*tanh/],
-  ["refuse-onnx-leaky-relu-slope", /"LeakyRelu".*0\.2/],
   ["refuse-safetensors-convolution", /"0\.weight" has 4 dimensions/],
   ["safetensors-float32", /--activations/],
 ])("%s is refused with the cause", async (name, message) => {
   await expect(loadNetwork(CASES.find((c) => c.name === name).path, {})).rejects.toThrow(message);
+});
+
+test("a leaky ReLU keeps its own slope", async () => {
+  const { layers } = await loadNetwork(CASES.find((c) => c.name === "refuse-onnx-leaky-relu-slope").path, {});
+  expect(layers[0]).toMatchObject({ activation: "leaky-relu", leak: expect.closeTo(0.2, 7) });
 });
 
 const tensor = (name, dims, doubleData) => ({ name, dims: dims.map(BigInt), dataType: 11, doubleData });
@@ -71,7 +75,7 @@ test.each([
 
 test.each([
   [gemm({ name: "broadcast", i: 1n }), /"broadcast"/],
-  [afterLayer(node("Softmax", "h", "y")), /"Softmax"/],
+  [afterLayer(node("Softmax", "h", "p"), node("MatMul", "p B", "y")), /"Softmax"/],
   [afterLayer(node("Add", "h x", "y")), /"Add".*skip/],
   [afterLayer(node("Add", "h column", "y")), /"column"/],
   [afterLayer(node("Tanh", "h", "y", { domain: "custom" })), /"custom"/],

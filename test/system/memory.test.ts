@@ -20,24 +20,14 @@ test("100,000 fits, their report and their rerun need under 128 MB of heap", asy
   expect(readFileSync(join(folder, "long/fits.csv"), "utf8").trim().split("\n")).toHaveLength(100_001);
 });
 
-const units = Array(33_333).fill(1);
 const index = Buffer.from(JSON.stringify({ "0.weight": { dtype: "F64", shape: [1e6, 1e6], data_offsets: [0, 8e12] } }));
 const OVERSIZED = {
-  "wide.json": JSON.stringify({
-    format: "sloppynet/network",
-    version: 1,
-    layers: [
-      { weights: units.map((weight) => [weight]), biases: units, activation: "tanh" },
-      { weights: [units], biases: [0], activation: "identity" },
-    ],
-  }),
   "huge.safetensors": Buffer.concat([Buffer.from([index.length, 0, 0, 0, 0, 0, 0, 0]), index]),
 };
 
 test.each([
   ["study x --domain=0:1 --depths 10 --widths 1..100", "use fewer --widths or --depths"],
   ["study x --domain=0:1 --samples 1e9", "Lower --samples"],
-  ["analyze wide.json x --domain=0:1", "100,000 parameters in a full Hessian"],
   ["analyze huge.safetensors x --domain=0:1", "1,000,000,000,000 numbers"],
 ])("%s is refused before memory is taken", async (line, message) => {
   const folder = folderForTest();
@@ -70,6 +60,9 @@ async function growthInBytes(lib) {
         (name) => [name, [network]],
       ),
     ),
+    align: [network, twins, data],
+    curvatureOperator: [network, data],
+    gaussNewtonSpectrum: [network, data],
     bound: [network, network, { domain: [0, 1e-3] }],
     compare: [network, twins],
     convert: [network, "onnx"],

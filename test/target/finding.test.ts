@@ -99,7 +99,6 @@ test.each([
   [`t,load\n${body(",", ROWS.slice(4))}\n\nt,strain\n${body()}`, /two tables/],
   [WAVELENGTHS, /--header 1 for names, or --header none/],
   [SPARSE, /only 3 of 12 rows.*--outputs/],
-  [WORDS_LAST, /label to predict.*--outputs "load"/],
   [file("idLast.csv"), /number the rows.*--outputs "y"/],
   [
     `t,load,mass\n${ROWS.map((row, i) => `${row.join()},${i} kg`).join("\n")}`,

@@ -54,7 +54,7 @@ export async function run(
   console.log(
     [
       describeTarget(result.target),
-      `The given network has ${counted(given.nonzero, "nonzero parameter")} and ${showFit(result.givenNrmse, result.givenScores)} ${whereMeasured(result.target)}.`,
+      `The given network has ${counted(given.nonzero, "nonzero parameter")}${result.givenScores ? "," : " and"} ${showFit(result.givenNrmse, result.givenScores)} ${whereMeasured(result.target)}.`,
       `The tolerance is ${errorName({ ...options, loss: result.givenScores && "cross-entropy" })} ${brief(result.tolerance)}.`,
       ...grew,
       ...outcome,

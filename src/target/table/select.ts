@@ -1,5 +1,6 @@
 // Decides which of a table's columns are inputs and which are outputs.
 import type { Loss } from "../../model/classes.ts";
+import { type Dataset, dataset } from "../../model/dataset.ts";
 import { InputError } from "../../model/errors.ts";
 import type { Matrix } from "../../model/matrix.ts";
 import { counted, grouped, listed, quoted } from "../../model/text.ts";
@@ -37,8 +38,9 @@ type Levels = readonly (readonly string[] | null)[];
 
 export interface DataSelection {
   /** A categorical input is there as its level's place. */
-  readonly x: Matrix;
-  readonly y: Matrix | LabelColumn;
+  readonly data: Dataset;
+  /** If the output is a column of labels. These then count, and not `data.y`. */
+  readonly labels?: LabelColumn;
   readonly weights?: Float64Array;
   readonly levels: Levels;
   readonly inputs: string[];
@@ -179,7 +181,9 @@ function inputsByPosition(table: Table, candidates: readonly Column[], expected:
   const [numeric, ...stricter] = lists;
   const fitting =
     [{ columns: candidates, notes: [] }, numeric].find(({ columns }) => columns.length === inputCount) ??
-    stricter.find(({ columns }) => columns.length === inputCount || columns.length === inputCount + spare);
+    stricter.find(({ columns }) => columns.length === inputCount || columns.length === inputCount + spare) ??
+    // An input may be constant here, as an image's corner is.
+    [numeric].find(({ columns }) => columns.length === inputCount + spare);
   if (!fitting) {
     if (numeric.columns.length < inputCount && candidates.length >= inputCount)
       checkNumeric(table, candidates, "--inputs");
@@ -282,9 +286,10 @@ export function selectData(
   const orderNotes = isReversed
     ? [`Took the last column, ${quoted(outputs[0].name)}, as output. To fit y instead, add --outputs y.`]
     : [];
+  const x = matrixOf(table, inputs.columns, keptRows, levels);
   return {
-    x: matrixOf(table, inputs.columns, keptRows, levels),
-    y: label ? labelsIn(table, label, keptRows) : matrixOf(table, outputs, keptRows),
+    data: dataset(x, label ? new Float64Array(x.rows) : matrixOf(table, outputs, keptRows)),
+    ...(label && { labels: labelsIn(table, label, keptRows) }),
     ...(choice.weights && { weights: matrixOf(table, weights, keptRows).data }),
     levels,
     inputs: namesOf(inputs.columns),
@@ -309,13 +314,18 @@ export function selectInputs(
   const { expected } = choice;
   const known = chosenColumns(table, choice.inputs, "--inputs") ?? findAllNamed(table, expected.inputs);
   const outputs = table.hasHeader ? findAllNamed(table, expected.outputs) : undefined;
+  const isClass = (value: number): boolean => Number.isInteger(value) && value >= 0 && value < expected.outputCount;
+  // A model that ends in logits does not say that it is a classifier.
+  const endsInLabels =
+    expected.isClassifier ||
+    (table.columns.length === expected.inputCount + 1 && table.columns.at(-1)!.values.every(isClass));
   const { columns, notes } = known
     ? { columns: known, notes: [] }
     : inputsByPosition(
         table,
         without(table.columns, outputs),
         expected,
-        outputs ? 0 : expected.isClassifier ? 1 : expected.outputCount,
+        outputs ? 0 : endsInLabels ? 1 : expected.outputCount,
       );
   const { keptRows, gapped } = completeRows(table, columns, categoricalInputs(table, columns, expected));
   return {
