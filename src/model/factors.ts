@@ -16,9 +16,10 @@ function scaled(layer: Layer, byUnit: readonly number[] | undefined, byInput?: r
 /** The same function without gains or amplitudes. Its parameters, and so its curvature, are no longer the model's own. */
 export function foldFactors(network: Network): Network {
   if (!network.layers.some(({ gains, amplitudes }) => gains || amplitudes)) return network;
-  const layers = network.layers.map(({ gains, amplitudes: _, ...layer }, l) =>
-    scaled(layer, gains, network.layers[l - 1]?.amplitudes),
-  );
+  const layers = network.layers.map((layer, l) => {
+    const { gains, amplitudes: _, ...plain } = layer;
+    return scaled(plain, gains, network.layers[l - 1]?.amplitudes);
+  });
   const { amplitudes, activation } = network.layers.at(-1)!;
   const folded = { ...network, layers, version: versionFor({ ...network, layers }) };
   if (!amplitudes) return folded;

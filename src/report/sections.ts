@@ -135,7 +135,7 @@ function smallestSection(study: Study, winner: Series): Section {
     colour: COLOURS.green,
   };
   const spectra = spectrumFigure("gaussNewton", [winner, series], scaledTolerance);
-  const [, residuals] = fitFigures(study, [series, winner]);
+  const [confusion, residuals] = fitFigures(study, [series, winner]);
   return {
     heading,
     text: [
@@ -145,7 +145,9 @@ function smallestSection(study: Study, winner: Series): Section {
       descentFigure(smallest.steps, tolerance, settings.dense),
       diagramFigure(smallest.network, "What is left"),
       { ...spectra, name: "smallest-spectrum", title: "Its spectrum, and the winner's" },
-      { ...residuals, name: "smallest-residuals", title: "Its residuals" },
+      study.target.encoding?.link
+        ? { ...confusion, name: "smallest-labels", title: "Its labels" }
+        : { ...residuals, name: "smallest-residuals", title: "Its residuals" },
     ],
   };
 }

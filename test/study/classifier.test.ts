@@ -188,3 +188,18 @@ test("a model of logits predicts from a table that has its labels and a constant
     [2.5, 0, 2.5],
   ]);
 });
+
+test.each([
+  [
+    ["Oak", "ｏａｋ"],
+    ["ash", "oak"],
+  ],
+  [
+    ["Oak", "Oak", "Oak", "Oak"],
+    ["Oak", "ash", "oak"],
+  ],
+])("a slip in a label's spelling is no class of its own: %j", async (others, labels) => {
+  const words = [...Array(20).fill("oak"), ...Array(20).fill("ash"), ...others];
+  const table = await readTable(["x,wood", ...words.map((word, i) => `${Math.sin(i)},${word}`)].join("\n"));
+  expect((await fit(table, { hidden: [] })).network.encoding.link.labels).toEqual(labels);
+});

@@ -23,7 +23,24 @@ export const awkward = (activation) => ({
   },
 });
 
-export const CASES = ACTIVATIONS.map((activation) => [activation, awkward(activation)]);
+const withFirstLayer = (network, fields) => ({
+  ...network,
+  version: 2,
+  layers: network.layers.with(0, { ...network.layers[0], ...fields }),
+});
+const linear = [{ kind: "linear" }, { kind: "linear" }];
+const classifier = (kind) => {
+  const network = awkward("tanh");
+  const scaling = { ...network.scaling, outputMean: [0, 0], outputScale: [1, 1] };
+  return { ...network, version: 2, scaling, encoding: { inputs: linear, outputs: linear, link: { kind } } };
+};
+
+export const CASES = [
+  ...ACTIVATIONS.map((activation) => [activation, awkward(activation)]),
+  ["a leak of its own", withFirstLayer(awkward("leaky-relu"), { leak: 0.3 })],
+  ["constant factors", withFirstLayer(awkward("tanh"), { gains: [3, -1, 2, 1, 0.5], amplitudes: [2, 2, -1, 0.3, 1] })],
+  ...["softmax", "log-softmax"].map((kind) => [kind, classifier(kind)]),
+];
 export const POINTS = spaced(-3, 5, 41).map((x) => [x, 100 + 10 * random()]);
 /** Far enough out for a careless exponential to overflow. */
 export const FAR_POINTS = [

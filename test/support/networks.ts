@@ -50,8 +50,16 @@ export function forward({ layers, scaling, encoding }, input) {
   let values = input
     .map((x, k) => (encoding?.inputs[k].kind === "log" ? Math.log(sign(encoding.inputs[k]) * x) : x))
     .map((x, k) => (scaling ? (x - scaling.inputMean[k]) / scaling.inputScale[k] : x));
-  for (const { weights, biases, activation } of layers) {
-    values = weights.map((row, i) => PLAIN_ACTIVATIONS[activation](dot(row, values) + (biases?.[i] ?? 0)));
+  for (const { weights, biases, activation, leak, gains, amplitudes } of layers) {
+    const unit = leak === undefined ? PLAIN_ACTIVATIONS[activation] : (z) => (z > 0 ? z : leak * z);
+    values = weights.map(
+      (row, i) => (amplitudes?.[i] ?? 1) * unit((gains?.[i] ?? 1) * (dot(row, values) + (biases?.[i] ?? 0))),
+    );
+  }
+  if (encoding?.link) {
+    const shifted = values.map((logit) => logit - Math.max(...values));
+    const logs = shifted.map((logit) => logit - Math.log(sum(shifted.map(Math.exp))));
+    return { sigmoid: values.map(sigmoid), softmax: logs.map(Math.exp), "log-softmax": logs }[encoding.link.kind];
   }
   return values
     .map((y, k) => (scaling ? y * scaling.outputScale[k] + scaling.outputMean[k] : y))

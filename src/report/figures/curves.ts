@@ -230,20 +230,14 @@ function confusionFigure({ target, preview }: Scene, { network, label }: Curve):
 export function fitFigures(scene: Scene, curves: readonly Curve[]): Figure[] {
   const { inputs, outputs, domain } = scene.target;
   if (curves.length === 0) return [];
-  if (scene.target.encoding?.link)
-    return [
-      confusionFigure(scene, curves[0]),
-      ...slicePoints(domain)
-        .slice(0, MOST_OUTPUTS)
-        .map((_, input) => sliceFigure(scene, curves, input)),
-    ];
+  const varying = [...slicePoints(domain).keys()].filter((input) => domain[input][0] < domain[input][1]);
+  const slices = varying.map((input) => sliceFigure(scene, curves, input));
+  if (scene.target.encoding?.link) return [confusionFigure(scene, curves[0]), ...slices.slice(0, MOST_OUTPUTS)];
   const overall = outputs
     .slice(0, MOST_OUTPUTS)
     .flatMap((_, output) => [
       inputs.length === 1 ? sliceFigure(scene, curves, 0, output) : observedFigure(scene, curves, output),
       residualFigure(scene, curves, output),
     ]);
-  return inputs.length === 1
-    ? overall
-    : [...overall, ...slicePoints(domain).map((_, input) => sliceFigure(scene, curves, input))];
+  return inputs.length === 1 ? overall : [...overall, ...slices];
 }

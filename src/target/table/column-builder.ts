@@ -12,6 +12,26 @@ function padded(codes: Uint16Array, length: number): Uint16Array {
   return longer;
 }
 
+/** A spelling that differs from another only by case is a slip if that is this many times as common. Aa and AA are not. */
+const SLIP_RATIO = 10;
+
+/** Gives each label's other spellings its code, in `codes` and in their `tally`. */
+function mergeSpellings(labels: readonly string[], codes: Uint16Array, tally: Uint32Array): void {
+  const usual = new Map<string, number>();
+  const merged = Uint16Array.from(tally.keys());
+  const commonestFirst = labels.map((_, k) => k + 1).sort((a, b) => tally[b] - tally[a]);
+  for (const code of commonestFirst) {
+    const plain = labels[code - 1].normalize("NFKC");
+    const main = usual.get(plain.toLowerCase());
+    if (main === undefined) usual.set(plain.toLowerCase(), code);
+    else if (plain === labels[main - 1].normalize("NFKC") || tally[main] >= SLIP_RATIO * tally[code]) {
+      merged[code] = main;
+      [tally[main], tally[code]] = [tally[main] + tally[code], 0];
+    }
+  }
+  if (usual.size < labels.length) codes.set(codes.map((code) => merged[code]));
+}
+
 /** Turns a column's cells into numbers as they arrive. Of other cells it keeps a code, and each label once. */
 export class ColumnBuilder {
   /** The decimal mark that was given, or that a cell has proved. */
@@ -114,9 +134,10 @@ export class ColumnBuilder {
     ];
     const tally = new Uint32Array(UNLISTED + 1);
     for (let i = 0; this.#labels.size > 0 && i < count; i++) tally[codes[i]]++;
+    const labels = [...this.#labels.keys()];
+    if (labels.length > 1) mergeSpellings(labels, codes, tally);
     const used = [...this.#labels].filter(([, { code }]) => tally[code] > 0);
     const telling = used.filter(([label]) => !isFiller(label));
-    const labels = [...this.#labels.keys()];
     const words = used.length > 0 && tally[UNLISTED] === 0 ? { labels, codes } : null;
     const isBoolean =
       telling.length > 0 &&
