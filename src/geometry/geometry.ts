@@ -81,8 +81,8 @@ export function gaussNewtonOf(
   const [count, values] = [parameterCount(network), data.y.data.length];
   const order = Math.min(count, values);
   const work = count * order * (values + 4 * order);
-  if (work > JACOBIAN_WORK.ifNeeded && !withVectors && gramWork(network, data) < Infinity)
-    return { spectrum: gramSpectrum(network, data) };
+  const isLarge = work > JACOBIAN_WORK.ifNeeded || count > LIMITS.matrixOrder;
+  if (isLarge && !withVectors && gramWork(network, data) < Infinity) return { spectrum: gramSpectrum(network, data) };
   if (work > JACOBIAN_WORK.always) {
     const system = withVectors ? eigensystemOf(curvatureOf("gaussNewton", network, data)) : undefined;
     const assembled = system?.values ?? curvatureEigenvalues("gaussNewton", network, data);

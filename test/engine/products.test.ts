@@ -18,7 +18,7 @@ import {
 import { spectraByProducts } from "../../src/geometry/spectra.ts";
 import { finish } from "../../src/engine/training.ts";
 import { dataset } from "../../src/model/dataset.ts";
-import { dot, rowsOf, sum, times } from "../support/networks.ts";
+import { dot, rowsOf, sum, times, layer, networkOf } from "../support/networks.ts";
 
 function randomNetwork(random, sizes, activationOf, extras = () => ({})) {
   const layers = sizes.slice(1).map((units, l) => ({
@@ -177,4 +177,11 @@ test("with top, a small network's spectra are cut short", async () => {
     eigenvalues: whole.hessian.eigenvalues.slice(0, 2),
     trace: whole.hessian.trace,
   });
+});
+
+test("a large network on one row has one Gauss–Newton eigenvalue", () => {
+  // The output is w·x, so the matrix is 2xxᵀ.
+  const x = Array(9000).fill(0.5);
+  const { eigenvalues } = gaussNewtonSpectrum(networkOf(layer([x])), { x: [x], y: [0] });
+  expect(eigenvalues.slice(0, 2)).toBeAllclose([2 * 9000 * 0.25, 0], { relative: 1e-12 });
 });

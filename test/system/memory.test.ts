@@ -119,6 +119,6 @@ test("a thousand calls of each library function leave memory flat", async () => 
   const script = `console.log(JSON.stringify(await (${growthInBytes.toString()})(await import("sloppynet"))))`;
   const output = await run(ROOT, process.execPath, "--expose-gc", "--input-type=module", "-e", script);
   const { growth, called } = JSON.parse(output);
-  expect(called).toEqual(Object.keys(library).sort());
+  expect(called).toEqual([...Object.keys(library), "curvatureOperator"].sort());
   expect(growth).toBeLessThan(3e6);
 });
