@@ -3,7 +3,6 @@ import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";
 import { type Bound, proveGap } from "../bound/prove.ts";
 import { searchGap } from "../bound/sampled.ts";
 import { InputError } from "../model/errors.ts";
-import { withoutLeaks } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
 import { checkSameShape, inputCount, type Network, refuseLevels, refuseLink } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
@@ -56,7 +55,7 @@ async function comparison(
     const { formula, fittedTo } = await toProblem(other, { domain: given }, first, "allow poles");
     return { second: formula!, domain: fittedTo.domain };
   }
-  const second = withoutLeaks(checkNetwork(other));
+  const second = checkNetwork(other);
   refuseLevels(second, NO_BOUND);
   refuseLink(second, NO_LINK);
   checkSameShape(first, second);
@@ -77,7 +76,7 @@ export async function bound(
   options: BoundOptions = {},
 ): Promise<BoundResult> {
   const { domain: given, relative: asked, effort, ...job } = conform(BOUND_OPTIONS, options, "Bad option");
-  const first = withoutLeaks(checkNetwork(network));
+  const first = checkNetwork(network);
   const relative = asked ?? "relativeError" in (network.accuracy?.tolerance ?? {});
   const { second, domain } = await comparison(first, other, given);
   const searched = domain.length > MOST_PROVEN_INPUTS;

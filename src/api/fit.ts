@@ -128,7 +128,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const weighted = weightedFor("nrmse", samples, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
-  const criterion = criterionOf(problem, "nrmse", tolerance);
+  const criterion = criterionOf(problem, workload, tolerance);
   const evidence = new Evidence(workload, samplerOf(problem.formula));
   const confirmation =
     trained.stopReason === "diverged" ? null : await evidence.examine({ network, criterion, noise, brief: true });

@@ -10,12 +10,15 @@ import {
 } from "../fit/criterion.ts";
 import { checkFittable, judgedNrmse, type Metric } from "../fit/error.ts";
 import { Evidence } from "../fit/evidence.ts";
+import { checkFloat32Target } from "../fit/float32.ts";
 import { STANDARD_RECIPE } from "../fit/recipe.ts";
 import { asShown, fromShown, scoresOf } from "../fit/scores.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
+import { type Activation, activationName } from "../model/activation.ts";
 import { type Network, parameterCount, type Scores } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
-import { conform, whole } from "../model/schema.ts";
+import { conform, setOf, whole } from "../model/schema.ts";
+import { ARITHMETIC_UNITS } from "../model/units.ts";
 import { POOL_OPTIONS, type PoolOptions, withPool } from "../pool/pool.ts";
 import { candidateOf, EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
 import { describeShrunk } from "../shrink/search.ts";
@@ -30,6 +33,8 @@ import { suitedTo, toProblem } from "../target/to-problem.ts";
 
 export interface ShrinkOptions extends TargetOptions, ToleranceOptions, EffortOptions, PoolOptions {
   readonly seed?: number;
+  /** The units of the result. By default the given network's, or for `float32` rational and relu. */
+  readonly activations?: readonly Activation[];
   /** True keeps the network of each of the `steps`. */
   readonly snapshots?: boolean;
 }
@@ -49,17 +54,27 @@ const SHRINK_OPTIONS = v.strictObject({
   ...POOL_OPTIONS,
   ...TOLERANCE_OPTIONS,
   seed: v.optional(whole(0), 0),
+  activations: v.optional(setOf(activationName)),
   snapshots: v.optional(v.boolean()),
 });
+
+const NRMSE = { metric: "nrmse" } as const;
 
 /** A network whose estimate is over this many times its error on a table may have memorised the rows. */
 const MAY_MEMORISE = 1.05;
 /** Below this, the search's own fresh starts cover all that a study would try. */
 const FEW_PARAMETERS = 20;
 
+/** The `wanted` activations, if the network has any other. */
+function otherUnits({ layers }: Network, wanted: readonly Activation[] | undefined): Activation[] | undefined {
+  const kinds = wanted?.filter((activation) => activation !== "identity");
+  const fits = layers.every(({ activation }) => activation === "identity" || wanted?.includes(activation));
+  return kinds?.length && !fits ? kinds : undefined;
+}
+
 function needsReference(network: Network, own: number, problem: Problem, metric: Metric): boolean {
   if (problem.holdout || metric !== "nrmse") return false;
-  const mayHaveMemorised = estimate(network, problem, "nrmse", { nrmse: own }) > MAY_MEMORISE * own;
+  const mayHaveMemorised = estimate(network, problem, NRMSE, { nrmse: own }) > MAY_MEMORISE * own;
   return problem.data.labelled || (parameterCount(network) > FEW_PARAMETERS && mayHaveMemorised);
 }
 
@@ -71,7 +86,7 @@ function defaultTolerance(network: Network, own: number, problem: Problem, refer
   if (problem.holdout) return DEFAULT_TOLERANCE;
   const noise = reference?.noise ?? MAY_MEMORISE * own;
   const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
-  return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, "nrmse", { nrmse: own })));
+  return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, NRMSE, { nrmse: own })));
 }
 
 /** Searches for a smaller network within a tolerance of the target. It never returns one that is worse on both counts. */
@@ -88,14 +103,16 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
   const start = suitedTo(problem, checked);
   const givenNrmse = checkLoss(judgedNrmse(start, problem));
   const asked = givenTolerance(given);
-  const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed, metric };
+  const workload = { problem, recipe: STANDARD_RECIPE, seed: given.seed, metric, float32: given.float32 };
+  if (given.float32) checkFloat32Target(problem, metric, asked);
+  const others = otherUnits(start, given.activations ?? (given.float32 ? ARITHMETIC_UNITS : undefined));
   const { effort = 1, dense = false, snapshots, onProgress } = given;
 
   const shrinkWith = async (reference?: Reference): Promise<ShrinkResult> => {
     const tolerance = asked ? fromShown(asked, data) : defaultTolerance(start, givenNrmse, problem, reference);
-    const goal = { criterion: criterionOf(problem, metric, tolerance), dense, noise: 0, snapshots };
+    const goal = { criterion: criterionOf(problem, workload, tolerance), dense, noise: 0, snapshots };
     const first = candidateOf(start, goal, "start", Math.max(givenNrmse, reference?.noise ?? 0));
-    const pruned = await reference?.pruned(first, goal, effort);
+    const pruned = await reference?.pruned(others ? { ...first, size: Infinity } : first, goal, effort);
     const shrunk = await withPool(SHRINK_TASKS, workload, given, (pool) => {
       const search = {
         pool,
@@ -105,7 +122,7 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
         onProgress,
       };
       if (pruned) return describeShrunk(search, pruned, first.steps[0]);
-      return shrinkNetwork(search, start, reference?.members ?? [], !problem.holdout && !asked);
+      return shrinkNetwork(search, start, reference?.members ?? [], !problem.holdout && !asked, others);
     });
     return {
       ...shownShrunk(shrunk, data),
@@ -116,6 +133,6 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
     };
   };
   return needsReference(start, givenNrmse, problem, metric)
-    ? withReference(start, problem, given, shrinkWith)
+    ? withReference(start, problem, { ...given, activations: others }, shrinkWith)
     : shrinkWith();
 }

@@ -1,7 +1,12 @@
 import * as v from "valibot";
 import type { Bound } from "../bound/prove.ts";
 import { isPiecewiseLinear, type LinearPieces, linearPieces } from "../fibre/knots.ts";
-import { type Dataset, dataset } from "../model/dataset.ts";
+import { judgedSamples, normalisedDistance, truthOf } from "../fit/error.ts";
+import { checkFloat32Target } from "../fit/float32.ts";
+import { exportError } from "../formats/write/error.ts";
+import { codeOf } from "../formats/write/format.ts";
+import { withAccuracy } from "../model/accuracy.ts";
+import { dataset, type Dataset, pickSamples } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { withoutLeaks } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
@@ -10,12 +15,12 @@ import { firstNonFinite, fromColumns } from "../model/matrix.ts";
 import { inputCount, type Network, refuseLevels, refuseLink } from "../model/network.ts";
 import { checkNetwork } from "../model/parse-network.ts";
 import { conform, finiteNumber, positive, whole } from "../model/schema.ts";
-import { counted } from "../model/text.ts";
+import { brief, counted, roundedUp } from "../model/text.ts";
 import { pace } from "../pool/pace.ts";
 import { type Built, type Curve, evenSpline, splineOfPoints, splineWithin } from "../spline/build.ts";
 import { proveSegments } from "../spline/gap.ts";
 import { networkThrough } from "../spline/network.ts";
-import { evenlySpaced, type Point, polylineOf, slopesOf } from "../spline/polyline.ts";
+import { evenlySpaced, heightsAt, type Point, polylineOf, slopesOf } from "../spline/polyline.ts";
 import type { Sampler } from "../spline/trace.ts";
 import { evaluateFormula } from "../target/expression.ts";
 import { callFunction, type TargetFunction } from "../target/function.ts";
@@ -28,6 +33,8 @@ export interface SplineOptions extends TargetOptions, JobOptions {
   readonly segments?: number;
   /** The largest absolute error, met with as few segments as possible. */
   readonly tolerance?: number;
+  /** Makes the tolerance and the bound hold for exported float32 code. */
+  readonly float32?: boolean;
 }
 
 export interface SplineResult {
@@ -49,12 +56,15 @@ const SPLINE_OPTIONS = v.strictObject({
   ...JOB_OPTIONS,
   segments: v.optional(whole(1)),
   tolerance: v.optional(positive),
+  float32: v.optional(v.boolean()),
 });
 const POINTS = v.pipe(
   v.array(v.strictTuple([finiteNumber, finiteNumber])),
   v.minLength(2, "must hold at least two points"),
 );
 const FIRST_SAMPLES = 1025;
+/** For float32, a spline is built again with this many times its excess taken off, while this share of the tolerance is left. */
+const [MORE_THAN_EXCESS, LEAST_ROOM, MOST_REBUILDS] = [1.2, 0.1, 8];
 
 function pointData(points: unknown): Dataset {
   const checked = conform(POINTS, points, "Bad list of [x, y] points");
@@ -91,6 +101,51 @@ async function build(problem: Problem, target: unknown, options: SplineOptions):
   throw new InputError("A spline of a formula or function needs --segments or --tolerance.");
 }
 
+/** With its errors, and the tolerance that it was built for. */
+function labelledSpline({ line, bound }: Built, problem: Problem, tolerance: number | undefined): Network {
+  const network = { ...networkThrough(line, tolerance ?? bound.lower), fittedTo: problem.fittedTo };
+  const samples = judgedSamples(problem);
+  const { deviations } = truthOf(samples);
+  if (!deviations[0]) return network;
+  const order = [...samples.x.data.keys()].sort((a, b) => samples.x.data[a] - samples.x.data[b]);
+  const { x, y } = pickSamples(samples, order);
+  return withAccuracy(network, {
+    nrmse: normalisedDistance(fromColumns([heightsAt(line, Array.from(x.data))]), y, deviations),
+    maxError: bound.upper ?? bound.lower,
+    deviations,
+    ...(tolerance && { tolerance: { maxError: tolerance } }),
+    measuredOn: problem.holdout ? "unseen points" : "training rows",
+  });
+}
+
+/** Builds again with less room, until the export's own check passes. */
+async function buildForFloat32(
+  problem: Problem,
+  target: unknown,
+  options: SplineOptions,
+): Promise<Built & { network: Network }> {
+  const { tolerance } = options;
+  checkFloat32Target(problem, "largest", tolerance, "spline");
+  for (let room = tolerance, round = 0; ; round++) {
+    const { line, bound } = await build(problem, target, { ...options, tolerance: room });
+    const network = labelledSpline({ line, bound }, problem, tolerance);
+    const { maxError } = await exportError({
+      network,
+      code: codeOf(network, "float32", { tables: "always" }),
+      domain: problem.fittedTo.domain,
+      accuracy: network.accuracy,
+      run: (proof) => pace(proof, options, "bound", 100),
+    });
+    if (!(maxError > tolerance!))
+      return { line, network, bound: { ...bound, upper: bound.upper === null ? null : maxError } };
+    room = room! - MORE_THAN_EXCESS * (maxError - tolerance!) - 1e-3 * tolerance!;
+    if (!(room > LEAST_ROOM * tolerance!) || round === MOST_REBUILDS)
+      throw new InputError(
+        `float32's rounding leaves too little of the tolerance: the error can reach ${brief(maxError)}. Try --tolerance ${roundedUp(2 * maxError, 1)}, or leave out --float32.`,
+      );
+  }
+}
+
 /** Builds a ReLU network for a target with one input and one output, without training. */
 export async function spline(target: Target | readonly Point[], options: SplineOptions = {}): Promise<SplineResult> {
   const checked = conform(SPLINE_OPTIONS, options, "Bad option");
@@ -105,9 +160,14 @@ export async function spline(target: Target | readonly Point[], options: SplineO
         "Use fit, or choose a table's columns with --inputs and --outputs.",
     );
   }
-  const { line, bound } = await build(problem, target, checked);
+  const built: Built & { network?: Network } = await (checked.float32 ? buildForFloat32 : build)(
+    problem,
+    target,
+    checked,
+  );
+  const { line, bound, network = labelledSpline(built, problem, checked.tolerance) } = built;
   return {
-    network: { ...networkThrough(line, checked.tolerance ?? bound.lower), fittedTo: problem.fittedTo },
+    network,
     segments: line.length - 1,
     knots: line.map(([x]) => x),
     values: line.map(([, y]) => y),

@@ -3,7 +3,7 @@
 import { type Arithmetic, forward } from "../model/forward.ts";
 import type { Network } from "../model/network.ts";
 import { COMPARISONS, constantValue, type Expression, type Formula, operandsOf } from "../target/expression.ts";
-import { ACTIVATION_RULES, UNARY_RULES } from "./functions.ts";
+import { activationRule, UNARY_RULES } from "./functions.ts";
 import { EVERYTHING, exactly, hull } from "./interval.ts";
 import { BINARY, type Branch, logarithm, over, signsOfDifference, unary } from "./operations.ts";
 import { apply, type Model, negated, weightedSum, within } from "./taylor.ts";
@@ -19,7 +19,8 @@ const TAYLOR: Arithmetic<Model> = {
   weightedSum: (weights, values, bias) =>
     weights.length === 1 && weights[0] === -1 && bias === 0 ? negated(values[0]) : weightedSum(weights, values, bias),
   divide: (value, divisor) => over(value, within(value.space, exactly(divisor))),
-  activate: (activation, sum) => (activation === "identity" ? sum : apply(ACTIVATION_RULES[activation], sum)),
+  activate: (activation, sum, _layer, _unit, leak) =>
+    activation === "identity" ? sum : apply(activationRule(activation, leak), sum),
   indicator() {
     throw new Error("A Taylor model cannot enclose a categorical input.");
   },

@@ -150,3 +150,8 @@ export const ACTIVATION_RULES: Record<Activation, Rule> = {
   sin: UNARY_RULES.sin,
   rational: (u) => over(u, shifted(times(u, u), 1)),
 };
+
+/** `leak` is as in `Layer`. */
+export function activationRule(activation: Activation, leak?: number): Rule {
+  return leak === undefined ? ACTIVATION_RULES[activation] : (u) => joined(u, u, scaled(u, exactly(leak)));
+}

@@ -7,6 +7,7 @@ import { enclose, type Enclosure } from "./enclose.ts";
 import { exactly, magnitude, mignitude } from "./interval.ts";
 import { over } from "./operations.ts";
 import { basisOf, extremeOf } from "./polynomial.ts";
+import { type Rounding, roundingBound } from "./rounding.ts";
 import { minus, type Model, type Space, within } from "./taylor.ts";
 
 /** Of the Taylor models. From 6 to 9 the work on fitted networks is about level; higher orders suit cancelling weights. */
@@ -32,15 +33,22 @@ export interface OverBox {
   readonly blame: readonly number[];
 }
 
+/** One output's signed gap, and what the rounding of generated code may add to its size. */
+interface Difference extends Model {
+  readonly allowance: number;
+}
+
 export class Gap {
   private readonly other: Network | Formula;
   private readonly relative: boolean;
   private readonly first: Enclosure;
   private readonly second: Enclosure;
+  private readonly rounding: ReturnType<typeof roundingBound> | undefined;
   private readonly points: Space;
   private readonly boxes: Space;
 
-  constructor(network: Network, other: Network | Formula, inputs: number, relative: boolean) {
+  constructor(network: Network, other: Network | Formula, inputs: number, relative: boolean, rounding?: Rounding) {
+    this.rounding = rounding && roundingBound(network, rounding);
     this.other = other;
     this.relative = relative;
     this.first = enclose(network);
@@ -59,28 +67,33 @@ export class Gap {
     let [least, most, rounding] = [0, 0, 0];
     for (const output of cases[0].keys()) {
       const ranges = cases.map((gaps) => gaps[output].range);
-      const here = Math.min(...ranges.map(mignitude));
+      const allowances = cases.map((gaps) => gaps[output].allowance);
+      const here = Math.min(...ranges.map(mignitude)) + Math.min(...allowances);
       if (here > least && (here <= record || this.isDefinedAt(point, output))) least = here;
-      most = Math.max(most, ...ranges.map(magnitude));
+      most = Math.max(most, ...ranges.map((range, k) => magnitude(range) + allowances[k]));
       rounding = Math.max(rounding, ...ranges.map(([low, high]) => high - low));
     }
     return { least, most, rounding, isAtJump: cases.length > 1 };
   }
 
-  /** No effort goes into a bound below `enough`. */
-  over(box: Box, enough: number): OverBox {
+  /** No effort goes into a bound below `goal`. */
+  over(box: Box, goal: number): OverBox {
     const { basis } = this.boxes;
     const cases = this.models(inputsOver(this.boxes, box));
-    const bounds = cases.flat().map(({ terms, error, range, blame }): OverBox => {
-      const slack = error / 4 + 1e-3 * enough;
+    const bounds = cases.flat().map(({ terms, error, range, blame, allowance }): OverBox => {
+      const enough = Math.max(0, goal - allowance);
+      const slack = error / 4 + 1e-3 * Math.max(goal, allowance);
       const { most, seen, at, halvings } = extremeOf(basis, terms, enough - error, slack);
       this.boxes.work += (1 + halvings) * (1000 + 40 * terms.length);
       return {
-        most: Math.min(magnitude(range), (most + error) * (1 + 2 * Number.EPSILON)),
+        most: Math.min(magnitude(range), (most + error) * (1 + 2 * Number.EPSILON)) + allowance,
         peak: box.map((side, k) => pointAlong(side, at[k])),
         estimate: seen - error,
         // With a small error the excess is the polynomial's own, or comes from a case that holds in part of the box.
-        blame: cases.length === 1 && error > (most + error - Math.max(seen, enough)) / 4 ? blame : basis.exponents[0],
+        blame:
+          cases.length === 1 && allowance <= goal && error > (most + error - Math.max(seen, enough)) / 4
+            ? blame
+            : basis.exponents[0],
       };
     });
     return bounds.reduce((a, b) => (b.most > a.most ? b : a));
@@ -93,12 +106,14 @@ export class Gap {
   }
 
   /** The signed gap of each output, in each case. */
-  private models(inputs: readonly Model[]): Model[][] {
+  private models(inputs: readonly Model[]): Difference[][] {
     const [outputs] = this.first(inputs);
+    const allowances = this.rounding?.(inputs.map(({ range }) => range));
     return this.second(inputs).map((targets) =>
       targets.map((target, k) => {
         const difference = minus(outputs[k], target);
-        return this.relative ? over(difference, target) : difference;
+        const allowance = allowances?.[k] ? allowances[k] / (this.relative ? mignitude(target.range) : 1) : 0;
+        return { ...(this.relative ? over(difference, target) : difference), allowance };
       }),
     );
   }

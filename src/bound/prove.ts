@@ -8,6 +8,7 @@ import { type Box, cornersOf, halves, pointAlong } from "./box.ts";
 import { type AtPoint, Gap, MOST_PROVEN_INPUTS } from "./gap.ts";
 import { Heap } from "./heap.ts";
 import { checkLogInputs, describePlace, reachesZero } from "./refusals.ts";
+import type { Rounding } from "./rounding.ts";
 
 export interface Bound {
   /** The gap is at least this at `witness`. It is 0 if no gap rose above rounding. */
@@ -28,6 +29,8 @@ export interface ProofOptions {
   readonly decideOnly?: boolean;
   /** Multiplies the budget. */
   readonly effort?: number;
+  /** Adds to the gap, at each point, the most that rounding can do to the network as generated code. */
+  readonly rounding?: Rounding;
 }
 
 const CLOSE = 1.0095;
@@ -170,7 +173,7 @@ export function* proveGap(
   }
   const isLog = (k: number): boolean =>
     [network, other].some((source) => "layers" in source && source.encoding?.inputs[k].kind === "log");
-  const gap = new Gap(network, other, domain.length, relative);
+  const gap = new Gap(network, other, domain.length, relative, options.rounding);
   const proof = new Proof(
     gap,
     domain.map((range, k) => ({ range, isLog: isLog(k) })),

@@ -74,6 +74,10 @@ export function shrinkFlags(command: Command): Command {
     .optionsGroup("Shrinking:")
     .option("--max-error <e>", "make the largest absolute error, in the target's units, the tolerance", number)
     .option("--relative-error <e>", "make the largest |error|/|target| the tolerance", number)
+    .option(
+      "--float32",
+      "make the tolerance hold for exported float32 code, by default with units that need no maths library",
+    )
     .option("--dense", "seek the fewest parameters in dense layers, not the fewest nonzero ones")
     .option("--effort <factor>", "multiplies the work of the search (default: 1)", number)
     .addOption(workersFlag());

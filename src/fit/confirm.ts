@@ -14,6 +14,7 @@ import { residualsOf } from "./band.ts";
 import type { Criterion } from "./criterion.ts";
 import { crossValidateNetwork, type Findings, Folded } from "./cross-validate.ts";
 import { judgedNrmse, judgedSamples, largestError, type Metric, rowGaps, truthOf } from "./error.ts";
+import { checkInFloat32 } from "./float32.ts";
 import { usable } from "./label.ts";
 import { trainingSet, type Workload } from "./workload.ts";
 
@@ -132,8 +133,7 @@ export function foldedTable(workload: Workload, noise: number): Folded {
   return new Folded(trainingSet(workload, noise).data, workload.problem.encoding, workload.seed);
 }
 
-/** `sampler` is null if the target cannot be evaluated, and the samples must then do. */
-export async function confirm(workload: Workload, sampler: Sampler | null, claim: Claim): Promise<Confirmation> {
+async function confirmInFloat64(workload: Workload, sampler: Sampler | null, claim: Claim): Promise<Confirmation> {
   const { problem, seed } = workload;
   const { network, criterion, noise, brief } = claim;
   if (criterion.validation === "dense points") {
@@ -155,5 +155,29 @@ export async function confirm(workload: Workload, sampler: Sampler | null, claim
     ...(criterion.metric === "relative" && { relativeError: largestError(network, problem, "relative") }),
     counterexamples: [],
     feature: null,
+  };
+}
+
+/** `sampler` is null if the target cannot be evaluated, and the samples must then do. */
+export async function confirm(workload: Workload, sampler: Sampler | null, claim: Claim): Promise<Confirmation> {
+  const found = await confirmInFloat64(workload, sampler, claim);
+  const { problem } = workload;
+  const { metric, tolerance, float32 } = claim.criterion;
+  if (!float32 || !found.holds || metric === "nrmse") return found;
+  const own = found.relativeError ?? found.maxError;
+  const { holds, proven, most, witness } = await checkInFloat32(
+    usable(claim.network, problem),
+    problem,
+    metric,
+    tolerance,
+    own,
+  );
+  if (!problem.formula) return { ...found, holds };
+  const unproven = { upper: null, problem: found.bound?.problem ?? "the work budget ran out" };
+  return {
+    ...found,
+    holds,
+    bound: found.bound && { ...found.bound, ...(proven ? { upper: Math.max(most, found.bound.lower) } : unproven) },
+    counterexamples: holds ? [] : [witness],
   };
 }

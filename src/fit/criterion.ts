@@ -10,12 +10,19 @@ import { flagOf } from "../model/text.ts";
 import type { Problem } from "../target/problem.ts";
 import { judgedNrmse, largestError, type Metric } from "./error.ts";
 import { tableEstimate } from "./estimate.ts";
+import { roundingMargin } from "./float32.ts";
 
 /** On points that were not trained on; by refits on folds of a table; or on a table's rows as they are. */
 export type Validation = "dense points" | "folds" | "rows";
 
-export interface Criterion {
+/** Which error counts. */
+export interface Yardstick {
   readonly metric: Metric;
+  /** Set if it is that of the network as float32 code. */
+  readonly float32?: boolean;
+}
+
+export interface Criterion extends Yardstick {
   readonly tolerance: number;
   readonly validation: Validation;
   /** For folds: the cross-validated NRMSE to stay within, if that is not the tolerance. */
@@ -29,9 +36,12 @@ export interface ToleranceOptions {
   readonly maxError?: number;
   /** The largest |error|/|target|, as the tolerance. */
   readonly relativeError?: number;
+  /** Makes the tolerance hold for exported float32 code. By default, the units are then those that need no maths library. */
+  readonly float32?: boolean;
 }
 
 export const TOLERANCE_OPTIONS = {
+  float32: v.optional(v.boolean()),
   tolerance: v.optional(positive),
   maxError: v.optional(positive),
   relativeError: v.optional(v.pipe(positive, v.ltValue(1, "must be a fraction under 1, such as 0.001 for 0.1%"))),
@@ -58,18 +68,20 @@ export function validationOf(problem: Problem, metric: Metric): Validation {
   return problem.holdout ? "dense points" : metric === "nrmse" ? "folds" : "rows";
 }
 
-export function criterionOf(problem: Problem, metric: Metric, tolerance: number): Criterion {
-  return { metric, tolerance, validation: validationOf(problem, metric) };
+export function criterionOf(problem: Problem, { metric, float32 }: Yardstick, tolerance: number): Criterion {
+  return { metric, ...(float32 && { float32 }), tolerance, validation: validationOf(problem, metric) };
 }
 
 /** The class error. Against a table, `parameters` are counted: by default those that are not 0. */
 export function estimate(
   network: Network,
   problem: Problem,
-  metric: Metric,
+  { metric, float32 }: Yardstick,
   known: { readonly parameters?: number; readonly nrmse?: number } = {},
 ): number {
-  if (metric !== "nrmse") return largestError(network, problem, metric);
-  const nrmse = known.nrmse ?? judgedNrmse(network, problem);
-  return problem.holdout ? nrmse : tableEstimate(nrmse, known.parameters ?? nonzeroCount(network), problem);
+  const error =
+    metric === "nrmse" ? (known.nrmse ?? judgedNrmse(network, problem)) : largestError(network, problem, metric);
+  const isEstimated = validationOf(problem, metric) === "folds";
+  const own = isEstimated ? tableEstimate(error, known.parameters ?? nonzeroCount(network), problem) : error;
+  return float32 && own < Infinity ? own + roundingMargin(network, problem, metric) : own;
 }

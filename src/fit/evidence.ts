@@ -74,6 +74,11 @@ export async function withMissedFeatures(network: Network, problem: Problem, tol
     { problem, recipe: STANDARD_RECIPE, seed: 0, metric: "nrmse" },
     samplerOf(problem.formula),
   );
-  await evidence.examine({ network, criterion: criterionOf(problem, "nrmse", tolerance), noise: 0, brief: true });
+  await evidence.examine({
+    network,
+    criterion: criterionOf(problem, evidence.workload, tolerance),
+    noise: 0,
+    brief: true,
+  });
   return evidence.problem;
 }

@@ -87,7 +87,7 @@ function isSortedByLabel(y: Matrix): boolean {
 }
 
 /** Whether an output and an input both drift from row to row. An input that is swept by design does not count. */
-function drifts({ x, y, labelled }: Dataset): boolean {
+export function drifts({ x, y, labelled }: Dataset): boolean {
   if (labelled && isSortedByLabel(y)) return false;
   const some = (matrix: Matrix, test: (course: ReturnType<typeof courseOf>) => boolean): boolean =>
     Array.from({ length: matrix.columns }).some((_, k) => test(courseOf(columnOf(matrix, k))));

@@ -11,7 +11,8 @@ import type { Findings } from "./cross-validate.ts";
 import { judgedNrmse, judgedSamples, truthOf } from "./error.ts";
 import { scoresOf } from "./scores.ts";
 
-const FIELDS = { nrmse: "nrmse", largest: "maxError", relative: "relativeError" } as const;
+/** Where each metric stands in a network's `accuracy`. */
+export const ACCURACY_FIELDS = { nrmse: "nrmse", largest: "maxError", relative: "relativeError" } as const;
 
 /** Ready for the user's own values. */
 export function usable(network: Network, { encoding, fittedTo }: Problem): Network {
@@ -41,7 +42,8 @@ export function labelled(
   return withAccuracy(usable(network, problem), {
     ...errors,
     deviations: truthOf(judgedSamples(problem), problem.encoding).deviations,
-    ...(errors[FIELDS[metric]]! <= tolerance && !data.labelled && { tolerance: { [FIELDS[metric]]: tolerance } }),
+    ...(errors[ACCURACY_FIELDS[metric]]! <= tolerance &&
+      !data.labelled && { tolerance: { [ACCURACY_FIELDS[metric]]: tolerance } }),
     measuredOn: problem.holdout ? "unseen points" : "training rows",
     ...(crossValidated !== null && { crossValidated }),
     ...(residuals && { calibration: calibrationOf(data, residuals) }),

@@ -40,9 +40,10 @@ const BLOWN_UP = 10;
 export function measure(
   trained: Pick<Trained, "network" | "steps" | "stopReason" | "worsened">,
   data: Dataset,
-  { problem, metric, recipe }: Workload,
+  workload: Workload,
   spectraOf: () => { hessian: Spectrum; gaussNewton: { eigenvalues: Iterable<number> } } | undefined,
 ): Measures {
+  const { problem, recipe } = workload;
   const { network, steps } = trained;
   const parameters = parameterCount(network);
   const trainingNrmse = nrmseOf(network, data, problem.encoding);
@@ -54,7 +55,7 @@ export function measure(
     gaussNewton && !problem.holdout
       ? effectiveParameters(gaussNewton.eigenvalues, finalDecay(network, data, recipe))
       : parameters;
-  const classError = estimate(network, problem, metric, { parameters: counted, nrmse });
+  const classError = estimate(network, problem, workload, { parameters: counted, nrmse });
   return {
     parameters,
     flops: flops(network),

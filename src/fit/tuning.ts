@@ -49,6 +49,25 @@ export const GROWTH = {
   mostParameters: 600,
 };
 
+/** Chosen on the targets of `npm run bench:exports`, and on ten smooth functions at the limit of float32. */
+export const FLOAT32 = {
+  /** The samples at which a search bounds rounding. */
+  probes: 10,
+  /** The work of that, for each parameter. */
+  work: 4e4,
+  /** A refit always aims at this share of its limit or more, however much rounding takes. */
+  leastRoom: 0.25,
+  /** Weight decay, as the square of the error that a weight of 1 adds by rounding. */
+  decay: 2e-13,
+  /** Once rounding takes this share of the limit, a refit goes on until its weights stop falling. */
+  heavy: 0.5,
+  /** Tolerances, in roundings of the largest output: one that searches meet, and one that nothing can. */
+  reachable: { network: 64, spline: 8 },
+  impossible: 2,
+  /** An input's numbers may be this share of its range apart. */
+  coarsest: 1e-3,
+};
+
 /** Chosen on `npm run bench -- shrinking`, and checked on `npm run bench:accuracy`. */
 export const SHRINK = {
   rounds: 8,

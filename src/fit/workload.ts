@@ -2,17 +2,16 @@ import type { Dataset } from "../model/dataset.ts";
 import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
 import { summarise, type Summary } from "./architecture.ts";
-import type { Metric } from "./error.ts";
+import type { Yardstick } from "./criterion.ts";
 import type { Recipe } from "./recipe.ts";
 import { errorPerUnit } from "./weighting.ts";
 
 /** What every task of a job shares. Each worker gets it once. */
-export interface Workload {
+export interface Workload extends Yardstick {
   readonly problem: Problem;
   readonly recipe: Recipe;
   /** Draws the noise and the folds. */
   readonly seed: number;
-  readonly metric: Metric;
 }
 
 interface TrainingSet {

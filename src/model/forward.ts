@@ -2,8 +2,9 @@
 // what is proven is what is printed.
 
 import type { Activation } from "./activation.ts";
-import { type ColumnEncoding, encodedColumns, LINEAR, type Link } from "./encoding.ts";
+import { type ColumnEncoding, encodedColumns, hasLogScale, LINEAR, type Link } from "./encoding.ts";
 import type { Network } from "./network.ts";
+import { callsOf, type LibraryFunction } from "./units.ts";
 
 export interface Arithmetic<Value> {
   /** Σ weights[k]·values[k] from the left, without the weights that are 0, and then the bias. */
@@ -58,4 +59,15 @@ export function forward<Value>(network: Network, arithmetic: Arithmetic<Value>, 
     const encoded = scaling ? linear(scaling.outputScale[k], value, scaling.outputMean[k]) : value;
     return column.kind === "log" ? signed(column, arithmetic.exp(encoded)) : encoded;
   });
+}
+
+/** The library functions that computing a network takes, and the activations that are built on them. */
+export function libraryUse({ layers, encoding }: Network): { functions: LibraryFunction[]; activations: Activation[] } {
+  const { inputs, outputs, link } = encoding ?? {};
+  const linking: Activation[] = link ? [link.kind === "sigmoid" ? "sigmoid" : "softplus"] : [];
+  const activations = [...new Set([...layers.map(({ activation }) => activation), ...linking])];
+  const functions = new Set(activations.flatMap(callsOf));
+  if (hasLogScale(inputs)) functions.add("log");
+  if (hasLogScale(outputs)) functions.add("exp");
+  return { functions: [...functions], activations: activations.filter((activation) => callsOf(activation).length > 0) };
 }

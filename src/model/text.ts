@@ -45,3 +45,8 @@ export function roundedUp(value: number, digits = 3): string {
   const exponent = Number(nearest.toExponential().split("e")[1]);
   return brief(nearest + Number(`1e${exponent - digits + 1}`), digits);
 }
+
+/** As one word for a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w.,:=/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

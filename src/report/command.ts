@@ -1,18 +1,9 @@
-import { flagOf } from "../model/text.ts";
+import { flagOf, shellWord } from "../model/text.ts";
 import type { StudySettings } from "../study/result.ts";
+import { domainText } from "../target/domain.ts";
 import { ARRAYS, STANDARD_INPUT } from "../target/problem.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import { listOfNames } from "../target/table/lookup.ts";
-
-/** As one word for a POSIX shell. */
-function shellWord(text: string): string {
-  return /^[\w.,:=/+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-function showEnd(value: number): string {
-  const multiple = [1, -1, 2, -2].find((count) => count * Math.PI === value);
-  return multiple ? `${String(multiple).replace("1", "")}pi` : String(value);
-}
 
 function targetFlags({
   kind,
@@ -30,9 +21,8 @@ function targetFlags({
       ["inputs", listOfNames(inputs)],
       ["outputs", listOfNames(encoding?.link ? [encoding.link.column!] : outputs)],
     ];
-  const named = inputs.join() !== "x";
   return [
-    ["domain", domain.map((range, k) => `${named ? `${inputs[k]}=` : ""}${range.map(showEnd).join(":")}`)],
+    ["domain", domainText({ inputs, domain })],
     ["samples", samples],
   ];
 }

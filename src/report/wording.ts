@@ -2,6 +2,7 @@
 
 import type { Bound } from "../bound/prove.ts";
 import type { FlatDirections } from "../fibre/flat.ts";
+import type { Chebyshev } from "../fit/chebyshev.ts";
 import { metricOf } from "../fit/criterion.ts";
 import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { hasReluLikeUnits } from "../model/balance.ts";
@@ -41,6 +42,16 @@ function heldOutPhrase({ accuracy }: Pick<Network, "accuracy">, nrmse: number): 
     : `Its cross-validated NRMSE is ${showError(nrmse)}`;
 }
 
+export function chebyshevSentences(series: Chebyshev | null | undefined, nonzero: number): string[] {
+  if (!series) return series === null ? ["No Chebyshev series that was tried reaches the same tolerance."] : [];
+  const count = counted(series.coefficients, "coefficient");
+  return [
+    series.coefficients < nonzero
+      ? `A Chebyshev series reaches the same tolerance with ${count}, which is fewer than this network's ${counted(nonzero, "parameter")}.`
+      : `A Chebyshev series needs ${count} for the same tolerance.`,
+  ];
+}
+
 export function smallestSentences({
   network,
   hidden,
@@ -49,6 +60,7 @@ export function smallestSentences({
   nrmse,
   bound,
   crossValidated,
+  chebyshev,
 }: Shrunk): string[] {
   const size = `${counted(nonzero, "nonzero parameter")}${parameters > nonzero ? ` of ${grouped(parameters)}` : ""}`;
   const onRows = network.accuracy?.measuredOn === "training rows" || crossValidated !== null;
@@ -56,6 +68,7 @@ export function smallestSentences({
     `The smallest found is ${shapePhrase({ hidden, activation: network.layers[0].activation })}, with ${size}${network.accuracy?.scores ? "," : " and"} ${showFit(nrmse, network.accuracy?.scores)} ${whereMeasured({ kind: onRows ? "table" : "formula" })}.`,
     ...(crossValidated === null ? [] : [`${heldOutPhrase(network, crossValidated)}.`]),
     ...boundSentences(bound, network),
+    ...chebyshevSentences(chebyshev, nonzero),
   ];
 }
 

@@ -3,7 +3,8 @@ import type { Criterion } from "../fit/criterion.ts";
 import { flatten, freeCount, type Network, parameterCount } from "../model/network.ts";
 import { foldScaling } from "../model/scaling.ts";
 import { positive } from "../model/schema.ts";
-import { norm } from "../model/statistics.ts";
+import { norm, sum } from "../model/statistics.ts";
+import { timeOf } from "../model/units.ts";
 
 export interface EffortOptions {
   /** Seek the fewest parameters in dense layers, instead of the fewest nonzero ones. */
@@ -43,6 +44,8 @@ export interface ShrinkStep {
 export interface Candidate {
   readonly network: Network;
   readonly size: number;
+  /** For float32, about how long its units take. Otherwise 0. */
+  readonly time: number;
   readonly steps: readonly ShrinkStep[];
 }
 
@@ -71,10 +74,13 @@ export function candidateOf(
     classError,
     ...(goal.snapshots && { network }),
   };
-  return { network, size: goal.dense ? step.parameters : step.nonzero, steps: [...earlier, step] };
+  const time = goal.criterion.float32
+    ? sum(network.layers.map(({ weights, activation }) => weights.length * timeOf(activation)))
+    : 0;
+  return { network, size: goal.dense ? step.parameters : step.nonzero, time, steps: [...earlier, step] };
 }
 
-/** Smaller first, and among equal sizes the one with smaller weights. */
+/** Smaller first, and among equal sizes the quicker, and then the one with smaller weights. */
 export function bySize(a: Candidate, b: Candidate): number {
-  return a.size - b.size || norm(flatten(a.network)) - norm(flatten(b.network));
+  return a.size - b.size || a.time - b.time || norm(flatten(a.network)) - norm(flatten(b.network));
 }

@@ -7,9 +7,10 @@ import { peaksOf } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
 import { judgedSamples, truthOf } from "../fit/error.ts";
 import { nrmseFor } from "../fit/estimate.ts";
+import { roundingMargin } from "../fit/float32.ts";
 import { hasKinks, nodeProxies, trainOnProxies } from "../fit/proxies.ts";
 import { stepCost } from "../fit/train.ts";
-import { REFIT } from "../fit/tuning.ts";
+import { FLOAT32, REFIT } from "../fit/tuning.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
 import { flatten, freeCount, type Network, noScaling, parameterCount, type Scaling } from "../model/network.ts";
@@ -122,16 +123,21 @@ export class Refitter {
     const { nodes, limit } = this;
     nodes.provideFor(freeCount(start));
     let result: Refit = { network: start, error: Infinity, stopReason: "steps" };
+    let rounding = fresh ? 0 : this.roundingOf(start);
     for (let round = 0, share = this.aimShare(start); round < REFIT.rounds; round++) {
       const { data, unit } = nodes.weightedFor(start);
-      const aim = (share * limit) / unit;
+      const room = Math.max(limit - rounding, FLOAT32.leastRoom * limit);
+      const aim = (share * room) / unit;
       const schedule = { damping: fresh && round === 0 ? 0.3 : Math.min(1e-6, aim * aim), priorDeviation };
-      const stopping = priorDeviation
-        ? { stallFraction: 1e-4 }
-        : nodes.areTelling && {
-            targetLoss: aim * aim * (this.levels ? 0.5 : 1),
-            patience: steps ? 0 : fresh ? 60 : 30,
-          };
+      // A fit that stops at its target keeps the large weights that it got there with.
+      const isHeavy = rounding > FLOAT32.heavy * limit;
+      const stopping =
+        priorDeviation || isHeavy
+          ? { stallFraction: 1e-4 }
+          : nodes.areTelling && {
+              targetLoss: aim * aim * (this.levels ? 0.5 : 1),
+              patience: steps ? 0 : fresh ? 60 : 30,
+            };
       let trained = this.train(result.network, data, { ...schedule, ...stopping, ...(steps && { steps }) });
       // No weighting brings the largest error under the root mean square.
       const isLevelled = this.levels && trained.loss < aim * aim;
@@ -153,11 +159,13 @@ export class Refitter {
       const isHopeless = !steps && (this.levels ? !isMet : this.exact && trained.loss > 1.5 * aim * aim);
       const isOnTheWay = this.exact && !this.levels && isMet && freeCount(trained.network) > this.sizeToBeat;
       const error = isHopeless ? Infinity : isOnTheWay ? unit * Math.sqrt(trained.loss) : this.errorOf(trained.network);
-      result = { network: trained.network, error, stopReason: trained.stopReason };
-      if (error <= limit || !isMet) break;
-      const isUndersampled = this.levels || error > 1.1 * limit;
+      if (error <= limit) rounding = this.roundingOf(trained.network);
+      result = { network: trained.network, error: error + rounding, stopReason: trained.stopReason };
+      if (result.error <= limit || !isMet) break;
+      if (error <= room) continue;
+      const isUndersampled = this.levels || error > 1.1 * room;
       const added = isUndersampled && this.addWorst(trained.network);
-      share *= added ? (this.levels ? 0.99 : 1) : Math.min(this.levels ? 0.98 : 0.95, limit / error);
+      share *= added ? (this.levels ? 0.99 : 1) : Math.min(this.levels ? 0.98 : 0.95, room / error);
     }
     return result;
   }
@@ -188,8 +196,8 @@ export class Refitter {
     for (let search = 0; search < REFIT.searches && current.error <= this.limit; search++) {
       const peaks = await peaksOf(current.network, this.problem, sampler, metric);
       this.spend(REFIT.searchWork * this.summary.inputs.length);
-      if (!(peaks[0]?.error > (this.limit + tolerance) / 2)) return current;
-      const worst = peaks.filter(({ error }) => error > 0.9 * this.limit).map(({ at }) => at);
+      if (!(peaks[0]?.error + this.roundingOf(current.network) > (this.limit + tolerance) / 2)) return current;
+      const worst = peaks.filter(({ error }) => error > 0.9 * Math.min(this.limit, peaks[0].error)).map(({ at }) => at);
       const samples = await samplesAt(this.problem, sampler, worst);
       this.found = this.found ? joinSamples(this.found, samples) : samples;
       this.problem = withReserve(this.problem, samples);
@@ -207,7 +215,7 @@ export class Refitter {
       if (norm(flatten(settled.network)) > largest) break;
       if (settled.error <= this.limit) return settled;
     }
-    const error = this.errorOf(start);
+    const error = this.errorOf(start) + this.roundingOf(start);
     return error <= this.limit ? { network: start, error, stopReason: "target" } : this.fit(start);
   }
 
@@ -222,9 +230,18 @@ export class Refitter {
     return 4 * judgedSamples(this.problem).x.rows * (parameterCount(network) + 10);
   }
 
+  /** What float32 adds to the error, if that counts. */
+  private roundingOf(network: Network): number {
+    const { float32, metric } = this.goal.criterion;
+    if (!float32) return 0;
+    this.spend(FLOAT32.work * parameterCount(network));
+    return roundingMargin(network, this.problem, metric);
+  }
+
+  /** In float64. */
   private errorOf(network: Network): number {
     this.spend(this.evaluationWork(network) * (this.levels ? 2 : 1));
-    const error = estimate(network, this.problem, this.goal.criterion.metric);
+    const error = estimate(network, this.problem, { metric: this.goal.criterion.metric });
     return Number.isNaN(error) ? Infinity : error;
   }
 
@@ -252,6 +269,7 @@ export class Refitter {
         free <= values &&
         free <= REFIT.mostForLevenbergMarquardt,
       keepZeros,
+      fixedDecay: this.goal.criterion.float32 ? FLOAT32.decay : 0,
       ...settings,
     };
     const isSmooth = optimizer === "lm" && !this.levels && !schedule.relativeSteps && !hasKinks(start);

@@ -1,4 +1,5 @@
 import type { Bound } from "../bound/prove.ts";
+import { type Chebyshev, chebyshevFor } from "../fit/chebyshev.ts";
 import type { Confirmation } from "../fit/confirm.ts";
 import { estimate } from "../fit/criterion.ts";
 import { judgedNrmse } from "../fit/error.ts";
@@ -30,6 +31,8 @@ export interface Shrunk extends Partial<Geometry> {
   readonly bound: Bound | null;
   /** For a table: the NRMSE of refits of the same nonzero parameters, on rows that each held out. */
   readonly crossValidated: number | null;
+  /** For one input: the Chebyshev series that reaches the same tolerance, or null if none does. */
+  readonly chebyshev?: Chebyshev | null;
   /** False only if the given network was outside the tolerance and nothing inside it was found. */
   readonly withinTolerance: boolean;
   /** The given network, and then the moves that led to this one. */
@@ -132,12 +135,13 @@ export async function searchSmaller(
 
 /** `first` is the step with which the way to `chosen` begins. */
 export async function describeShrunk(
-  { pool, evidence: { problem }, goal }: Search,
+  { pool, evidence: { problem, sampler }, goal }: Search,
   chosen: Examined,
   first: ShrinkStep,
 ): Promise<Shrunk> {
   const { candidate, maxError, bound, crossValidated, holds } = chosen;
   const network = labelled(candidate.network, problem, goal.criterion, chosen);
+  const chebyshev = goal.noise > 0 ? undefined : await chebyshevFor(problem, sampler, goal.criterion);
   const isWhole = candidate.steps[0].move === "start" && candidate.steps[0].nonzero === first.nonzero;
   const steps = isWhole ? candidate.steps : [first, ...candidate.steps];
   return {
@@ -149,10 +153,11 @@ export async function describeShrunk(
     maxError,
     bound,
     crossValidated,
+    ...(chebyshev !== undefined && { chebyshev }),
     withinTolerance:
       holds &&
       (goal.criterion.validation === "folds" ||
-        estimate(network, problem, goal.criterion.metric) <= goal.criterion.tolerance),
+        estimate(network, problem, { metric: goal.criterion.metric }) <= goal.criterion.tolerance),
     steps: steps.map((step) => (step.network ? { ...step, network: usable(step.network, problem) } : step)),
     ...(parameterCount(network) <= LIMITS.matrixOrder && (await pool.run("geometry", { network, noise: goal.noise }))),
   };

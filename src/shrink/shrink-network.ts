@@ -1,7 +1,10 @@
 // Shrinking one given network. If it is outside the tolerance, and no refit of it is inside, networks are grown first.
 
+import { initialNetwork } from "../fit/architecture.ts";
 import { estimate } from "../fit/criterion.ts";
 import { judgedNrmse } from "../fit/error.ts";
+import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { trainingSet } from "../fit/workload.ts";
 import type { Activation } from "../model/activation.ts";
 import { hiddenWidths, type Network } from "../model/network.ts";
 import { type Candidate, candidateOf, type ShrinkStep } from "./goal.ts";
@@ -26,7 +29,7 @@ class Offspring implements Population<Examined> {
       this.fits[k] = {
         ...fit,
         nrmse,
-        classError: finiteOrNull(estimate(fit.network, evidence.problem, goal.criterion.metric)),
+        classError: finiteOrNull(estimate(fit.network, evidence.problem, goal.criterion)),
       };
     }
     return [...this.fits.keys()];
@@ -79,7 +82,7 @@ function candidateFor({ evidence, goal }: Search, network: Network, move: Shrink
     network,
     goal,
     move,
-    finiteOrNull(estimate(network, evidence.problem, goal.criterion.metric)) ?? Number.MAX_VALUE,
+    finiteOrNull(estimate(network, evidence.problem, goal.criterion)) ?? Number.MAX_VALUE,
   );
 }
 
@@ -88,12 +91,30 @@ export interface ShrunkNetwork extends Shrunk {
   readonly growth?: Growth;
 }
 
-/** The result is never larger than the given network, if that is within the tolerance. `others` are searched below too. */
+/** The smallest network that is found with other units than the given one's: below `starts`, or else grown from a straight line. */
+async function withOtherUnits(
+  search: Search,
+  given: Candidate,
+  starts: readonly Network[],
+  activations: readonly Activation[],
+): Promise<Examined | null> {
+  if (starts.length > 0) return searchSmaller(search, starts, { ...given, size: Infinity }, false);
+  const { summary } = trainingSet(search.evidence.workload, 0);
+  const line = initialNetwork({ hidden: [], activation: "identity" }, summary, STANDARD_RECIPE, 0);
+  const { winner } = await growUntilMet(new Offspring(search, line), { ...search, activations });
+  return winner && ((await searchSmaller(search, [winner.candidate.network], winner.candidate, true)) ?? winner);
+}
+
+/**
+ * The result is never larger than the given network, if that is within the tolerance. `others` are searched below too. With
+ * `units`, a network of those comes first, whatever its size.
+ */
 export async function shrinkNetwork(
   search: Search,
   start: Network,
   others: readonly Network[],
   setsTolerance: boolean,
+  units?: readonly Activation[],
 ): Promise<ShrunkNetwork> {
   const { criterion, noise } = search.goal;
   const checked = await search.evidence.examine({ network: start, criterion, noise, brief: true });
@@ -107,6 +128,8 @@ export async function shrinkNetwork(
     const examined = await examine(search, given);
     return describe({ ...examined, holds: setsTolerance || examined.holds });
   }
+  const changed = units && (await withOtherUnits(search, given, others, units));
+  if (changed) return describe(changed);
   // A table's estimate falls with the number of parameters, so there a smaller network may be within where this is not.
   if (isWithin || criterion.validation === "folds") {
     const isBeyondJudging = first.classError === Number.MAX_VALUE && others.length > 0;

@@ -87,6 +87,7 @@ export async function describeStudy(
     store.fits.some(({ round }) => round) ||
     target.encoding ||
     settings.relativeError ||
+    settings.float32 ||
     settings.activations.includes("rational");
   const study: Study = {
     format: "sloppynet/study",

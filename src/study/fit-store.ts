@@ -124,7 +124,7 @@ export class FitStore {
     const nrmse = added ? fit.nrmse! : judgedNrmse(network, problem);
     const error = added
       ? Math.max(fit.classError, largestMagnitude(rowErrors(network, added, problem.encoding, metric)))
-      : estimate(network, problem, metric, { nrmse });
+      : estimate(network, problem, this.evidence.workload, { nrmse });
     Object.assign(
       fit,
       Number.isFinite(error + nrmse) ? { nrmse, r2: 1 - nrmse * nrmse, classError: error } : { classError: null },

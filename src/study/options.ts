@@ -84,6 +84,7 @@ export function settingsOf(
     tolerance,
     maxError,
     relativeError: given.relativeError,
+    float32: given.float32 || undefined,
     dense: dense || undefined,
     effort,
     shrink: shrink ? undefined : false,

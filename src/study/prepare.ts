@@ -1,7 +1,8 @@
 // From a target and options to a study that is ready to run. Nothing is fitted here.
 
-import { metricOf } from "../fit/criterion.ts";
+import { givenTolerance, metricOf } from "../fit/criterion.ts";
 import { checkFittable } from "../fit/error.ts";
+import { checkFloat32Target } from "../fit/float32.ts";
 import { isSpelledOut, toRecipe } from "../fit/recipe.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { trainingSet, type Workload } from "../fit/workload.ts";
@@ -16,7 +17,7 @@ import { expectedSeconds } from "./cost.ts";
 import { openJournal } from "./journal.ts";
 import { settingsOf, STUDY_OPTIONS, type StudyOptions, type StudyStart } from "./options.ts";
 import type { StudySettings } from "./result.ts";
-import { defaultSeeds, planSweep } from "./sweep.ts";
+import { defaultActivations, defaultSeeds, planSweep } from "./sweep.ts";
 
 export interface Prepared {
   readonly workload: Workload;
@@ -44,6 +45,7 @@ export async function prepare(target: Target, options: StudyOptions): Promise<Pr
   const scales = { log: given.log, automatic: !isExperiment, relative: metric === "relative" };
   const problem = await toProblem(target, given, undefined, scales);
   checkFittable(problem, metric);
+  if (given.float32) checkFloat32Target(problem, metric, givenTolerance(given));
   return prepareProblem(problem, { ...options, grow: given.grow ?? !isExperiment }, target);
 }
 
@@ -51,9 +53,14 @@ export function prepareProblem(problem: Problem, options: StudyOptions, target?:
   const given = conform(STUDY_OPTIONS, options, "Bad option");
   const recipe = toRecipe(given, problem, "sweep");
   const loss = problem.data.labelled ? "cross-entropy" : given.loss;
-  const filled = { ...given, loss, seeds: given.seeds ?? defaultSeeds(given, problem) };
+  const chosen = { ...given, loss, activations: given.activations ?? defaultActivations(given) };
+  const filled = { ...chosen, seeds: given.seeds ?? defaultSeeds(chosen, problem) };
   const settings = settingsOf(filled, recipe, logColumns(problem.encoding, problem.fittedTo));
-  return preparedFrom({ problem, recipe, seed: given.seed, metric: metricOf(given) }, settings, target);
+  return preparedFrom(
+    { problem, recipe, seed: given.seed, metric: metricOf(given), float32: settings.float32 },
+    settings,
+    target,
+  );
 }
 
 /** Tells the caller that the input is accepted. Only then is the journal touched. */

@@ -14,6 +14,7 @@ import type { Problem } from "../target/problem.ts";
 import { distill } from "./distill.ts";
 import { chooseShapes } from "./ensemble.ts";
 import { FitStore } from "./fit-store.ts";
+import type { StudyOptions } from "./options.ts";
 import { prepareProblem } from "./prepare.ts";
 import { membersAt } from "./ranking.ts";
 import { fitSweep } from "./rounds.ts";
@@ -37,14 +38,17 @@ function standardised(network: Network, { data }: Problem): Network {
   return withBiases(withScaling(network, scaling!));
 }
 
+/** With `activations`, the study has those in place of the network's own. */
+type ReferenceOptions = PoolOptions & Pick<StudyOptions, "seed" | "float32" | "activations">;
+
 export function withReference<Result>(
   network: Network,
   problem: Problem,
-  { workers, workerFactory, signal, onProgress, seed }: PoolOptions & { readonly seed?: number },
+  { workers, workerFactory, signal, onProgress, seed, float32, activations: others }: ReferenceOptions,
   job: (reference: Reference) => Promise<Result>,
 ): Promise<Result> {
-  const activations = [...new Set(network.layers.slice(0, -1).map(({ activation }) => activation))];
-  const options = { workers, workerFactory, signal, onProgress, seed, seeds: 1, grow: true };
+  const activations = others ?? [...new Set(network.layers.slice(0, -1).map(({ activation }) => activation))];
+  const options = { workers, workerFactory, signal, onProgress, seed, float32, seeds: 1, grow: true };
   const { workload, plan, start } = prepareProblem(problem, {
     ...options,
     ...(activations.length > 0 && { activations }),
@@ -62,9 +66,14 @@ export function withReference<Result>(
       members: (await store.loadNetworks(places)).map((fit) => withoutClaims(fit.network)),
       async pruned(given, goal, effort) {
         if (!choice || !startsSmall(start.settings, problem)) return null;
-        return distill(store, setting.validator!, choice, { pool, evidence, goal, effort }, given, [
-          standardised(network, problem),
-        ]);
+        return distill(
+          store,
+          setting.validator!,
+          choice,
+          { pool, evidence, goal, effort },
+          given,
+          others ? [] : [standardised(network, problem)],
+        );
       },
     });
   });

@@ -7,6 +7,7 @@ import { type Activation, activationName } from "../model/activation.ts";
 import { checkLimit } from "../model/limits.ts";
 import { setOf, whole } from "../model/schema.ts";
 import { sum } from "../model/statistics.ts";
+import { ARITHMETIC_UNITS } from "../model/units.ts";
 import type { Problem } from "../target/problem.ts";
 
 /** Which networks a study fits: every combination of these. */
@@ -15,7 +16,7 @@ export interface SweepOptions {
   readonly depths?: readonly number[];
   /** Units per hidden layer, in every combination across the layers. The default suits the depth and the data. */
   readonly widths?: readonly number[];
-  /** By default tanh, sigmoid and relu. */
+  /** By default tanh, sigmoid and relu, or for `float32` rational and relu. */
   readonly activations?: readonly Activation[];
   /** How many random starts each network gets; 3 by default, or 1 for a large table. */
   readonly seeds?: number;
@@ -28,7 +29,7 @@ export interface SweepOptions {
 export const SWEEP_OPTIONS = {
   depths: v.optional(setOf(v.pipe(whole(0), v.maxValue(1000, "must be at most 1000"))), [1, 2]),
   widths: v.optional(setOf(whole(1))),
-  activations: v.optional(setOf(activationName), ["tanh", "sigmoid", "relu"]),
+  activations: v.optional(setOf(activationName)),
   seeds: v.optional(whole(1)),
   seed: v.optional(whole(0), 0),
   noise: v.optional(setOf(noiseLevel), [0]),
@@ -36,6 +37,10 @@ export const SWEEP_OPTIONS = {
 
 /** `SweepOptions` with the defaults filled in; `widths` stays undefined for the default ones. */
 export type Sweep = Required<Omit<SweepOptions, "widths">> & Pick<SweepOptions, "widths">;
+
+export function defaultActivations({ float32 }: ToleranceOptions): Activation[] {
+  return float32 ? [...ARITHMETIC_UNITS] : ["tanh", "sigmoid", "relu"];
+}
 
 const SHALLOW_WIDTHS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16];
 const TWO_LAYER_WIDTHS = [1, 2, 3, 4, 6];

@@ -69,7 +69,7 @@ async function settingByFolds(store: FitStore, settings: StudySettings, options:
   }
   const isUseless = !given && losses().length > 0 && !losses().some((one) => sum(one) < 1 && beats(one, mean.losses));
   return {
-    criterion: criterionOf(problem, "nrmse", limit()),
+    criterion: criterionOf(problem, run.workload, limit()),
     toleranceRule: given ? GIVEN : BY_FOLDS,
     validator,
     ...(isUseless && { noBetterThanMean: true }),
@@ -84,7 +84,7 @@ export async function setCriterion(store: FitStore, settings: StudySettings, opt
   const tolerance = toleranceInAdvance(workload, settings)!;
   const rule = `${DEFAULT_TOLERANCE}, or half the largest noise if that is more`;
   return {
-    criterion: criterionOf(problem, metric, tolerance),
+    criterion: criterionOf(problem, workload, tolerance),
     toleranceRule: givenTolerance(settings) ? GIVEN : rule,
     straightLine: null,
   };

@@ -1,4 +1,5 @@
 import { InputError } from "../model/errors.ts";
+import type { FittedTo } from "../model/network.ts";
 import type { Range } from "../model/statistics.ts";
 import { brief, counted, quoted } from "../model/text.ts";
 import { parseConstant } from "./parse-formula.ts";
@@ -68,4 +69,15 @@ export function describePoint(point: ArrayLike<number>, names: readonly string[]
     return low <= 0 && high >= 0 && Math.abs(point[k]) < 1e-12 * (high - low) ? 0 : point[k];
   };
   return names.map((name, k) => `${name} = ${brief(shown(k), 6)}`).join(", ");
+}
+
+function showEnd(value: number): string {
+  const multiple = [1, -1, 2, -2].find((count) => count * Math.PI === value);
+  return multiple ? `${String(multiple).replace("1", "")}pi` : String(value);
+}
+
+/** As --domain takes it. */
+export function domainText({ inputs, domain }: Pick<FittedTo, "inputs" | "domain">): string {
+  const named = inputs.join() !== "x";
+  return domain.map((range, k) => `${named ? `${inputs[k]}=` : ""}${range.map(showEnd).join(":")}`).join();
 }

@@ -80,19 +80,22 @@ test.each([
 });
 
 describe("the stated error", () => {
+  /** A proof never gives less than the truth, and closes to 1%. */
+  const boundOf = (truth) => expect.toSatisfy((stated) => stated >= truth && stated <= 1.01 * truth);
   const saved = (network, figures) =>
     withAccuracy(network, { nrmse: 0, maxError: 0, deviations: [1], measuredOn: "unseen points", ...figures });
 
   test("is in the user's units, with a uniform NRMSE", async () => {
     // The error is x/100, whose root mean square on 0:1 is 1/(100√3), and x has a deviation of 1/√12.
     const { error, header } = await convert(powerLaw(1, 1.01, [1e-9, 1], "x"), "c");
-    expect([error.nrmse, error.maxError, error.relativeError]).toBeAllclose([0.02, 0.01, 0.01], { relative: 1e-6 });
+    expect(error.nrmse).toBeAllclose(0.02, { relative: 1e-6 });
+    expect([error.maxError, error.relativeError]).toEqual([boundOf(0.01), boundOf(0.01)]);
     expect(header[1]).toMatch(/largest 0.01(01)? \(absolute\) and 0.01(01)? \(relative\)/);
   });
 
   test("covers every decade of a log input", async () => {
     const network = powerLaw(1, 1, [1e-9, 1], "x*(1 + exp(-(log(x) + 15)^2))");
-    expect((await convert(network, "c")).error.relativeError).toBeAllclose(0.5, { relative: 1e-4 });
+    expect((await convert(network, "c")).error.relativeError).toEqual(boundOf(0.5));
   });
 
   test("covers the corners, but for those where the formula has no value", async () => {
@@ -101,7 +104,7 @@ describe("the stated error", () => {
       ...networkOf(layer([[0, 0, 0]])),
       fittedTo: { inputs: ["x", "y", "z"], outputs: ["f"], domain, formula },
     });
-    expect((await convert(zero("(x*y*(1 - z))^40"), "c")).error.maxError).toBe(1);
+    expect((await convert(zero("(x*y*(1 - z))^40"), "c")).error.maxError).toEqual(boundOf(1));
     expect((await convert(zero("sin(x)/x"), "c")).error.maxError).toBeAllclose(1, { relative: 1e-6 });
     await expect(convert(zero("sqrt(x - 0.5)"), "c")).rejects.toThrow(/is not finite at x = /);
   });
@@ -110,15 +113,11 @@ describe("the stated error", () => {
     expect((await convert(powerLaw(1, 1, [1, 3], "x - 1.9"), "c")).error.relativeError).toBeUndefined();
   });
 
-  test.each([false, true])("keeps what the samples miss, with float32 %s", async (float32) => {
+  test.each([false, true])("finds what the samples miss, with float32 %s", async (float32) => {
     const spiked = powerLaw(1, 1, [1, 2], "x + 0.3*exp(-((x - 1.23456789)*1e7)^2)");
-    const figures = { nrmse: 1.06e-4, maxError: 0.30012, relativeError: 0.1955 };
-    const { error, header } = await convert(saved(spiked, figures), "c", { float32 });
-    for (const measure of ["nrmse", "maxError", "relativeError"]) {
-      expect(error[measure]).toBeGreaterThanOrEqual(figures[measure]);
-      expect(error[measure]).toBeAllclose(figures[measure], { absolute: float32 ? 1e-6 : 1e-14 });
-    }
-    expect(header[1]).toContain("largest 0.301 (absolute) and 0.196 (relative)");
+    const { error } = await convert(saved(spiked, { nrmse: 1.06e-4 }), "c", { float32 });
+    expect(error).toMatchObject({ proven: true, maxError: boundOf(0.3), relativeError: boundOf(0.3 / 1.53456789) });
+    expect(error.nrmse).toBeAllclose(1.06e-4, { absolute: float32 ? 1e-6 : 1e-14 });
   });
 
   test("sees the rounding on a unit that is too steep for even points", async () => {
@@ -132,8 +131,9 @@ describe("the stated error", () => {
     const within = (relativeError) =>
       saved(powerLaw(2, 1, [1, 1e15], formula), { relativeError: 1e-14, tolerance: { relativeError } });
     const { error } = await convert(within(1e-4), "c", { float32: true });
-    expect(error.relativeError).toBeAllclose(2 ** -18, { relative: 0.05 });
-    await expect(convert(within(1e-6), "c", { float32: true })).rejects.toThrow(/relative error rises.*of 1e-6/);
+    // A logarithm near 35 that is 4 ulp off, doubled, and then 4 ulp in the exponential.
+    expect(error.relativeError).toBeAllclose(2 * 4 * 2 ** -18 + 4 * 2 ** -23, { relative: 0.05 });
+    await expect(convert(within(1e-6), "c", { float32: true })).rejects.toThrow(/relative error can rise.*of 1e-6/);
   });
 });
 

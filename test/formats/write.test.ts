@@ -1,14 +1,16 @@
+import { fromBinary } from "@bufbuild/protobuf";
 import { transformSync } from "esbuild";
+import { ModelProtoSchema } from "onnx-buf";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { describe, expect, test } from "vitest";
-import { convert, parseNetwork } from "../../src/index.ts";
+import { convert, parseNetwork, spline } from "../../src/index.ts";
 import { awkward, CASES, expected, FAR_POINTS, FAR_TOLERANCE, POINTS } from "../support/exports.ts";
 import { layer, networkOf, spaced } from "../support/networks.ts";
 
 env.wasm.numThreads = 1;
 
-async function compiled(network, format = "js") {
-  const { content } = await convert(network, format);
+async function compiled(network, format = "js", options = {}) {
+  const { content } = await convert(network, format, options);
   const code = format === "ts" ? transformSync(content, { loader: "ts" }).code : content;
   return (await import(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`)).network;
 }
@@ -43,6 +45,57 @@ test("safetensors has PyTorch's keys and layout", async () => {
   expect([...new Float64Array(content.buffer, start)]).toEqual([1, 2, 3, 4, 5, 6]);
   expect(usage).toBe("nn.Sequential(nn.Linear(1, 2), nn.Tanh(), nn.Linear(2, 1, bias=False), nn.Identity()).double()");
 });
+
+test.each([
+  ["tanh", 17n, 8n],
+  ["gelu", 20n, 9n],
+])("ONNX with %s has operator set %i, and that release's IR version", async (activation, version, irVersion) => {
+  const { content } = await convert(awkward(activation), "onnx");
+  expect(fromBinary(ModelProtoSchema, content)).toMatchObject({ irVersion, opsetImport: [{ version }] });
+});
+
+async function inOnnx(network, options, points) {
+  const { content, precision } = await convert(network, "onnx", options);
+  const session = await InferenceSession.create(content);
+  const input = new Tensor(precision, points.flat(), [points.length, points[0].length]);
+  return Array.from((await session.run({ input })).output.data);
+}
+
+test("clamped code gives, outside the domain, the value at its edge", async () => {
+  const [network, points] = [
+    awkward("relu"),
+    [
+      [-1e5, 100],
+      [0, 1e5],
+      [1, 95],
+    ],
+  ];
+  const wanted = expected(network, [
+    [-3, 100],
+    [0, 110],
+    [1, 95],
+  ]);
+  const run = await compiled(network, "js", { clamp: true });
+  expect(points.map((point) => run(...point))).toBeAllclose(wanted, { ofLargest: 1e-13 });
+  expect(await inOnnx(network, { clamp: true }, points)).toBeAllclose(wanted, { ofLargest: 1e-13 });
+  expect(run(NaN, 100)).toEqual([NaN, NaN]);
+});
+
+test.each([3, 4, 5, 8, 9, 100])(
+  "a spline through %i points is looked up, and is the same function everywhere",
+  async (count) => {
+    const table = spaced(0, 3, count).map((x) => [x, Math.sin(5 * x)]);
+    const { network } = await spline(table, { tolerance: 1e-4 });
+    const points = [...spaced(-1, 4, 301), ...table.map(([x]) => x)].map((x) => [x]);
+    const run = await compiled(network);
+    expect(String(run)).not.toContain("unit");
+    expect(points.map(([x]) => run(x))).toBeAllclose(expected(network, points), { absolute: 1e-12 });
+    const exact = await spline(table, { tolerance: 1e-4, float32: true });
+    expect(await inOnnx(exact.network, { float32: true }, points)).toBeAllclose(expected(exact.network, points), {
+      absolute: 1e-5,
+    });
+  },
+);
 
 test("JSON reads back unchanged", async () => {
   const network = awkward("tanh");
@@ -102,7 +155,7 @@ describe("the float32 error", () => {
   test("is measured against the formula", async () => {
     const { error, content } = await convert(shifted(1e-4, "x + 1024"), "c", { float32: true });
     expect(error.maxError).toBeAllclose(2 ** -14, { relative: 0.01 });
-    expect(content).toMatch(/formula \(sampled\).*largest 6\.\d+e-5/);
+    expect(content).toMatch(/formula \(the largest is proven.*largest 6\.\d+e-5/);
   });
 
   test("is added to a table's", async () => {
@@ -123,6 +176,10 @@ describe("the float32 error", () => {
 test.each([
   ["exe", {}, /Bad format/],
   ["py", { name: "lambda" }, /another --name/],
+  ...["new", "class", "std", "M_PI"].map((name) => ["h", { name }, /another --name/]),
+  ...["equal", "fwidth", "mat2x3", "textureLod"].map((name) => ["glsl", { name, domain: "0:1" }, /another --name/]),
+  ["c", { clamp: true }, /--clamp needs a domain/],
+  ["safetensors", { clamp: true, domain: "0:1" }, /leave out --clamp/],
   ["c", { name: "tanhf" }, /another --name/],
   ["js", { name: "f()" }, /name must be a letter/],
   ["js", { float32: true }, /only float64/],

@@ -3,17 +3,17 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { convert } from "../../src/index.ts";
+import { convert, spline, study } from "../../src/index.ts";
 import { BY_INDEX, BY_TEXT, MIXED, WANTED } from "../support/categorical.ts";
 import { ENCODED_CASES } from "../support/encoded.ts";
 import { CASES, expected, FAR_POINTS, FAR_TOLERANCE, POINTS } from "../support/exports.ts";
-import { layer, networkOf, times } from "../support/networks.ts";
+import { layer, networkOf, PLAIN_ACTIVATIONS, spaced, times } from "../support/networks.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "sloppynet-exports-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const save = (name, text) => writeFileSync(join(folder, name), text);
-const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8" });
+const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8", maxBuffer: 1e8 });
 const ALL_POINTS = [...POINTS, ...FAR_POINTS];
 
 function runC(source, type, points = ALL_POINTS, ...flags) {
@@ -45,6 +45,18 @@ function runGlsl(source, points, integers = 0) {
   return runC(builtIns + source, "float", points, "-fsingle-precision-constant");
 }
 
+const { PYTHON } = process.env;
+
+/** In ONNX Runtime's native build, with all its optimisations. */
+function runOnnx({ content, precision }, points) {
+  save("model.onnx", content);
+  save("points.json", JSON.stringify(points));
+  const script = `import json, numpy, onnxruntime
+x = numpy.array(json.load(open("points.json")), "${precision}")
+print(json.dumps(onnxruntime.InferenceSession("model.onnx").run(None, {"input": x})[0].ravel().tolist()))`;
+  return JSON.parse(run(PYTHON, "-c", script));
+}
+
 function expectOutputs(values, network) {
   expect(values.slice(0, 2 * POINTS.length)).toBeAllclose(expected(network, POINTS), { ofLargest: 1e-13 });
   expect(values.slice(2 * POINTS.length)).toBeAllclose(expected(network, FAR_POINTS), FAR_TOLERANCE);
@@ -53,7 +65,7 @@ function expectOutputs(values, network) {
 describe.each(CASES)("%s", (_, network) => {
   const expectFloat32 = (values, error) => {
     expect(values.slice(0, 2 * POINTS.length)).toBeAllclose(expected(network, POINTS), {
-      absolute: 1.5 * error.maxError,
+      absolute: error.maxError,
     });
     expect(error.nrmse).toBeLessThan(1e-5);
     expect(values.every(Number.isFinite)).toBe(true);
@@ -67,9 +79,15 @@ describe.each(CASES)("%s", (_, network) => {
     expectOutputs(runC((await convert(network, "c")).content, "double"), network);
   });
 
-  test("runs as a float32 C header, with about the error that it states", async () => {
+  test("runs as a float32 C header, within the error that it states", async () => {
     const { content, error } = await convert(network, "h", { float32: true });
     expectFloat32(runC(content + content, "float"), error);
+  });
+
+  test.skipIf(!PYTHON).each([false, true])("runs in native ONNX Runtime, with float32 %s", async (float32) => {
+    const result = await convert(network, "onnx", { float32 });
+    const tolerance = result.error ? { absolute: result.error.maxError } : { ofLargest: 1e-13 };
+    expect(runOnnx(result, POINTS)).toBeAllclose(expected(network, POINTS), tolerance);
   });
 
   test("compiles as GLSL, and gives the right values when read as C", async () => {
@@ -86,11 +104,17 @@ describe.each(ENCODED_CASES)("$name", ({ network, points }) => {
     expect(runC((await convert(network, "c")).content, "double", points)).toBeAllclose(wanted, { relative: 1e-12 });
   });
 
-  test.each(["c", "glsl"])("runs as float32 %s, with about the error that it states", async (format) => {
+  test.skipIf(!PYTHON)("runs in native ONNX Runtime", async () => {
+    expect(runOnnx(await convert(network, "onnx"), points)).toBeAllclose(wanted, { relative: 1e-12 });
+    const result = await convert(network, "onnx", { float32: true });
+    expect(runOnnx(result, points)).toBeAllclose(wanted, { absolute: result.error.maxError });
+  });
+
+  test.each(["c", "glsl"])("runs as float32 %s, within the error that it states", async (format) => {
     const { content, error } = await convert(network, format, { float32: true });
     const values = format === "c" ? runC(content, "float", points) : runGlsl(content, points);
-    expect(values).toBeAllclose(wanted, { absolute: 1.5 * error.maxError });
-    expect(values).toBeAllclose(wanted, { relative: 1.5 * (error.relativeError ?? 1e-4) });
+    expect(values).toBeAllclose(wanted, { absolute: error.maxError });
+    expect(values).toBeAllclose(wanted, { relative: error.relativeError ?? 1e-4 });
   });
 });
 
@@ -127,9 +151,16 @@ describe("categorical inputs", () => {
     ).toEqual([NaN, NaN, NaN, NaN]);
   });
 
-  test("are indexes in GLSL, with about the error that it states", async () => {
+  test.skipIf(!PYTHON)("are indexes in native ONNX Runtime, and are not clamped", async () => {
+    const result = await convert(MIXED, "onnx", { clamp: true });
+    const inside = BY_INDEX.map((point) => point.map((value, k) => (k < 2 ? value : MIXED.fittedTo.domain[k][1])));
+    const beyond = inside.map((point) => point.map((value, k) => (k < 2 ? value : value + 9)));
+    expect(runOnnx(result, beyond)).toEqual(runOnnx(await convert(MIXED, "onnx"), inside));
+  });
+
+  test("are indexes in GLSL, within the error that it states", async () => {
     const { content, error } = await convert(MIXED, "glsl");
-    expect(runGlsl(content, BY_INDEX, 2)).toBeAllclose(WANTED, { absolute: 1.5 * error.maxError });
+    expect(runGlsl(content, BY_INDEX, 2)).toBeAllclose(WANTED, { absolute: error.maxError });
     expect(error.nrmse).toBeLessThan(1e-5);
   });
 });
@@ -144,3 +175,81 @@ test("Python takes a sum of 5,000 terms", async () => {
   );
   expect(await runPython(network, [[3]])).toEqual([30_000]);
 });
+
+test.skipIf(!PYTHON).each(["tanh", "sigmoid", "elu", "softplus", "gelu", "silu", "sin"])(
+  "ONNX Runtime's %s is as close as the header assumes",
+  async (activation) => {
+    for (const end of [1, 8, 100]) {
+      const result = await convert(networkOf(layer([[1]], activation)), "onnx", { float32: true, domain: [-end, end] });
+      const points = spaced(-end, end, 100_000).map(Math.fround);
+      const wanted = points.map(PLAIN_ACTIVATIONS[activation]);
+      expect(
+        runOnnx(
+          result,
+          points.map((x) => [x]),
+        ),
+      ).toBeAllclose(wanted, { absolute: result.error.maxError });
+    }
+  },
+);
+
+const erf = (x) => (2 * PLAIN_ACTIVATIONS.gelu(x * Math.SQRT2)) / (x * Math.SQRT2) - 1 || 0;
+const bySearch = async (formula, domain, maxError) =>
+  (await study(formula, { domain, maxError, float32: true })).smallest;
+const bySpline = (formula, domain, tolerance) => spline(formula, { domain, tolerance, float32: true });
+
+test.for([
+  [
+    "1/(1/298.15+ln(x/(1-x))/3950)-273.15",
+    [0.0347, 0.9757],
+    0.01,
+    (x) => 1 / (1 / 298.15 + Math.log(x / (1 - x)) / 3950) - 273.15,
+    bySearch,
+  ],
+  ["erf(x)", [0, 4], 1e-5, erf, bySearch],
+  ["log2(x)", [1, 2], 1e-5, Math.log2, bySearch],
+  [
+    "if(x < 0.0031308, 12.92x, 1.055x^(1/2.4) - 0.055)",
+    [0, 1],
+    1e-4,
+    (x) => (x < 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055),
+    bySearch,
+  ],
+  ["sqrt(x)", [0, 1], 1e-3, Math.sqrt, bySearch],
+  ["exp(x)", [0, 10], 0.01, Math.exp, bySpline],
+])(
+  "%s, made for float32, exports at once, links without -lm, and keeps its header",
+  async ([formula, domain, tolerance, truth, make], { skip }) => {
+    const { network } = await make(formula, domain, tolerance);
+    const [low, high] = domain;
+    const shares = spaced(0, 1, 100_000).flatMap((share) => [share, share ** 8]);
+    const points = shares.map((share) => Math.fround(low + share * (high - low))).filter((x) => x >= low && x <= high);
+    const wanted = points.map(truth);
+    const stated = ({ header }) => ({ absolute: Number(/largest is proven.*largest (\S+)/.exec(header[1])[1]) });
+    const [c, onnx, glsl] = await Promise.all(
+      ["h", "onnx", "glsl"].map((format) => convert(network, format, { float32: true })),
+    );
+    for (const result of [c, onnx, glsl]) expect(stated(result).absolute).toBeLessThanOrEqual(tolerance);
+    save("points.bin", Float32Array.from(points));
+    const loop =
+      'FILE *file = fopen("points.bin", "rb"); for (float x; fread(&x, 4, 1, file);) printf("%.9g ", network(x));';
+    save("main.c", `${c.content}#include <stdio.h>\nint main(void) { ${loop} }\n`);
+    for (const line of ["gcc -O0", "gcc -O2", "gcc -O3 -march=native", "g++ -O2"]) {
+      run(...`${line} -Wall -Wextra -Werror main.c -o main`.split(" "));
+      expect(run("./main").trim().split(" ").map(Number).map(Math.fround)).toBeAllclose(wanted, stated(c));
+    }
+    save(
+      "main.frag",
+      `#version 300 es\nprecision highp float;\n${glsl.content}out vec4 colour; void main() { colour = vec4(network(1.0)); }`,
+    );
+    expect(run("glslangValidator", "main.frag")).not.toMatch(/ERROR|WARNING/);
+    expect(await runPython(network, [[high]])).toBeAllclose([truth(high)], { absolute: tolerance });
+    skip(!PYTHON, "PYTHON must have ONNX Runtime");
+    expect(
+      runOnnx(
+        onnx,
+        points.map((x) => [x]),
+      ),
+    ).toBeAllclose(wanted, stated(onnx));
+  },
+);

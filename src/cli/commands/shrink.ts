@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { metricOf } from "../../fit/criterion.ts";
 import { shrink, type ShrinkOptions } from "../../index.ts";
+import { parseActivation } from "../../model/activation.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
 import { growthAdvice } from "../../report/advice.ts";
 import { errorName, showFit, whereMeasured } from "../../report/labels.ts";
@@ -9,7 +10,7 @@ import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFl
 import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
-import { number } from "../values.ts";
+import { number, words } from "../values.ts";
 
 export function define(command: Command): void {
   shrinkFlags(targetFlags(command.argument("<network>", NETWORK_HELP).argument("<target>", TARGET_HELP)))
@@ -17,6 +18,11 @@ export function define(command: Command): void {
       "--tolerance <error>",
       "the largest NRMSE, or log loss for labels (default: 0.01, or for a table what the network can be expected to reach on new rows)",
       number,
+    )
+    .option(
+      "--activations <names>",
+      "for safetensors, one per layer; with --float32, also the units to use (default: rational,relu)",
+      words,
     )
     .option("--seed <n>", "default: 0", number);
   examples(
@@ -34,7 +40,13 @@ export async function run(
   const { json, out, force, activations, ...options } = rest;
   const destination = reserve(out, force);
   const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, reading)];
-  const result = await withProgress((onProgress) => shrink(start, loaded, { ...options, onProgress }));
+  const result = await withProgress((onProgress) =>
+    shrink(start, loaded, {
+      ...options,
+      ...(options.float32 && { activations: activations?.map(parseActivation) }),
+      onProgress,
+    }),
+  );
   const saved = result.withinTolerance && (await saveFile(destination, readableJson(result.network)));
   printNotes(result.target.notes);
   if (!result.withinTolerance) process.exitCode = 1;

@@ -14,7 +14,8 @@ export function define(command: Command): void {
     .option("--points <pairs>", 'in place of the target, as in "0,0;1,2;3,1"', pointList)
     .optionsGroup("Knots (default: one at each point or row):")
     .option("--segments <n>", "this many segments, evenly spaced", number)
-    .option("--tolerance <e>", "the largest absolute error, met with as few segments as possible", number);
+    .option("--tolerance <e>", "the largest absolute error, met with as few segments as possible", number)
+    .option("--float32", "make the tolerance hold for exported float32 code");
   examples(
     outputFlags(command, ["file", "where to save the network"]),
     'spline "sqrt(x)" --domain=0:1 --tolerance 1e-3 --out sqrt.json',

@@ -1,36 +1,48 @@
+import { C_FLOAT32 } from "../../bound/rounding.ts";
+import { libraryUse } from "../../model/forward.ts";
 import type { Export, Writer } from "./format.ts";
-import { braced, type Language, programOf, sourceFile, typedFunction } from "./source.ts";
+import { braced, bracedSyntax, type Language } from "./language.ts";
+import { programOf, sourceFile, typedFunction } from "./source.ts";
 
-const KEYWORDS = `alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern
-  false float for goto if inline int long main nullptr register restrict return short signed sizeof static struct switch
-  true typedef typeof union unsigned void volatile while INFINITY NAN abs exit free isfinite isinf isnan signbit`;
+/** C++ counts too, since it includes C's headers. */
+const KEYWORDS = `alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class
+  co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
+  double dynamic_cast else enum explicit export extern false float for friend goto if inline int long main mutable namespace
+  new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires restrict return
+  short signed sizeof static static_assert static_cast std struct switch template this thread_local throw true try typedef
+  typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq`;
 
-const MATH_FUNCTIONS = `acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh drem erf erfc exp exp2 expm1 fabs
-  fdim finite floor fma fmax fmin fmod frexp gamma hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2
-  logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint round scalb scalbln scalbn
-  significand sin sinh sqrt tan tanh tgamma trunc y0 y1 yn`;
+/** What <math.h> brings, and what compilers predefine. */
+const LIBRARY = `INFINITY NAN NULL MAXFLOAT abs assert errno exit fpclassify free iscanonical iseqsig isfinite isgreater isgreaterequal
+  isless islessequal islessgreater isnormal issignaling issubnormal isunordered iszero lerp linux math_errhandling signbit signgam unix`;
+
+const MATH_FUNCTIONS = `acos acosh asin asinh atan atan2 atanh canonicalize cbrt ceil copysign cos cosh drem erf erfc exp exp10 exp2 expm1 fabs
+  fadd fdim fdiv ffma finite floor fma fmax fmaximum fmin fminimum fmod fmul frexp fsqrt fsub gamma hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llogb llrint llround log log10 log1p log2
+  logb lrint lround modf nan nearbyint nextafter nextdown nexttoward nextup pow remainder remquo rint round roundeven scalb scalbln scalbn
+  significand sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn`;
 
 /** `f` ends the names of functions and the literals of that type. */
 function language(type: string, f: string): Language {
-  const decay = `${type} decay = exp${f}(-fabs${f}(z));`;
+  const signature =
+    (result: string) =>
+    (name: string): string =>
+      `static inline ${result} ${name}(${type} z)`;
   return {
-    reserved: `${KEYWORDS} ${MATH_FUNCTIONS.replace(/\w+/g, "$& $&f $&l")}`,
-    log: `log${f}`,
-    exp: `exp${f}`,
-    indicator: (index, level) => `${index} == ${level}`,
-    suffix: f,
-    activations: {
+    reserved: `${KEYWORDS} ${LIBRARY} ${MATH_FUNCTIONS.replace(/\w+/g, "$& $&f $&l")}`,
+    reservedPattern: /^(M|FP|HUGE|MATH)_[A-Z\d]|_t$/,
+    functions: {
+      exp: `exp${f}`,
+      expm1: `expm1${f}`,
+      log: `log${f}`,
+      log1p: `log1p${f}`,
       tanh: `tanh${f}`,
       sin: `sin${f}`,
-      sigmoid: [decay, "return (z < 0 ? decay : 1) / (1 + decay);"],
-      rational: ["return z / (1 + z * z);"],
-      relu: ["return z < 0 ? 0 : z;"],
-      "leaky-relu": [`return z > 0 ? z : 0.01${f} * z;`],
-      elu: [`return z > 0 ? z : expm1${f}(z);`],
-      softplus: [`return (z < 0 ? 0 : z) + log1p${f}(exp${f}(-fabs${f}(z)));`],
-      silu: [decay, "return z * ((z < 0 ? decay : 1) / (1 + decay));"],
-      gelu: [`return 0.5${f} * z * (1 + erf${f}(z * ${Math.SQRT1_2}${f}));`],
+      erfc: `erfc${f}`,
     },
+    suffix: f,
+    indicator: (index, level) => `${index} == ${level}`,
+    table: (name, numbers, count) => `static const ${type} ${name}[${count}] = {${numbers}};`,
+    ...bracedSyntax("int", { number: signature(type), index: signature("int") }),
   };
 }
 
@@ -44,13 +56,18 @@ function write(job: Export, isHeader: boolean): string {
     braced(`if (${parameter} < 0 || ${parameter} >= ${levels.length})`, giveUp),
   );
   const blocks = [
-    "#include <math.h>",
-    ...program.helpers.map(([name, lines]) => braced(`static inline ${type} ${name}(${type} z)`, lines)),
+    ...(libraryUse(job.network).functions.length + checks.length > 0 ? ["#include <math.h>"] : []),
+    ...program.helpers,
     (isHeader ? "static inline " : "") + typedFunction(job.name, program, type, "", [...unused, ...checks]),
   ];
   const guard = `SLOPPYNET_${job.name}_H`;
   return sourceFile("//", job, isHeader ? [`#ifndef ${guard}\n#define ${guard}`, ...blocks, "#endif"] : blocks);
 }
 
-export const C: Writer = { precisions: () => ["float64", "float32"], write: (job) => write(job, false) };
+export const C: Writer = {
+  precisions: () => ["float64", "float32"],
+  float32: C_FLOAT32,
+  tables: "always",
+  write: (job) => write(job, false),
+};
 export const C_HEADER: Writer = { ...C, write: (job) => write(job, true) };

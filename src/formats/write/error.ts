@@ -1,102 +1,53 @@
-// The error of a network as it is written, in the user's units. It is sampled here, and joined with the figures saved
-// with the network, which may rest on a search or on samples that were placed better.
+// The error of a network as it is written, in the user's units. Its largest errors are proven where they can be, and its
+// NRMSE is sampled.
 
+import { checkPoints } from "../../bound/check-points.ts";
+import { type CodeError, codeError, roomForGap, type Runner } from "../../bound/code.ts";
 import { predictions } from "../../engine/encode.ts";
 import { normalisedDistance } from "../../fit/error.ts";
 import { isLinear } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
-import { firstNonFinite, type Matrix, pickRows, toRows } from "../../model/matrix.ts";
+import { foldFactors } from "../../model/factors.ts";
+import { firstNonFinite, type Matrix, pickRows, stacked, toRows } from "../../model/matrix.ts";
 import { type Accuracy, type Network, outputCount } from "../../model/network.ts";
 import { checkColumns } from "../../model/parse-network.ts";
 import { columnMoments, columnRanges, largestMagnitude, type Range } from "../../model/statistics.ts";
 import { brief, quoted } from "../../model/text.ts";
+import { segmentsError, segmentsOf } from "../../spline/segments.ts";
 import { evaluateFormula, type Formula } from "../../target/expression.ts";
 import { parseFormula } from "../../target/parse-formula.ts";
 import { defaultSampleCount, holdoutPoints, onLevels, trainingPoints } from "../../target/points.ts";
-import { checkFloat32, checkFloat32Range } from "./check-float32.ts";
-import { checkPoints } from "./check-points.ts";
-import type { Errors, Precision } from "./format.ts";
+import { float32Outputs } from "./float32.ts";
+import type { Code, Errors } from "./format.ts";
 
 export interface ExportError extends Errors {
   /** Measured against the formula; saved with the network; that plus the gap to float64; or only that gap. */
   readonly basis: "formula" | "stored" | "stored plus gap" | "gap";
+  /** Whether the largest errors are proven: against the formula, or else for the gap. */
+  readonly proven: boolean;
+  /** For float32, the gap to the float64 network. Beside a formula, its largest is only sampled. */
+  readonly gap?: Errors;
 }
 
-/** At points that are uniform over the domain, for the NRMSE, and at `checkPoints`, for the largest errors. */
-type Values = readonly [uniform: Matrix, sought: Matrix];
-
-/** Where the reference `b` is not finite, as at a corner that a formula leaves undefined, there is no error to take. */
-function errorsBetween(a: Values, b: Values, deviations?: readonly number[]): Required<Errors> {
-  const scales = deviations ?? columnMoments(b[0]).map(({ mean, deviation }) => deviation || Math.abs(mean) || 1);
-  const largest = (unit: (wanted: number) => number): number =>
-    largestMagnitude(
-      b.map(({ data }, set) =>
-        largestMagnitude(
-          data.map((wanted, i) => {
-            const gap = a[set].data[i] - wanted;
-            return Number.isFinite(wanted) && gap !== 0 ? gap / unit(wanted) : 0;
-          }),
-        ),
-      ),
-    );
-  return {
-    nrmse: normalisedDistance(a[0], b[0], scales),
-    maxError: largest(() => 1),
-    relativeError: largest((wanted) => wanted),
-  };
-}
-
-function avoidsZero(values: Values): boolean {
-  const [uniform, sought] = values.map(columnRanges);
-  return uniform.every(([low, high], k) => Math.min(low, sought[k][0]) > 0 || Math.max(high, sought[k][1]) < 0);
-}
-
-/** Keeps the relative error if the network was made with one in view, and the reference does not reach 0. */
-function worthStating({ relativeError, ...errors }: Errors, network: Network, reference: Values): Errors {
-  const { accuracy, encoding } = network;
-  const wanted =
-    (accuracy?.relativeError ?? accuracy?.tolerance?.relativeError) !== undefined || !isLinear(encoding?.outputs);
-  return wanted && avoidsZero(reference) ? { ...errors, relativeError } : errors;
+/** What an export is measured on. `accuracy` is the network's own, if that holds there. */
+export interface Measurement {
+  readonly network: Network;
+  readonly code: Code;
+  readonly domain: readonly Range[];
+  readonly accuracy: Accuracy | undefined;
+  readonly run: Runner;
 }
 
 function savedErrors({ nrmse, maxError, relativeError }: Accuracy): Errors {
   return { nrmse, maxError, ...(relativeError !== undefined && { relativeError }) };
 }
 
-/** The most that the written network's errors can be, by the triangle inequality. */
-function plusGap({ nrmse, maxError, relativeError }: Errors, gap: Required<Errors>): Errors {
-  return {
-    nrmse: nrmse + gap.nrmse,
-    maxError: maxError + gap.maxError,
-    ...(relativeError !== undefined && { relativeError: relativeError + gap.relativeError * (1 + relativeError) }),
-  };
-}
-
-/** The written network's sampled errors, corrected by what the same points miss of the float64 network's saved ones. */
-function withSaved(
-  written: Required<Errors>,
-  float64: Required<Errors>,
-  gap: Required<Errors>,
-  accuracy: Accuracy,
-): Errors {
-  const worstCase = plusGap(savedErrors(accuracy), gap);
-  const largest = (measure: "maxError" | "relativeError"): number => {
-    const saved = accuracy[measure] ?? 0;
-    const missed = Math.max(0, saved - float64[measure]);
-    // If the points miss the worst place by more than the gap, nothing is known of the rounding there.
-    return Math.max(written[measure] + missed, missed > gap[measure] ? worstCase[measure]! : saved);
-  };
-  const added = Math.max(0, (written.nrmse - float64.nrmse) * (written.nrmse + float64.nrmse));
-  return {
-    // Without a fingerprint, the saved figure may be that of other weights.
-    nrmse: accuracy.fingerprint ? Math.sqrt(accuracy.nrmse * accuracy.nrmse + added) : written.nrmse,
-    maxError: largest("maxError"),
-    relativeError: largest("relativeError"),
-  };
+export function storedError(accuracy: Accuracy): ExportError {
+  return { ...savedErrors(accuracy), basis: "stored", proven: false };
 }
 
 /** 0.2.0 saved formulas as they were typed, and some of those have two readings. Nothing is measured against these. */
-function readableFormula({ fittedTo }: Network): Formula | undefined {
+export function readableFormula({ fittedTo }: Network): Formula | undefined {
   try {
     return fittedTo?.formula === undefined ? undefined : parseFormula(fittedTo.formula, fittedTo.inputs);
   } catch (error) {
@@ -117,38 +68,97 @@ function checkDefined(formula: Formula, x: Matrix): void {
   );
 }
 
-/** `written` evaluates the exported network. Null if there is nothing to measure it against. */
-export function exportError(
-  network: Network,
-  written: (x: Matrix) => Matrix,
-  precision: Precision,
-  domain: readonly Range[] | undefined,
-): ExportError | null {
-  const [formula, fitted] = [readableFormula(network), network.fittedTo?.domain];
-  // What was measured on one domain says nothing of another.
-  const accuracy = String(domain) === String(fitted) ? network.accuracy : undefined;
-  if (precision === "float64" && !formula) return accuracy ? { ...savedErrors(accuracy), basis: "stored" } : null;
-  if (!domain)
-    throw new InputError("float32 output is checked on a domain, and this network has none. Add one: --domain=-1:1.");
+function largestError(
+  { network, code, domain, run }: Measurement,
+  reference: Network | Formula,
+  relative: boolean,
+  limit?: number,
+): CodeError | Promise<CodeError> {
+  const check = { reference, domain, rounding: code.rounding, relative, limit };
+  const segments = (code.segments || code.precision === "float64") && segmentsOf(network);
+  return segments ? run(segmentsError(segments, check, !code.segments)) : codeError(code.network, check, run);
+}
 
-  const samples = defaultSampleCount(domain.length);
-  const [uniform, sought] = [onLevels(holdoutPoints(domain, samples), network.encoding), checkPoints(network, domain)];
-  const valuesOf = (evaluate: (x: Matrix) => Matrix): Values => [evaluate(uniform), evaluate(sought)];
-  const [asWritten, float64] = [valuesOf(written), valuesOf((x) => predictions(network, x))];
-  const gap = errorsBetween(asWritten, float64, accuracy?.deviations);
-  let error: ExportError;
-  if (formula) {
-    checkColumns("output", outputCount(network), formula.outputs.length);
-    for (const x of [trainingPoints(domain, samples), uniform]) checkDefined(formula, x);
-    const target = valuesOf((x) => evaluateFormula(formula, x));
-    const [sampled, before] = [asWritten, float64].map((values) => errorsBetween(values, target, accuracy?.deviations));
-    const errors = accuracy ? withSaved(sampled, before, gap, accuracy) : sampled;
-    error = { ...worthStating(errors, network, target), basis: "formula" };
-  } else if (accuracy) error = { ...plusGap(savedErrors(accuracy), gap), basis: "stored plus gap" };
-  else error = { ...worthStating(gap, network, float64), basis: "gap" };
-  if (precision === "float32") {
-    checkFloat32Range(network, sought, float64[1]);
-    checkFloat32(error, gap, accuracy);
+/** The relative error too, if the network was made with one in view and the reference does not reach 0. */
+async function largestErrors(
+  job: Measurement,
+  reference: Network | Formula,
+): Promise<Omit<Errors, "nrmse"> & { proven: boolean }> {
+  const { network, domain, accuracy } = job;
+  const isGap = "layers" in reference;
+  const limitOf = (measure: "maxError" | "relativeError"): number | undefined => {
+    const tolerance = accuracy?.tolerance?.[measure];
+    return (
+      tolerance && (isGap ? roomForGap(tolerance, accuracy[measure] ?? 0, measure === "relativeError") : tolerance)
+    );
+  };
+  const absolute = await largestError(job, reference, false, limitOf("maxError"));
+  const alone = { maxError: absolute.most, proven: absolute.proven };
+  const limit = limitOf("relativeError");
+  if (limit === undefined) {
+    if (network.accuracy?.relativeError === undefined && isLinear(network.encoding?.outputs)) return alone;
+    const x = checkPoints(network, domain);
+    const ranges = columnRanges(isGap ? predictions(reference, x) : evaluateFormula(reference, x));
+    if (!ranges.every(([low, high]) => low > 0 || high < 0)) return alone;
   }
-  return error;
+  try {
+    const relative = await largestError(job, reference, true, limit);
+    return { ...alone, relativeError: relative.most, proven: absolute.proven && relative.proven };
+  } catch (error) {
+    // The proof found a zero between the samples.
+    if (error instanceof InputError && limit === undefined) return alone;
+    throw error;
+  }
+}
+
+/** The most that the written network's errors can be, by the triangle inequality. */
+function plusGap({ nrmse, maxError, relativeError }: Errors, gap: Errors): Errors {
+  return {
+    nrmse: nrmse + gap.nrmse,
+    maxError: maxError + gap.maxError,
+    ...(relativeError !== undefined &&
+      gap.relativeError !== undefined && { relativeError: relativeError + gap.relativeError * (1 + relativeError) }),
+  };
+}
+
+export async function exportError(job: Measurement): Promise<ExportError> {
+  const { network, code, domain, accuracy } = job;
+  const formula = readableFormula(network);
+  const samples = defaultSampleCount(domain.length);
+  const x = onLevels(holdoutPoints(domain, samples), network.encoding);
+  const float64 = predictions(network, x);
+  const written = code.precision === "float32" ? float32Outputs(code, x) : float64;
+  const nrmseBetween = (a: Matrix, b: Matrix): number =>
+    normalisedDistance(
+      a,
+      b,
+      accuracy?.deviations ?? columnMoments(b).map(({ mean, deviation }) => deviation || Math.abs(mean) || 1),
+    );
+  const sampled = {
+    nrmse: nrmseBetween(written, float64),
+    maxError: largestMagnitude(written.data.map((value, i) => value - float64.data[i])),
+  };
+  if (!formula) {
+    const { proven, ...largest } = await largestErrors(job, foldFactors(network));
+    const gap = { nrmse: sampled.nrmse, ...largest };
+    return accuracy
+      ? { ...plusGap(savedErrors(accuracy), gap), basis: "stored plus gap", proven, gap }
+      : { ...gap, basis: "gap", proven, gap };
+  }
+  checkColumns("output", outputCount(network), formula.outputs.length);
+  checkDefined(formula, stacked([trainingPoints(domain, samples), x]));
+  const target = evaluateFormula(formula, x);
+  const [after, before] = [written, float64].map((outputs) => nrmseBetween(outputs, target));
+  const added = Math.max(0, (after - before) * (after + before));
+  const { proven, maxError, relativeError } = await largestErrors(job, formula);
+  // The saved figures may rest on samples that were placed better. Without a fingerprint, they may be of other weights.
+  const saved = proven ? undefined : accuracy;
+  return {
+    nrmse: accuracy?.fingerprint ? Math.sqrt(accuracy.nrmse * accuracy.nrmse + added) : after,
+    maxError: saved && saved.maxError > maxError ? saved.maxError + sampled.maxError : maxError,
+    ...(relativeError !== undefined && { relativeError: Math.max(relativeError, saved?.relativeError ?? 0) }),
+    basis: "formula",
+    proven,
+    ...(code.precision === "float32" && { gap: sampled }),
+  };
 }

@@ -1,11 +1,13 @@
 import { columnsOf, sideOfZero, signOf } from "../../fibre/encoded.ts";
 import { isLinear, levelsOf } from "../../model/encoding.ts";
+import { libraryUse } from "../../model/forward.ts";
 import type { Network, Scores } from "../../model/network.ts";
+import { halfUlp } from "../../model/precision.ts";
 import type { Range } from "../../model/statistics.ts";
 import { brief, roundedUp } from "../../model/text.ts";
 import { genericNames } from "../../target/problem.ts";
 import type { ExportError } from "./error.ts";
-import type { Precision } from "./format.ts";
+import type { Code } from "./format.ts";
 
 /**
  * A user's text in quotes, with nothing that could end a line, a comment or an enclosing script element. It is a string
@@ -26,9 +28,14 @@ function errorFigures({ nrmse, maxError, relativeError }: ExportError): string {
   return `NRMSE ${brief(nrmse)}, largest ${roundedUp(maxError)} (absolute)${relative}`;
 }
 
-function errorLead({ basis }: ExportError, { accuracy }: Network): string {
-  if (basis === "formula") return "Error against the formula (sampled) on unseen points:";
-  if (basis === "gap") return "Error against the target: not known. Gap to the float64 network (sampled):";
+function errorLead({ basis, proven }: ExportError, { accuracy }: Network): string {
+  const how = proven
+    ? "the largest is proven, the NRMSE sampled"
+    : basis === "formula"
+      ? "searched for, without a proof"
+      : "sampled";
+  if (basis === "formula") return `Error against the formula (${how}):`;
+  if (basis === "gap") return `Error against the target: not known. Gap to the float64 network (${how}):`;
   const where = accuracy?.fingerprint
     ? `on the ${accuracy.measuredOn} (sampled)`
     : "as its file states it (not checked against these weights)";
@@ -55,11 +62,45 @@ function errorLines(network: Network, error: ExportError | null): string[] {
   return [`${errorLead(error, network)} ${errorFigures(error)}.`, ...heldOut];
 }
 
+function assumption({ network, precision, rounding: { ulps, floor } }: Code): string {
+  const { functions, activations } = libraryUse(network);
+  const names = [...new Set([...functions, ...(floor > 0 && precision === "float32" ? activations : [])])];
+  const least =
+    floor > 0 && names.some((name) => name !== "exp")
+      ? `, or ${names.includes("exp") ? "but for exp " : ""}within ${roundedUp(2 * ulps * halfUlp(floor, precision), 2)}`
+      : "";
+  const library =
+    names.length > 0
+      ? `, and that ${names.join(", ")} ${names.length > 1 ? "are" : "is"} within ${ulps} ulp${least}`
+      : "";
+  return `It assumes that +, * and / round to the nearest${library}.`;
+}
+
+/** How the figure that includes rounding was found, and where it holds. */
+function methodLines(code: Code, error: ExportError | null): string[] {
+  if (!error || error.basis === "stored") return [];
+  const { basis, proven, gap } = error;
+  const where = proven
+    ? `for every ${basis === "formula" ? `${code.precision} ` : ""}input of the domain`
+    : "at the points that were tried";
+  return [
+    ...(basis === "stored plus gap"
+      ? [`float32 moves an output by at most ${roundedUp(gap!.maxError)} (${proven ? "proven" : "sampled"}).`]
+      : []),
+    ...(basis === "formula" && !proven
+      ? ["The search climbed from corners, edges and random points, and added what rounding can do there."]
+      : []),
+    `That bound holds ${where}, in any order of summation, with or without fused multiplication.`,
+    assumption(code),
+  ];
+}
+
 export function headerLines(
   network: Network,
-  precision: Precision,
+  code: Code,
   domain: readonly Range[] | undefined,
   error: ExportError | null,
+  isClamped: boolean,
 ): string[] {
   const { fittedTo, encoding } = network;
   const [inputScales, outputScales] = (["inputs", "outputs"] as const).map((side) =>
@@ -67,15 +108,16 @@ export function headerLines(
   );
   const outputs = fittedTo || !isLinear(encoding?.outputs) ? columnNames(network, "outputs") : [];
   return [
-    `A neural network in ${precision}, written by sloppynet.`,
+    `A neural network in ${code.precision}, written by sloppynet.`,
     // Python reads an encoding from the first two lines, so they hold none of the user's text.
     ...errorLines(network, error),
+    ...methodLines(code, error),
     ...(fittedTo?.formula === undefined ? [] : [`Formula: ${inert(fittedTo.formula)}`]),
     ...columnNames(network, "inputs").map((name, k) => {
       const levels = levelsOf(encoding?.inputs[k])?.map((level, index) => `${index} = ${inert(level)}`);
       if (levels) return `Input ${inert(name)}: categorical, with levels ${levels.join(", ")}`;
       const range = domain ? `from ${domain[k][0]} to ${domain[k][1]}` : "domain not known";
-      return `Input ${inert(name)}: ${range}${inputScales[k]}`;
+      return `Input ${inert(name)}: ${range}${inputScales[k]}${isClamped ? ", and held to that range" : ""}`;
     }),
     ...(encoding?.link
       ? [`Each output is ${encoding.link.kind === "log-softmax" ? "the logarithm of " : ""}a class's probability.`]

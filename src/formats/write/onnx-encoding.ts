@@ -8,11 +8,11 @@ import {
   type TensorProtoSchema,
 } from "onnx-buf";
 import { sameColumn, signOf } from "../../fibre/encoded.ts";
-import { type ColumnEncoding, isLinear, levelsOf } from "../../model/encoding.ts";
+import { type ColumnEncoding, levelsOf } from "../../model/encoding.ts";
 
 export type Node = MessageInitShape<typeof NodeProtoSchema>;
 
-interface Subgraph {
+export interface Subgraph {
   readonly nodes: Node[];
   readonly constants: MessageInitShape<typeof TensorProtoSchema>[];
 }
@@ -29,7 +29,7 @@ function runNodes(column: ColumnEncoding, side: Side, from: string, to: string):
 
 const LAST_AXIS = [{ name: "axis", type: AttributeProto_AttributeType.INT, i: -1n }];
 
-function integers(name: string, values: readonly number[]): Subgraph["constants"][number] {
+export function integers(name: string, values: readonly number[]): Subgraph["constants"][number] {
   return { name, dims: [BigInt(values.length)], dataType: TensorProto_DataType.INT64, int64Data: values.map(BigInt) };
 }
 
@@ -53,13 +53,12 @@ function indicatorGraph(count: number, from: string, to: string, dataType: Tenso
 
 /** Encodes the inputs, or decodes the outputs. */
 export function encodingGraph(
-  columns: readonly ColumnEncoding[] | undefined,
+  columns: readonly ColumnEncoding[],
   side: Side,
   from: string,
   to: string,
   dataType: TensorProto_DataType,
 ): Subgraph {
-  if (!columns || isLinear(columns)) return { nodes: [], constants: [] };
   const runGraph = (column: ColumnEncoding, input: string, output: string): Subgraph =>
     column.kind === "categorical"
       ? indicatorGraph(column.levels.length, input, output, dataType)

@@ -1,29 +1,30 @@
+import { libraryUse } from "../../model/forward.ts";
 import type { Writer } from "./format.ts";
 import { inert } from "./header.ts";
-import { indented, type Language, programOf, sourceFile } from "./source.ts";
+import { indented, type Language } from "./language.ts";
+import { programOf, sourceFile } from "./source.ts";
 
-const DECAY = "decay = math.exp(-abs(z))";
+const define = (signature: string, lines: readonly string[]): string => `def ${signature}:\n${indented(lines, "    ")}`;
 
 const LANGUAGE: Language = {
-  reserved: `False None True abs and as assert async await break class continue def del elif else except finally for from
-    global if import is lambda math max nonlocal not or pass raise return try while with yield`,
-  log: "math.log",
-  exp: "math.exp",
-  indicator: (index, level) => `1.0 if ${index} == ${level} else 0.0`,
+  reserved: `False None True and as assert async await bisect_right break class continue def del elif else except finally for from
+    global if import is lambda math nonlocal not or pass raise return try while with yield`,
   reservedForLevels: "Real ValueError bool isinstance len range",
-  bracketLines: true,
-  activations: {
+  functions: {
+    exp: "math.exp",
+    expm1: "math.expm1",
+    log: "math.log",
+    log1p: "math.log1p",
     tanh: "math.tanh",
     sin: "math.sin",
-    sigmoid: [DECAY, "return (decay if z < 0 else 1.0) / (1.0 + decay)"],
-    rational: ["return z / (1.0 + z * z)"],
-    relu: ["return max(z, 0.0)"],
-    "leaky-relu": ["return z if z > 0 else 0.01 * z"],
-    elu: ["return z if z > 0 else math.expm1(z)"],
-    softplus: ["return max(z, 0.0) + math.log1p(math.exp(-abs(z)))"],
-    silu: [DECAY, "return z * ((decay if z < 0 else 1.0) / (1.0 + decay))"],
-    gelu: ["return 0.5 * z * math.erfc(-z / math.sqrt(2.0))"],
+    erfc: "math.erfc",
   },
+  bracketLines: true,
+  indicator: (index, level) => `1.0 if ${index} == ${level} else 0.0`,
+  choose: (condition, ifTrue, ifFalse) => `${ifTrue} if ${condition} else ${ifFalse}`,
+  define: (name, body) => define(`${name}(z)`, typeof body === "string" ? [`return ${body}`] : body),
+  table: (name, numbers) => `${name} = (${numbers})`,
+  search: (name, knots) => define(`${name}(z)`, [`return bisect_right(${knots}, z, 1) - 1`]),
 };
 
 // True equals 1 in Python, but is no index.
@@ -37,10 +38,9 @@ const LEVEL_LOOKUP = [
 
 const stringLiteral = (text: string): string => inert(text, (hex) => `\\U${hex.padStart(8, "0")}`);
 
-const define = (signature: string, lines: readonly string[]): string => `def ${signature}:\n${indented(lines, "    ")}`;
-
 export const PYTHON: Writer = {
   precisions: () => ["float64"],
+  tables: "always",
   write(job) {
     const { inputs, categorical, helpers, steps, outputs } = programOf(job, LANGUAGE);
     const lookup = `${job.name}_level`;
@@ -52,11 +52,13 @@ export const PYTHON: Writer = {
       ...steps.map(([unit, value]) => `${unit} = ${value}`),
       `return ${outputs.join(", ")}`,
     ]);
-    const opening =
-      categorical.length > 0
-        ? ["import math\nfrom numbers import Real", define(`${lookup}(column, levels, value)`, LEVEL_LOOKUP)]
-        : ["import math"];
-    const blocks = [...opening, ...helpers.map(([name, lines]) => define(`${name}(z)`, lines)), main];
+    const imports = [
+      ...(libraryUse(job.network).functions.length > 0 ? ["import math"] : []),
+      ...(job.segments ? ["from bisect import bisect_right"] : []),
+      ...(categorical.length > 0 ? ["from numbers import Real"] : []),
+    ];
+    const lookups = categorical.length > 0 ? [define(`${lookup}(column, levels, value)`, LEVEL_LOOKUP)] : [];
+    const blocks = [imports.join("\n"), ...lookups, ...helpers, main].filter(Boolean);
     return sourceFile("#", job, blocks, "\n\n\n");
   },
 };

@@ -1,30 +1,15 @@
 // What the source languages share: a network as a list of assignments.
 
-import { type Activation, LEAKY_SLOPE } from "../../model/activation.ts";
 import { levelsOf } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { type Arithmetic, forward } from "../../model/forward.ts";
 import type { Network } from "../../model/network.ts";
+import type { Range } from "../../model/statistics.ts";
 import { quoted } from "../../model/text.ts";
-import type { Export, Precision } from "./format.ts";
+import { searchSteps, type Segment } from "../../spline/segments.ts";
+import type { Export } from "./format.ts";
 import { columnNames } from "./header.ts";
-
-export interface Language {
-  /** Names that the function may not take, separated by white space. */
-  readonly reserved: string;
-  /** Each activation as a built-in function's name, or as the lines of a function of z. */
-  readonly activations: Record<Exclude<Activation, "identity">, string | readonly string[]>;
-  /** The built-in functions for log scales. */
-  readonly log: string;
-  readonly exp: string;
-  /** An expression that is 1 if `index` is `level`, and otherwise 0. */
-  indicator(index: string, level: number): string;
-  /** More names that the function may not take, since the code that checks a level needs them. */
-  readonly reservedForLevels?: string;
-  readonly suffix?: string;
-  /** Whether a statement runs over several lines only inside brackets. */
-  readonly bracketLines?: boolean;
-}
+import { braced, type Callable, indented, type Language, numberIn, unitIn } from "./language.ts";
 
 interface CategoricalInput {
   readonly parameter: string;
@@ -37,8 +22,9 @@ interface Program {
   readonly inputs: readonly string[];
   readonly categorical: readonly CategoricalInput[];
   readonly unusedInputs: readonly string[];
-  readonly helpers: readonly (readonly [name: string, lines: readonly string[]])[];
-  readonly steps: readonly (readonly [name: string, value: string])[];
+  /** Tables and functions that must come first. */
+  readonly helpers: readonly string[];
+  readonly steps: readonly (readonly [name: string, value: string, isIndex?: boolean])[];
   readonly outputs: readonly string[];
 }
 
@@ -55,22 +41,14 @@ interface Step {
   readonly name: string;
   readonly code: string;
   readonly reads: readonly string[];
-  readonly helper?: Program["helpers"][number];
+  readonly helpers?: readonly string[];
+  readonly isIndex?: boolean;
 }
 
 const TERMS_PER_LINE = 3;
+const NUMBERS_PER_LINE = 5;
 /** Compilers recurse over a sum, and Python's gives up on a long one. */
 const TERMS_PER_STEP = 200;
-
-/** A short literal that reads back as the same number. */
-export function literal(value: number, precision: Precision): string {
-  let shown = value;
-  for (let digits = 9; precision === "float32" && digits > 0; digits--) {
-    const shorter = Number(value.toPrecision(digits));
-    if (Math.fround(shorter) === Math.fround(value)) shown = shorter;
-  }
-  return /[.e]/.test(String(shown)) ? String(shown) : `${shown}.0`;
-}
 
 /** Names like x or x2 stay. The rest get a prefix, which no keyword, macro or name of ours has. */
 function parameterNames(network: Network): string[] {
@@ -88,8 +66,10 @@ function textOf(code: Code): string {
 }
 
 /** An arithmetic of text. It adds an assignment to `steps` for each unit, indicator and logarithm. */
-function sourceArithmetic({ network, precision, name }: Export, language: Language, steps: Step[]): Arithmetic<Value> {
-  const number = (value: number): string => literal(value, precision) + (language.suffix ?? "");
+function sourceArithmetic(job: Export, language: Language, steps: Step[]): Arithmetic<Value> {
+  const { network } = job;
+  const number = (value: number): string => numberIn(language, value, job.precision);
+  const units = new Map<string, Callable>();
   const term = (weight: number, factor?: string): string => {
     const size = Math.abs(weight);
     return `${weight < 0 ? "-" : "+"} ${factor ? (size === 1 ? factor : `${number(size)} * ${factor}`) : number(size)}`;
@@ -129,20 +109,49 @@ function sourceArithmetic({ network, precision, name }: Export, language: Langua
           : `unit${layer + 1}_${index + 1}`;
       const { code, reads } = inParts(sum, unit);
       if (activation === "identity") return assign({ name: unit, code: statement(code), reads });
-      const definition = language.activations[activation];
-      if (typeof definition === "string") return assign({ name: unit, code: `${definition}(${text(code)})`, reads });
-      const helper = `${name}_${activation.replace("-", "_")}${leak === undefined ? "" : layer + 1}`;
-      const lines =
-        leak === undefined
-          ? definition
-          : definition.map((line) => line.replace(String(LEAKY_SLOPE), literal(leak, precision)));
-      return assign({ name: unit, code: `${helper}(${text(code)})`, reads, helper: [helper, lines] });
+      const kind = activation.replace("-", "_") + (leak === undefined ? "" : layer + 1);
+      if (!units.has(kind)) units.set(kind, unitIn(language, job, kind, activation, leak));
+      const { name, helpers } = units.get(kind)!;
+      return assign({ name: unit, code: `${name}(${text(code)})`, reads, helpers });
     },
     indicator: ({ code, reads }, level) =>
       assign({ name: `indicator${steps.length + 1}`, code: language.indicator(text(code), level), reads }),
     log: ({ code, reads }) =>
-      assign({ name: `logarithm${steps.length + 1}`, code: `${language.log}(${text(code)})`, reads }),
-    exp: ({ code, reads }) => ({ code: `${language.exp}(${text(code)})`, reads }),
+      assign({ name: `logarithm${steps.length + 1}`, code: `${language.functions.log}(${text(code)})`, reads }),
+    exp: ({ code, reads }) => ({ code: `${language.functions.exp}(${text(code)})`, reads }),
+  };
+}
+
+/** An input, after it is held to its limits if it has any. NaN passes. */
+function held(
+  input: string,
+  limits: Range | null | undefined,
+  { precision }: Export,
+  language: Language,
+  steps: Step[],
+): Value {
+  if (!limits) return { code: input, reads: [input] };
+  const [low, high] = limits.map((end) => numberIn(language, end, precision));
+  const code = language.choose(`${input} < ${low}`, low, language.choose(`${input} > ${high}`, high, input));
+  steps.push({ name: `held_${input}`, code, reads: [input] });
+  return { code: `held_${input}`, reads: [`held_${input}`] };
+}
+
+/** A spline's table, its search, and the steps of `networkOn`. */
+function lookedUp({ name, precision, segments = [] }: Export, language: Language, x: Value, steps: Step[]): Value {
+  const [knots, values, slopes] = ["knots", "values", "slopes"].map((part) => `${name}_${part}`);
+  const table = (array: string, part: keyof Segment): string => {
+    const numbers = segments.map(
+      (segment, k) => (k % NUMBERS_PER_LINE ? " " : "\n    ") + numberIn(language, segment[part], precision),
+    );
+    return language.table(array, `${numbers.join(",")}\n`, segments.length);
+  };
+  const search = language.search(`${name}_segment`, knots, segments.length, searchSteps(segments.length)[0]);
+  const helpers = [table(knots, "knot"), table(values, "value"), table(slopes, "slope"), search];
+  steps.push({ name: "segment", code: `${name}_segment(${textOf(x.code)})`, reads: x.reads, helpers, isIndex: true });
+  return {
+    code: `${slopes}[segment] * (${textOf(x.code)} - ${knots}[segment]) + ${values}[segment]`,
+    reads: ["segment"],
   };
 }
 
@@ -161,22 +170,21 @@ export function programOf(job: Export, language: Language): Program {
     return levels ? { parameter: inputs[k], column, levels } : [];
   });
   const reserved = `in ${language.reserved} ${(categorical.length > 0 && language.reservedForLevels) || ""}`;
-  if (reserved.split(/\s+/).includes(name))
+  if (reserved.split(/\s+/).includes(name) || language.reservedPattern?.test(name))
     throw new InputError(`${quoted(name)} already has a meaning in that language. Choose another --name.`);
   const steps: Step[] = [];
-  const outputs = forward(
-    network,
-    sourceArithmetic(job, language, steps),
-    inputs.map((input): Value => ({ code: input, reads: [input] })),
-  );
+  const values = inputs.map((input, k) => held(input, job.limits?.[k], job, language, steps));
+  const outputs = job.segments
+    ? [lookedUp(job, language, values[0], steps)]
+    : forward(network, sourceArithmetic(job, language, steps), values);
   const needed = neededNames(steps, outputs);
   const kept = steps.filter((step) => needed.has(step.name));
   return {
     inputs,
     categorical,
     unusedInputs: inputs.filter((input) => !needed.has(input)),
-    helpers: [...new Map(kept.flatMap(({ helper }) => (helper ? [helper] : [])))],
-    steps: kept.map((step) => [step.name, step.code]),
+    helpers: [...new Set(kept.flatMap(({ helpers = [] }) => helpers))],
+    steps: kept.map((step) => [step.name, step.code, step.isIndex]),
     outputs: outputs.map(({ code }) => textOf(code)),
   };
 }
@@ -184,14 +192,6 @@ export function programOf(job: Export, language: Language): Program {
 /** Each parameter, and whether it is categorical. */
 export function parametersOf({ inputs, categorical }: Program): [name: string, isCategorical: boolean][] {
   return inputs.map((input) => [input, categorical.some(({ parameter }) => parameter === input)]);
-}
-
-export function indented(lines: readonly string[], indent: string): string {
-  return lines.join("\n").replace(/^/gm, indent);
-}
-
-export function braced(signature: string, lines: readonly string[]): string {
-  return `${signature} {\n${indented(lines, "  ")}\n}`;
 }
 
 export function sourceFile(comment: string, { header }: Export, blocks: readonly string[], gap = "\n\n"): string {
@@ -210,7 +210,7 @@ export function typedFunction(
   const parameters = parametersOf(program)
     .map(([input, isCategorical]) => `${isCategorical ? "int" : type} ${input}`)
     .join(", ");
-  const lines = [...first, ...steps.map(([unit, value]) => `${type} ${unit} = ${value};`)];
+  const lines = [...first, ...steps.map(([unit, value, isIndex]) => `${isIndex ? "int" : type} ${unit} = ${value};`)];
   if (outputs.length === 1) return braced(`${type} ${name}(${parameters})`, [...lines, `return ${outputs[0]};`]);
   return braced(`void ${name}(${parameters}, ${qualifier}${type} result[${outputs.length}])`, [
     ...lines,

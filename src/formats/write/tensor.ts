@@ -1,7 +1,7 @@
 import type { Layer } from "../../model/network.ts";
-import type { Precision } from "./format.ts";
+import type { Precision } from "../../model/precision.ts";
 
-interface Tensor {
+export interface Tensor {
   readonly name: string;
   readonly shape: readonly number[];
   /** Row by row. */

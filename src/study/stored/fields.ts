@@ -59,6 +59,7 @@ export const SETTINGS = v.object({
   tolerance: v.optional(positive),
   maxError: v.optional(positive),
   relativeError: v.optional(positive),
+  float32: v.optional(v.literal(true)),
   dense: v.optional(v.boolean()),
   effort: v.optional(positive),
   shrink: v.optional(v.boolean()),

@@ -14,6 +14,7 @@ const SETTINGS = v.object({
   seed: whole(0),
   maxError: v.boolean(),
   relativeError: v.optional(v.literal(true)),
+  float32: v.optional(v.literal(true)),
   log: v.optional(v.string()),
   loss: v.optional(v.literal("cross-entropy")),
 });
@@ -37,7 +38,13 @@ function hashOfNumbers(values: Float64Array): number {
 }
 
 /** Everything that a fit depends on besides its identity. */
-export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recipe, seed, metric }: Workload): Header {
+export function headerOf({
+  problem: { data, holdout, encoding, fittedTo },
+  recipe,
+  seed,
+  metric,
+  float32,
+}: Workload): Header {
   // Only the even points count, as in version 1. They come first.
   const even = holdout && holdoutCount(data.x.columns, data.x.rows) * holdout.y.columns;
   const hashes = [data.x, data.y, holdout && { ...holdout.y, data: holdout.y.data.subarray(0, even!) }].map((matrix) =>
@@ -48,6 +55,7 @@ export function headerOf({ problem: { data, holdout, encoding, fittedTo }, recip
     seed,
     maxError: metric === "largest",
     ...(metric === "relative" && { relativeError: true }),
+    ...(float32 && { float32 }),
     ...(data.labelled && { loss: "cross-entropy" }),
     ...(encoding && { log: logColumns(encoding, fittedTo).join() }),
   };

@@ -133,5 +133,9 @@ export function parseManifest(json: string, subject: string): ShardManifest {
   const { problem, recipe, seed } = workload;
   // Version 1 has no reserve, so the training samples stand in.
   const reserve = problem.reserve ?? (problem.holdout && problem.data);
-  return { shard, settings, workload: { problem: { ...problem, reserve }, recipe, seed, metric: metricOf(settings) } };
+  return {
+    shard,
+    settings,
+    workload: { problem: { ...problem, reserve }, recipe, seed, metric: metricOf(settings), float32: settings.float32 },
+  };
 }

@@ -62,6 +62,7 @@ const SMALLEST = v.object({
   maxError: nonNegative,
   bound: BOUND,
   crossValidated: size,
+  chebyshev: v.optional(v.nullable(v.object({ degree: whole(0), coefficients: whole(0) }))),
   withinTolerance: v.boolean(),
   steps: v.array(
     v.object({ move: v.picklist(MOVES), nonzero: whole(0), parameters: whole(1), classError: nonNegative }),

@@ -1,13 +1,13 @@
 // Where an exported network's largest error is sought.
 
-import { Random } from "../../engine/random.ts";
-import { clamped, patchesOf } from "../../fibre/bends.ts";
-import { decodedPoint, encodedDomain } from "../../fibre/encoded.ts";
-import { hasLogScale } from "../../model/encoding.ts";
-import { type Matrix, toMatrix, toRows } from "../../model/matrix.ts";
-import type { Network } from "../../model/network.ts";
-import type { Range } from "../../model/statistics.ts";
-import { onLevels, trainingPoints } from "../../target/points.ts";
+import { Random } from "../engine/random.ts";
+import { clamped, patchesOf } from "../fibre/bends.ts";
+import { decodedPoint, encodedDomain } from "../fibre/encoded.ts";
+import { hasLogScale } from "../model/encoding.ts";
+import { type Matrix, toMatrix, toRows } from "../model/matrix.ts";
+import type { Network } from "../model/network.ts";
+import type { Range } from "../model/statistics.ts";
+import { onLevels, trainingPoints } from "../target/points.ts";
 
 const EVEN_POINTS = 4096;
 /** With more inputs than this, the corners are a random choice. */

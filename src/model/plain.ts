@@ -1,10 +1,10 @@
-import { InputError } from "../../model/errors.ts";
-import { foldFactors } from "../../model/factors.ts";
-import { checkLimit } from "../../model/limits.ts";
-import { firstNonFinite } from "../../model/matrix.ts";
-import { flatten, type Layer, type Network, noScaling, withParameters } from "../../model/network.ts";
-import { withScaling } from "../../model/scaling.ts";
-import type { Precision } from "./format.ts";
+import { InputError } from "./errors.ts";
+import { foldFactors } from "./factors.ts";
+import { checkLimit } from "./limits.ts";
+import { firstNonFinite } from "./matrix.ts";
+import { flatten, type Layer, type Network, noScaling, withParameters } from "./network.ts";
+import { withScaling } from "./scaling.ts";
+import { type Precision, ROUND } from "./precision.ts";
 
 /** Folding in a mean this many times its scale would cancel four bits. */
 const LARGE_OFFSET = 16;
@@ -24,7 +24,7 @@ function subtraction(offsets: readonly number[]): Layer {
  */
 export function plainNetwork(given: Network, precision: Precision): Network {
   const network = foldFactors(given);
-  const round = precision === "float32" ? Math.fround : (value: number): number => value;
+  const round = ROUND[precision];
   const none = noScaling(network);
   const { inputMean, inputScale } = network.scaling ?? none;
   const offsets = inputMean.map((mean, k) => (Math.abs(mean / inputScale[k]) > LARGE_OFFSET ? round(mean) : 0));

@@ -1,0 +1,108 @@
+// The usual alternative to a network with one input: a polynomial, in the same scales. It is built degree by degree, by
+// Stieltjes's recurrence. On Chebyshev's points that gives his series, and on a table's rows the least-squares fit.
+
+import { portableMath } from "../engine/math.ts";
+import { type Dataset, joinSamples } from "../model/dataset.ts";
+import { hasLevels } from "../model/encoding.ts";
+import { columnRanges } from "../model/statistics.ts";
+import { encodedDomain, userPoints } from "../target/points.ts";
+import type { Problem, Sampler } from "../target/problem.ts";
+import { samplesAt } from "../target/refine.ts";
+import type { Criterion } from "./criterion.ts";
+import { truthOf } from "./error.ts";
+import { tableEstimate } from "./estimate.ts";
+import { subsample } from "./proxies.ts";
+
+export interface Chebyshev {
+  readonly degree: number;
+  /** Those that are not 0, as half of them are for an odd or even target. */
+  readonly coefficients: number;
+}
+
+const MOST_DEGREE = { formula: 500, table: 60 };
+const NODES = 2048;
+const MOST_ROWS = 20_000;
+/** A coefficient under this share of the target's deviation is rounding. */
+const NEGLIGIBLE = 1e-13;
+
+function nodesOf(problem: Problem, sampler: Sampler): Promise<Dataset> {
+  const { fittedTo, encoding } = problem;
+  const [[low, high]] = encodedDomain(fittedTo.domain, encoding);
+  const data = new Float64Array(NODES).map(
+    (_, k) => (low + high + (high - low) * portableMath().cos((Math.PI * (k + 0.5)) / NODES)) / 2,
+  );
+  const points = userPoints({ rows: NODES, columns: 1, data }, fittedTo.domain, encoding);
+  return samplesAt(
+    problem,
+    sampler,
+    Array.from(points.data, (x) => [x]),
+  );
+}
+
+/** Yields each degree's coefficient, and leaves what is still unexplained in `residuals`. Only the first rows have `weights`. */
+function* expansion(x: Float64Array, weights: Float64Array, residuals: Float64Array): Generator<number> {
+  const dot = (a: Float64Array, b: Float64Array): number =>
+    weights.reduce((total, weight, i) => total + weight * a[i] * b[i], 0) / weights.length;
+  let [previous, current, next] = [0, 1, 0].map((value) => new Float64Array(x.length).fill(value));
+  for (let length = 0; ; [previous, current, next] = [current, next, previous]) {
+    const coefficient = dot(residuals, current);
+    for (let i = 0; i < x.length; i++) {
+      residuals[i] -= coefficient * current[i];
+      next[i] = x[i] * current[i] - length * previous[i];
+    }
+    yield coefficient;
+    const centre = dot(next, current);
+    for (let i = 0; i < x.length; i++) next[i] -= centre * current[i];
+    length = Math.sqrt(dot(next, next));
+    if (!(length > 1e-8)) return;
+    for (let i = 0; i < x.length; i++) next[i] /= length;
+  }
+}
+
+/** Null if none reaches the tolerance, and undefined where the question does not arise. */
+export async function chebyshevFor(
+  problem: Problem,
+  sampler: Sampler | null,
+  { metric, tolerance, validation }: Criterion,
+): Promise<Chebyshev | null | undefined> {
+  const { data, holdout, reserve, encoding } = problem;
+  if (data.x.columns > 1 || data.y.columns > 1 || data.labelled || hasLevels(encoding?.inputs) || (holdout && !sampler))
+    return undefined;
+  const fitted = sampler ? await nodesOf(problem, sampler) : subsample(data, Math.min(MOST_ROWS, data.x.rows));
+  const judged = !holdout ? fitted : metric === "nrmse" ? holdout : joinSamples(holdout, reserve!);
+  const all = holdout ? joinSamples(fitted, judged) : fitted;
+  const [[low, high]] = columnRanges(all.x);
+  const residuals = all.y.data.slice();
+  const gaps = residuals.subarray(all.x.rows - judged.x.rows);
+  const {
+    y,
+    deviations: [deviation],
+  } = truthOf(judged, encoding);
+  const isLog = encoding?.outputs[0].kind === "log";
+  const factors = y.data.map(
+    (value) => (isLog ? value : 1) / (metric === "nrmse" ? deviation : metric === "relative" ? value : 1),
+  );
+  const weights = fitted.weights?.data ?? new Float64Array(fitted.x.rows).fill(1);
+  const series = expansion(
+    all.x.data.map((value) => (2 * value - low - high) / (high - low)),
+    weights,
+    residuals,
+  );
+  const least = NEGLIGIBLE * truthOf(judged).deviations[0];
+  let [degree, coefficients] = [0, 0];
+  for (const coefficient of series) {
+    if (Math.abs(coefficient) > least) coefficients++;
+    let [largest, squares] = [0, 0];
+    for (let i = 0; i < gaps.length; i++) {
+      const error = gaps[i] * factors[i];
+      largest = Math.max(largest, Math.abs(error));
+      squares += error * error * (judged.weights?.data[i] ?? 1);
+    }
+    const nrmse = Math.sqrt(squares / gaps.length);
+    const error =
+      metric !== "nrmse" ? largest : validation === "folds" ? tableEstimate(nrmse, degree + 1, problem) : nrmse;
+    if (error <= tolerance) return { degree, coefficients };
+    if (degree++ === MOST_DEGREE[holdout ? "formula" : "table"]) break;
+  }
+  return null;
+}
