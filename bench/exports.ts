@@ -44,7 +44,9 @@ function measured(
   runProcess(["gcc", "-O2", "-fsingle-precision-constant", "-c", source, "-o", object]);
   runProcess(["gcc", "-O2", ...defined, here("time-export.c"), object, "-o", program, "-lm"]);
   const [error, ...times] = runProcess([program]).output.split(" ").map(Number);
-  return [brief(error, 2), ...times.map((time) => brief(time, 2))].join(" | ");
+  return [Number.isFinite(error) ? brief(error, 2) : "fails in float32", ...times.map((time) => brief(time, 2))].join(
+    " | ",
+  );
 }
 
 console.log("| Target, tolerance | Method | Numbers | Largest error | ns in a loop | ns in a chain |");

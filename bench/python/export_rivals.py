@@ -79,7 +79,7 @@ def number(value):
 
 def series_code(name, terms, values):
     if inputs == 1:
-        steps = [f"c = {number(value)} + 2 * t0 * a - b; b = a; a = c;" for value in values[:0:-1]]
+        steps = [f"c = {number(value)} - b + 2 * t0 * a; b = a; a = c;" for value in values[:0:-1]]
         return ["a = b = 0;", *steps, f"float {name} = {number(values[0])} + t0 * a - b;"]
     products = [number(value) + "".join(f" * T{k}_{n}" for k, n in enumerate(e) if n) for e, value in zip(terms, values)]
     return [f"float {name} = {' + '.join(products)};"]

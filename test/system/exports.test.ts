@@ -233,14 +233,14 @@ test.for([
     save("points.bin", Float32Array.from(points));
     const loop =
       'FILE *file = fopen("points.bin", "rb"); for (float x; fread(&x, 4, 1, file);) printf("%.9g ", network(x));';
-    save("main.c", `${c.content}#include <stdio.h>\nint main(void) { ${loop} }\n`);
+    save("main.c", `${String(c.content)}#include <stdio.h>\nint main(void) { ${loop} }\n`);
     for (const line of ["gcc -O0", "gcc -O2", "gcc -O3 -march=native", "g++ -O2"]) {
       run(...`${line} -Wall -Wextra -Werror main.c -o main`.split(" "));
       expect(run("./main").trim().split(" ").map(Number).map(Math.fround)).toBeAllclose(wanted, stated(c));
     }
     save(
       "main.frag",
-      `#version 300 es\nprecision highp float;\n${glsl.content}out vec4 colour; void main() { colour = vec4(network(1.0)); }`,
+      `#version 300 es\nprecision highp float;\n${String(glsl.content)}out vec4 colour; void main() { colour = vec4(network(1.0)); }`,
     );
     expect(run("glslangValidator", "main.frag")).not.toMatch(/ERROR|WARNING/);
     expect(await runPython(network, [[high]])).toBeAllclose([truth(high)], { absolute: tolerance });

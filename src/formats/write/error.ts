@@ -27,6 +27,8 @@ export interface ExportError extends Errors {
   readonly proven: boolean;
   /** For float32, the gap to the float64 network. Beside a formula, its largest is only sampled. */
   readonly gap?: Errors;
+  /** Without a formula: the largest gap in a simulation, which in a wide network is far under the worst case. */
+  readonly simulated?: number;
 }
 
 /** What an export is measured on. `accuracy` is the network's own, if that holds there. */
@@ -141,9 +143,10 @@ export async function exportError(job: Measurement): Promise<ExportError> {
   if (!formula) {
     const { proven, ...largest } = await largestErrors(job, foldFactors(network));
     const gap = { nrmse: sampled.nrmse, ...largest };
+    const found = { proven, gap, simulated: sampled.maxError };
     return accuracy
-      ? { ...plusGap(savedErrors(accuracy), gap), basis: "stored plus gap", proven, gap }
-      : { ...gap, basis: "gap", proven, gap };
+      ? { ...plusGap(savedErrors(accuracy), gap), basis: "stored plus gap", ...found }
+      : { ...gap, basis: "gap", ...found };
   }
   checkColumns("output", outputCount(network), formula.outputs.length);
   checkDefined(formula, stacked([trainingPoints(domain, samples), x]));

@@ -23,6 +23,9 @@ export function columnNames(network: Network, side: "inputs" | "outputs"): reado
   return network.fittedTo?.[side] ?? genericNames(side === "inputs" ? "x" : "y", columnsOf(network, side).length);
 }
 
+/** A bound on rounding that is this many times what a simulation shows does not stand alone. */
+const PESSIMISTIC = 30;
+
 function errorFigures({ nrmse, maxError, relativeError }: ExportError): string {
   const relative = relativeError === undefined ? "" : ` and ${roundedUp(relativeError)} (relative)`;
   return `NRMSE ${brief(nrmse)}, largest ${roundedUp(maxError)} (absolute)${relative}`;
@@ -79,7 +82,7 @@ function assumption({ network, precision, rounding: { ulps, floor } }: Code): st
 /** How the figure that includes rounding was found, and where it holds. */
 function methodLines(code: Code, error: ExportError | null): string[] {
   if (!error || error.basis === "stored") return [];
-  const { basis, proven, gap } = error;
+  const { basis, proven, gap, simulated = Infinity } = error;
   const where = proven
     ? `for every ${basis === "formula" ? `${code.precision} ` : ""}input of the domain`
     : "at the points that were tried";
@@ -92,6 +95,9 @@ function methodLines(code: Code, error: ExportError | null): string[] {
       : []),
     `That bound holds ${where}, in any order of summation, with or without fused multiplication.`,
     assumption(code),
+    ...(gap && gap.maxError > PESSIMISTIC * simulated
+      ? [`That is the worst case: in a simulation, no output moved by over ${roundedUp(simulated)}.`]
+      : []),
   ];
 }
 
