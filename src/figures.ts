@@ -2,6 +2,11 @@
 
 export { choiceFigures } from "./report/figures/choice.ts";
 export { type Curve, fitFigures, type Scene, sliceFigure } from "./report/figures/curves.ts";
+export { bandFigures } from "./report/figures/band.ts";
+export { densityFigures } from "./report/figures/density.ts";
+export { growthFigures } from "./report/figures/growth.ts";
+export { importanceFigure } from "./report/figures/importance.ts";
+export { confusionFigure, disagreementFigures } from "./report/figures/labels.ts";
 export { directionFigures, stepAlong } from "./report/figures/directions.ts";
 export { axis, COLOURS, drawFigure, type Figure, logAxis, seriesColour } from "./report/figures/figure.ts";
 export { classSizeFigure, modelSpaceFigures } from "./report/figures/model-space.ts";

@@ -55,3 +55,4 @@ export type { Target, TargetOptions } from "./target/problem.ts";
 export type { TargetSummary } from "./target/summary.ts";
 export type { TableOptions } from "./target/table/read.ts";
 export type { Table } from "./target/table/table.ts";
+export type { TablePreview } from "./target/table/table.ts";

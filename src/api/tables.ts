@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { decoded, decodedOutputs } from "../engine/encode.ts";
+import { decodedOutputs } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
-import { halfWidths, meanAndSpread } from "../fit/band.ts";
+import { bandAround, meanAndSpread } from "../fit/band.ts";
 import { labelOf, likeliest } from "../model/classes.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, type Matrix, toRows } from "../model/matrix.ts";
-import { type Network, refuseLink } from "../model/network.ts";
+import { refuseLink } from "../model/network.ts";
 import { isClass, type Model, parseClass } from "../model/network-class.ts";
 import { parseNetwork } from "../model/parse-network.ts";
 import { conform, positive, unchecked } from "../model/schema.ts";
@@ -15,17 +15,29 @@ import { genericNames } from "../target/problem.ts";
 import { expectedColumns } from "../target/tabulated.ts";
 import type { TableOptions } from "../target/table/read.ts";
 import { type ColumnChoice, selectInputs } from "../target/table/select.ts";
-import { READING, type Table } from "../target/table/table.ts";
+import { READING, type Table, type TablePreview } from "../target/table/table.ts";
 import type { CsvRow } from "../target/table/write.ts";
 import { checkedEncoded } from "./primitives.ts";
+
+/** An xlsx file is a zip archive. */
+function isWorkbook(content: Uint8Array | string): content is Uint8Array {
+  return content instanceof Uint8Array && [0x50, 0x4b, 3, 4].every((byte, i) => content[i] === byte);
+}
 
 /** Reads a table as people save it, from the bytes of a text or xlsx file, or from text. The result is a target. */
 export async function readTable(content: Uint8Array | string, given: TableOptions = {}): Promise<Table> {
   const options = conform(v.strictObject({ ...READING, source: v.optional(v.string()) }), given, "Bad option");
-  // An xlsx file is a zip archive.
-  const zipped = content instanceof Uint8Array && [0x50, 0x4b, 3, 4].every((byte, i) => content[i] === byte);
-  if (zipped) return (await import("../target/table/workbook.ts")).parseWorkbook(content, options);
+  if (isWorkbook(content)) return (await import("../target/table/workbook.ts")).parseWorkbook(content, options);
   return (await import("../target/table/read.ts")).parseTable(content, options);
+}
+
+/** The top of a file as it stands, to choose the options of `readTable` by. */
+export async function previewTable(
+  content: Uint8Array | string,
+  { sheet, source = "The table" }: Pick<TableOptions, "sheet" | "source"> = {},
+): Promise<TablePreview> {
+  if (isWorkbook(content)) return (await import("../target/table/workbook.ts")).previewWorkbook(content, sheet, source);
+  return (await import("../target/table/read.ts")).previewText(content);
 }
 
 /** CSV text in which names stay text when a spreadsheet opens it. */
@@ -71,14 +83,6 @@ const PREDICT_OPTIONS = v.object({
   band: v.optional(v.pipe(positive, v.ltValue(1, "must be a fraction under 1, such as 0.95"))),
 });
 
-/** The lower and upper ends. A logarithm of negative values turns them round. */
-function bandAround(mean: Matrix, half: Float64Array, { encoding }: Network): Matrix[] {
-  const [a, b] = [-1, 1].map((side) =>
-    decoded(encoding?.outputs, { ...mean, data: mean.data.map((value, i) => value + side * half[i]) }),
-  );
-  return [Math.min, Math.max].map((pick) => ({ ...mean, data: a.data.map((value, i) => pick(value, b.data[i])) }));
-}
-
 /** Predicts for each row of a table. Columns are matched by the names saved with the network, unless chosen. */
 export function predictTable(
   model: Model,
@@ -123,7 +127,7 @@ export function predictTable(
   const link = first.encoding?.link;
   const indexes = link && laidOut({ rows: mean.rows, columns: 1, data: Float64Array.from(likeliest(mean, 0)) });
   const [lower, upper] = band
-    ? bandAround(mean, halfWidths(calibration!, band, points, spread), first).map(laidOut)
+    ? bandAround({ mean, spread }, points, band, calibration!, first.encoding).map(laidOut)
     : [];
   const outside = first.fittedTo ? rowsOutside(x, first.fittedTo.domain) : 0;
   const warning = `${counted(outside, "row lies", "rows lie")} outside the range that the network was fitted on, where it cannot be trusted.`;

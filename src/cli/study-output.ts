@@ -1,8 +1,7 @@
 // Running a job that ends in a study, and showing its result.
 
-import { metricOf } from "../fit/criterion.ts";
 import type { Progress, Study, StudyFit } from "../index.ts";
-import { errorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
+import { classErrorName, shapeLabel, showError, showNumber } from "../report/labels.ts";
 import { classSentences, ensembleSentences, smallestSentences, winnerSentences } from "../report/wording.ts";
 import { newFolder, type OutputFlags, probe } from "./save.ts";
 import { type FolderFlags, saveStudy, type StudyFolder, takeFolder } from "./study-folder.ts";
@@ -22,10 +21,8 @@ function resultTable({ best, classes: [{ top, size }], target, settings }: Study
     showNumber(fit.modelIndex),
   ];
   const rows = top.map((fit, rank) => row(`${size > 0 ? "top" : "closest"} ${rank + 1}`, fit));
-  const error =
-    target.kind === "table" && metricOf(settings) === "nrmse" ? `est. ${errorName(settings)}` : errorName(settings);
   return textTable(
-    ["", "network", "parameters", error, "eff. rank", "determined", "index"],
+    ["", "network", "parameters", classErrorName({ target, settings }), "eff. rank", "determined", "index"],
     best ? [row("winner", best), ...rows] : rows,
     2,
   );

@@ -1,35 +1,24 @@
 // Readers of flags' values. They only turn text into numbers and lists; the library checks what those may be.
 
 import { InvalidArgumentError } from "commander";
+import * as typed from "../model/typed.ts";
 
-const LONGEST_RANGE = 100_000;
+export { words } from "../model/typed.ts";
 
-export function number(text: string): number {
-  const value = text.trim() === "" ? NaN : Number(text);
-  if (!Number.isFinite(value)) throw new InvalidArgumentError("Expected a number.");
-  return value;
-}
-
-export function words(text: string): string[] {
-  return text.split(",").map((word) => word.trim());
-}
-
-export function numbers(text: string): number[] {
-  return words(text).map(number);
-}
-
-/** 2,4,8 or 1..10, or both: 1..4,8. */
-export function wholeNumbers(text: string): number[] {
-  return words(text).flatMap((word) => {
-    const ends = /^(\d+)\s*(?:\.\.|-|:)\s*(\d+)$/.exec(word)?.slice(1).map(Number);
-    if (!ends) return number(word);
-    const [first, last] = ends;
-    if (last < first || last - first >= LONGEST_RANGE) {
-      throw new InvalidArgumentError(`A range runs upwards, as in 1..10, over fewer than ${LONGEST_RANGE} numbers.`);
+/** Commander names the flag in errors of its own class. */
+function forFlag<Value>(read: (text: string) => Value): (text: string) => Value {
+  return (text) => {
+    try {
+      return read(text);
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message);
     }
-    return Array.from({ length: last - first + 1 }, (_, k) => first + k);
-  });
+  };
 }
+
+export const number = forFlag(typed.number);
+export const numbers = forFlag(typed.numbers);
+export const wholeNumbers = forFlag(typed.wholeNumbers);
 
 export function hiddenWidths(text: string): number[] {
   return text.toLowerCase() === "none" ? [] : numbers(text);

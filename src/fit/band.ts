@@ -1,7 +1,9 @@
 // Where a new observation should fall: a conformal quantile of held-out errors, widened away from the data.
 
 import { eigensystemOf } from "../engine/eigen.ts";
+import { decoded } from "../engine/encode.ts";
 import type { Dataset } from "../model/dataset.ts";
+import type { Encoding } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { columnOf, type Matrix, rowOf, toRows } from "../model/matrix.ts";
 import type { Calibration } from "../model/network.ts";
@@ -114,4 +116,19 @@ export function halfWidths(calibration: Calibration, level: number, x: Matrix, s
     const doubt = norm([outputScale[k] * distances[Math.floor(i / spread.columns)], unusual]);
     return norm([residuals[k][rank - 1], factors[k] * doubt]);
   });
+}
+
+/** The band's lower and upper ends in the user's units, about a `mean` at encoded points. A logarithm of negative values turns them round. */
+export function bandAround(
+  { mean, spread }: { mean: Matrix; spread: Matrix },
+  x: Matrix,
+  level: number,
+  calibration: Calibration,
+  encoding: Encoding | undefined,
+): Matrix[] {
+  const half = halfWidths(calibration, level, x, spread);
+  const [a, b] = [-1, 1].map((side) =>
+    decoded(encoding?.outputs, { ...mean, data: mean.data.map((value, i) => value + side * half[i]) }),
+  );
+  return [Math.min, Math.max].map((pick) => ({ ...mean, data: a.data.map((value, i) => pick(value, b.data[i])) }));
 }

@@ -16,7 +16,7 @@ function viewInUrl(): ViewName {
 }
 
 const current = signal(viewInUrl());
-addEventListener("hashchange", () => (current.value = viewInUrl()));
+addEventListener("popstate", () => (current.value = viewInUrl()));
 /** A view stays mounted once it has been opened, so that leaving it loses nothing. */
 const opened = new Set<ViewName>();
 

@@ -5,7 +5,7 @@ import { ROUNDING } from "../fit/error.ts";
 import type { Fit } from "../fit/verdict.ts";
 import { classCount, type Loss } from "../model/classes.ts";
 import { logColumns } from "../model/encoding.ts";
-import type { Scores } from "../model/network.ts";
+import { type Network, type Scores, userInputCount } from "../model/network.ts";
 import { brief, counted, listed, quoted } from "../model/text.ts";
 import type { TargetSummary } from "../target/summary.ts";
 
@@ -56,6 +56,29 @@ export function whereMeasured({ kind }: Pick<TargetSummary, "kind">): string {
 export function errorName(settings: ToleranceOptions & { readonly loss?: Loss }): string {
   if (settings.loss === "cross-entropy") return "log loss";
   return { nrmse: "NRMSE", largest: "largest error", relative: "relative error" }[metricOf(settings)];
+}
+
+/** The same, where it labels the fits' own figures, which for a table are estimates. */
+export function classErrorName({
+  target,
+  settings,
+}: {
+  readonly target: TargetSummary;
+  readonly settings: Parameters<typeof errorName>[0];
+}): string {
+  return `${target.kind === "table" && metricOf(settings) === "nrmse" ? "est. " : ""}${errorName(settings)}`;
+}
+
+/** "2 inputs, 8 tanh units and 1 output" */
+export function layersPhrase(network: Network): string {
+  const parts = network.layers.map(({ weights, activation }, l) =>
+    counted(
+      weights.length,
+      `${activation === "identity" ? "linear" : activation} ${l === network.layers.length - 1 ? "output" : "unit"}`,
+    ),
+  );
+  const link = network.encoding?.link;
+  return `${listed([counted(userInputCount(network), "input"), ...parts.slice(0, -1)], 12)} and ${parts.at(-1)}${link ? `, under a ${link.kind}` : ""}`;
 }
 
 export const ENDINGS = {

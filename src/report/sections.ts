@@ -5,22 +5,26 @@ import type { History } from "../fit/measure.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { AnalysedSpectrum } from "../geometry/spectra.ts";
 import { determinedDirections, type Spectrum } from "../geometry/spectrum.ts";
+import type { Trace } from "../geometry/traces.ts";
 import { isReluLike } from "../model/activation.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { brief, counted, grouped, roundedUp } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
-import type { Study } from "../study/result.ts";
+import { isGrown, type Study } from "../study/result.ts";
+import { bandFigures } from "./figures/band.ts";
 import { choiceFigures } from "./figures/choice.ts";
-import { fitFigures, type Scene } from "./figures/curves.ts";
+import { fitFigures, type Scene, undrawn } from "./figures/curves.ts";
 import { densityFigures } from "./figures/density.ts";
 import { directionFigures } from "./figures/directions.ts";
 import { COLOURS, type Figure, WINNER } from "./figures/figure.ts";
 import { groupBy } from "./figures/grouping.ts";
+import { growthFigures } from "./figures/growth.ts";
 import { importanceFigure } from "./figures/importance.ts";
+import { disagreementFigures } from "./figures/labels.ts";
 import { classSizeFigure, modelSpaceFigures } from "./figures/model-space.ts";
 import { redundancyFigures } from "./figures/redundancy.ts";
 import { type Series, studySeries } from "./figures/series.ts";
-import { descentFigure, diagramFigure } from "./figures/shrinking.ts";
+import { descentFigure, diagramFigure, MOST_EDGES } from "./figures/shrinking.ts";
 import { spectrumFigure } from "./figures/spectra.ts";
 import { historyFigure, weightFigure } from "./figures/training.ts";
 import { ENDINGS, ROUNDING, shapeLabel, showNumber } from "./labels.ts";
@@ -42,16 +46,44 @@ export interface NetworkResult extends Scene, Geometry {
   readonly determinedDirections: number | null;
   readonly flatDirections?: FlatDirections;
   readonly history?: History;
-  readonly settings?: { readonly batchSize?: number };
+  readonly layers?: readonly Trace[];
+  readonly settings?: Scene["settings"] & { readonly batchSize?: number };
 }
 
-function spectraSection(series: readonly Series[], tolerance: number | undefined): Section {
+/** How widely the first network's eigenvalues spread, and what follows for its directions. */
+function spreadSentences([first]: readonly Series[], determined: number | null | undefined): string[] {
+  const resolved = first?.gaussNewton.eigenvalues.filter((value) => value > 0) ?? [];
+  const count = first && parameterCount(first.network);
+  if (typeof determined !== "number" || resolved.length === 0) return [];
+  const decades = Math.floor(Math.log10(resolved[0] / resolved.at(-1)!));
+  const span =
+    decades < 1
+      ? "lie within a decade"
+      : `span ${resolved.length < count ? "at least " : ""}${counted(decades, "decade")}`;
+  const spare = count - determined;
+  const verdict =
+    spare === 0
+      ? "every direction matters"
+      : `${2 * spare > count ? "most directions" : "some directions"} hardly matter: ${grouped(spare)} of ${grouped(count)}`;
+  return [
+    `For ${first.tick === "winner" ? "the winner" : first.tick}, those of the Gauss–Newton matrix that are resolved ${span}, and ${verdict}.`,
+  ];
+}
+
+function spectraSection(
+  series: readonly Series[],
+  tolerance: number | undefined,
+  determined: number | null | undefined,
+): Section {
   const kinked = series.some(({ network }) => network.layers.some(({ activation }) => isReluLike(activation)));
   const isPartial = series.some(({ network, hessian }) => hessian.eigenvalues.length < parameterCount(network));
   return {
     heading: "Stiff and sloppy",
     text: [
-      "Each eigenvalue says how fast the error grows along one direction in parameter space. They spread over many decades, so most directions hardly matter.",
+      [
+        "Each eigenvalue says how fast the error grows along one direction in parameter space.",
+        ...spreadSentences(series, determined),
+      ].join(" "),
       ...(isPartial
         ? [`Of a spectrum that is not complete, only the ${series[0].hessian.eigenvalues.length} largest are drawn.`]
         : []),
@@ -83,7 +115,7 @@ function agreement({ classes: [{ top, size, distances }], target }: Study): stri
   const widest = Math.max(ROUNDING, ...distances.map((row) => Math.max(...row)));
   const apart =
     top.length > 1
-      ? ` ${target.kind === "table" ? "On the table's rows" : "As functions"}, they are at most ${brief(widest)} apart in NRMSE.`
+      ? ` ${target.kind === "table" ? "On the table's rows" : "On dense points of the domain"}, they are at most ${brief(widest)} apart in NRMSE.`
       : "";
   return [`#1, #2, … are the ${which}.${apart}`];
 }
@@ -99,19 +131,34 @@ function solutionSentences({ solutions: { examined, distinct, largestGroup }, cl
   ];
 }
 
-function isSimplySmallest({ best, fits }: Study): string[] {
+/** Why the winner won, from the members that came before it in index or in size. */
+function choiceSentences({ best, fits, straightLine }: Study): string[] {
   if (!best) return [];
-  const fewest = fits.reduce(
-    (least, fit) => (fit.inClass && fit.noise === best.noise ? Math.min(least, fit.parameters) : least),
-    Infinity,
-  );
-  if (fewest === best.parameters)
-    return [
-      `The winner is simply one of the smallest members: none has fewer than its ${counted(fewest, "parameter")}.`,
-    ];
-  const why =
-    best.crossValidated === undefined ? "has a higher index" : "has a higher index or was not cross-validated";
-  return [`The winner, with ${best.parameters} parameters, is not the smallest member: one with ${fewest} ${why}.`];
+  const members = fits.filter((fit) => fit.inClass && fit.noise === best.noise);
+  const ahead = members.filter((fit) => fit.modelIndex! < best.modelIndex!);
+  const untried =
+    straightLine === null ? 0 : ahead.filter((fit) => fit.crossValidated === undefined && !isGrown(fit)).length;
+  const reasons = [
+    ...(untried > 0 ? [`${grouped(untried)} had only an estimate, and no cross-validation`] : []),
+    ...(ahead.length > untried ? [`${grouped(ahead.length - untried)} did not pass the final check`] : []),
+  ];
+  const smaller = members.filter((fit) => fit.parameters < best.parameters && fit.modelIndex! >= best.modelIndex!);
+  const isSmallest = members.every((fit) => fit.parameters >= best.parameters);
+  return [
+    [
+      ahead.length === 0
+        ? `The winner has the lowest index of ${counted(members.length, "member")}.`
+        : `${counted(ahead.length, "member has", "members have")} a lower index than the winner, but ${reasons.join(", and ")}.`,
+      ...(isSmallest
+        ? [`It is simply one of the smallest: none has fewer than its ${counted(best.parameters, "parameter")}.`]
+        : []),
+      ...(smaller.length > 0
+        ? [
+            `${counted(smaller.length, "member has", "members have")} fewer parameters than its ${best.parameters}, but a higher index.`,
+          ]
+        : []),
+    ].join(" "),
+  ];
 }
 
 function stopSentences({ fits, best }: Study): string[] {
@@ -143,7 +190,7 @@ function smallestSection(study: Study, winner: Series): Section {
     ],
     figures: [
       descentFigure(smallest.steps, tolerance, settings.dense),
-      diagramFigure(smallest.network, "What is left"),
+      ...(smallest.nonzero <= MOST_EDGES ? [diagramFigure(smallest.network, "What is left")] : []),
       { ...spectra, name: "smallest-spectrum", title: "Its spectrum, and the winner's" },
       study.target.encoding?.link
         ? { ...confusion, name: "smallest-labels", title: "Its labels" }
@@ -152,13 +199,23 @@ function smallestSection(study: Study, winner: Series): Section {
   };
 }
 
+/** For a study of observations: what its members say together. */
+export function predictorFigures(study: Study): Figure[] {
+  return [
+    ...bandFigures(study),
+    ...disagreementFigures(study, study.ensemble?.members ?? []),
+    ...(study.importance ? [importanceFigure(study.importance)] : []),
+  ];
+}
+
 export function studySections(study: Study): Section[] {
   const series = studySeries(study);
   const { noise } = study.settings;
   const level =
     noise.length > 1 ? [`The maps, and all figures that do not compare noise levels, are at noise ${noise[0]}.`] : [];
   const sections: Section[] = [
-    { heading: "The fits", text: agreement(study), figures: fitFigures(study, series) },
+    { heading: "The fits", text: [...agreement(study), ...undrawn(study)], figures: fitFigures(study, series) },
+    { heading: "The class as a predictor", text: [], figures: predictorFigures(study) },
     smallestSection(study, series[0]),
     {
       heading: "The class",
@@ -169,11 +226,14 @@ export function studySections(study: Study): Section[] {
       ],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
-    { heading: "The inputs", text: [], figures: study.importance ? [importanceFigure(study.importance)] : [] },
-    spectraSection(series, study.scaledTolerance),
+    spectraSection(series, study.scaledTolerance, (study.best ?? study.classes[0].top[0])?.determinedDirections),
     { heading: "Redundancy", text: [], figures: redundancyFigures(study) },
     { heading: "Inside the winner", text: [], figures: study.best ? directionFigures(study, series[0]) : [] },
-    { heading: "The choice", text: isSimplySmallest(study), figures: choiceFigures(study) },
+    {
+      heading: "The choice",
+      text: choiceSentences(study),
+      figures: [...choiceFigures(study), ...growthFigures(study)],
+    },
     {
       heading: "Training",
       text: stopSentences(study),
@@ -189,10 +249,17 @@ export function networkSections(result: NetworkResult): Section[] {
   const isCounted =
     determinedDirections(result.gaussNewton.eigenvalues, result.tolerance) === result.determinedDirections;
   const sections: Section[] = [
-    { heading: "The fit", text: [], figures: fitFigures(result, [series]) },
-    spectraSection([series], isCounted ? result.tolerance : undefined),
+    { heading: "The fit", text: undrawn(result), figures: fitFigures(result, [series]) },
+    spectraSection([series], isCounted ? result.tolerance : undefined, result.determinedDirections),
     { heading: "The rest of the spectrum", text: estimateSentences(result), figures: densityFigures(result) },
-    { heading: "Inside the network", text: [], figures: directionFigures(result, series) },
+    {
+      heading: "Inside the network",
+      text: [],
+      figures: [
+        ...(result.parameters <= MOST_EDGES ? [diagramFigure(result.network)] : []),
+        ...directionFigures(result, series),
+      ],
+    },
     {
       heading: "Training",
       text: [],

@@ -72,7 +72,7 @@ export function smallestSentences({
   ];
 }
 
-function growthSentences({ growth, fits }: Study): string[] {
+export function growthSentences({ growth, fits }: Study): string[] {
   const grown = fits.filter(isGrown);
   if (!growth || grown.length === 0) return [];
   const largest = Math.max(...grown.map(({ parameters }) => parameters));

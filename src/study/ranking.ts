@@ -7,14 +7,14 @@ export function atNoise(fits: readonly Fit[], noise: number): number[] {
 }
 
 /** Lowest class error first. Fits without one are left out. */
-export function byError(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
+export function byError(fits: readonly Pick<Fit, "classError">[], fitIndexes: readonly number[]): number[] {
   return fitIndexes
     .filter((fitIndex) => fits[fitIndex].classError !== null)
     .sort((a, b) => fits[a].classError! - fits[b].classError!);
 }
 
 /** Lowest model index first. */
-export function byIndex(fits: readonly Fit[], fitIndexes: readonly number[]): number[] {
+export function byIndex(fits: readonly Pick<Fit, "modelIndex">[], fitIndexes: readonly number[]): number[] {
   return fitIndexes.toSorted((a, b) => fits[a].modelIndex! - fits[b].modelIndex!);
 }
 

@@ -142,3 +142,44 @@ test("a dark phone gets hints, and no sideways scrolling", async () => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   await expectAccessible(page);
 });
+
+test("a traced game is solved only while the curve is on the target", async () => {
+  const page = await openGames();
+  await click(page, "Matching");
+  await drag(page, OUTGOING, [1, 0], [-1, 2], [2, -1]);
+  await expectStatus(page, /^Solved/);
+  await drag(page, OUTGOING, [2, -1], [2, 1]);
+  await expectStatus(page, /off the target/);
+});
+
+test("a unit that is moved onto another hides neither", async () => {
+  const page = await openGames();
+  await click(page, "3 Swap");
+  await drag(page, "Unit 1", [1.5, 1.5], [-1, 0.5]);
+  const [first, second] = await Promise.all(["Unit 1", "Unit 2"].map((name) => handle(page, name).boundingBox()));
+  expect(await units(page)).toEqual(["-1, 0.5", "-1, 0.5"]);
+  expect(Math.hypot(first.x - second.x, first.y - second.y)).toBeGreaterThan(15);
+});
+
+test("an arrow key stops at the edge, and the walk outlives another game and a reload", async () => {
+  const page = await openGames();
+  await click(page, "Continuous flip");
+  await press(page, "Unit 2", "Up", 4);
+  await press(page, OUTGOING, "Left", 14);
+  expect([await units(page), await status(page)]).toEqual([
+    ["-1.25, 1", "2.25, 1"],
+    expect.stringContaining("on the target"),
+  ]);
+  await click(page, "Warm-up");
+  await click(page, "Continuous flip");
+  await page.reload();
+  await expect.poll(() => units(page)).toEqual(["-1.25, 1", "2.25, 1"]);
+});
+
+test("on a phone, Show me plays in sight", async () => {
+  const page = await openGames({ viewport: { width: 390, height: 700 } });
+  await click(page, "Continuous swap");
+  await click(page, "Show me");
+  const { y, height } = await page.getByRole("group", { name: "Units" }).boundingBox();
+  expect([y > 0, y + height <= 700]).toEqual([true, true]);
+});

@@ -1,22 +1,10 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { convert, fit, readTable, shrink, study } from "../../dist/node/index.js";
-import { expectAccessible, labOpener } from "./support/lab.ts";
+import { downloaded, errorsOn, expectAccessible, labOpener, press, reach } from "./support/lab.ts";
 
 const open = await labOpener();
 const SMALL = "?activations=tanh&depths=1&seeds=1&seed=4";
 const SWEEP = { activations: ["tanh"], depths: [1], seeds: 1, seed: 4, shrink: false };
-
-const reach = (page, state) => page.waitForSelector(`[data-state=${state}]`);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const errorsOn = (page) =>
-  page.$$eval("[data-fit]", (dots) =>
-    dots.toSorted((a, b) => a.dataset.fit - b.dataset.fit).map((dot) => Number(dot.dataset.error)),
-  );
-async function downloaded(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return readFileSync(await file.path(), "utf8");
-}
 
 test("a study gives Node's numbers and winner, at any ε, and a bad formula loses nothing", async () => {
   const page = await open(SMALL);
@@ -77,7 +65,6 @@ test("a model file is shrunk against the target, as in Node", async () => {
   await press(page, "Shrink");
   const smallest = await shrink(network, "sin(x)", { tolerance: 0.01, seed: 4 });
   await page.getByRole("heading", { name: new RegExp(`^${smallest.nonzero} nonzero`) }).waitFor();
-  await press(page, "Select the smallest");
   expect(JSON.parse(await downloaded(page, ".json"))).toEqual(smallest.network);
   await expectAccessible(page);
 });
@@ -97,13 +84,13 @@ test("a safetensors file asks for its activations, and downloads as source code"
   expect(source.network(1)).toBeAllclose(Math.sin(1), { absolute: 0.01 });
 });
 
-test("a stroke across the plane becomes the target", async () => {
+test("a quick stroke across the plane becomes the target", async () => {
   const page = await open(SMALL);
   await press(page, "Draw a curve");
   const { x, y, width, height } = await page.locator(".paper").boundingBox();
   await page.mouse.move(x + 0.04 * width, y + 0.1 * height);
   await page.mouse.down();
-  await page.mouse.move(x + 0.99 * width, y + 0.1 * height, { steps: 30 });
+  await page.mouse.move(x + 0.99 * width, y + 0.1 * height, { steps: 2 });
   await page.mouse.up();
   const [, ...rows] = (await downloaded(page, "Save drawn.csv")).trim().split("\n");
   expect(rows.map((row) => Number(row.split(",")[1]))).toBeAllclose(Array(rows.length).fill(0.8), { absolute: 0.02 });

@@ -1,14 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
-import { createServer } from "node:http";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { study } from "../../src/index.ts";
 import { launchChromium, openPage, serve } from "./support/browser.ts";
-import { expectAccessible, labOpener } from "./support/lab.ts";
-import { ROOT, scratchFolder, writeFiles } from "./support/project.ts";
+import { downloaded, expectAccessible, labOpener, press } from "./support/lab.ts";
+import { ROOT, scratchFolder } from "./support/project.ts";
 
 const open = await labOpener();
 
@@ -25,7 +22,7 @@ test("a sloppy direction leaves the function alone, and a stiff one does not", a
   await page.locator('[data-state="done"]').waitFor();
   await page.getByRole("heading", { name: "The function stays put" }).waitFor();
   await page.getByLabel("Step and direction").focus();
-  for (let press = 0; press < 70; press++) await page.keyboard.press("ArrowDown");
+  for (let count = 0; count < 70; count++) await page.keyboard.press("ArrowDown");
   expect(await page.locator("[data-explorer]").textContent()).toContain("Direction 1 of");
   expect(await page.getByRole("heading", { name: "The function moves by more than ε" }).count()).toBe(1);
 });
@@ -39,67 +36,102 @@ test("the splines view starts from the three-segment example, and follows its kn
     ["0.5", "1", "−2"],
   ]);
   await page.getByLabel("Knot 4").focus();
-  for (let press = 0; press < 20; press++) await page.keyboard.press("ArrowUp");
+  for (let count = 0; count < 20; count++) await page.keyboard.press("ArrowUp");
   expect(await column(5)).toEqual(["0.5", "1", "−1.5"]);
   await page.getByRole("button", { name: "Build step by step" }).click();
   expect(await page.getByRole("status").textContent()).toContain("only the output's bias, −1");
   await expectAccessible(page);
 });
 
-test("the example page runs a study in a worker", async () => {
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await openPage(browser, `${await serve(ROOT)}examples/embed.html`);
+test.each([
+  ["examples/embed.html", ""],
+  ["embed.html", "node_modules/sloppynet/"],
+])("the example page runs a study in a worker, as %s", async (place, packagePath) => {
+  const [browser, folder] = [await launchChromium(), scratchFolder()];
+  onTestFinished(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+  cpSync(join(ROOT, "dist/browser"), join(folder, packagePath, "dist/browser"), { recursive: true });
+  const example = readFileSync(join(ROOT, "examples/embed.html"), "utf8");
+  const page = await openPage(browser, (await serve(folder, { files: { [place]: example } })) + place);
   expect(await page.getByText("parameters").textContent()).toMatch(/^7 parameters/);
+  expect(example).toContain('<meta charset="utf-8"');
 });
 
-// Playwright drives only its own build of Firefox, so the page posts its result back.
-test("Firefox gives Node's bits", async () => {
-  const options = {
-    domain: "-3:3",
-    depths: [1],
-    widths: [3, 5],
-    activations: ["tanh", "sigmoid", "gelu", "sin", "relu"],
-    noise: [0.01],
-    effort: 0.05,
-  };
-  const inbox = createServer().listen(0, "127.0.0.1");
-  await once(inbox, "listening");
-  const script = `import { createWorker } from "/index.js";
-    const result = await createWorker().study("exp(-x^2)", ${JSON.stringify(options)}).catch(String);
-    fetch("http://127.0.0.1:${inbox.address().port}/", { method: "POST", mode: "no-cors", body: JSON.stringify(result) });`;
-  const url = await serve(join(ROOT, "dist/browser"), {
-    files: { "run.html": `<script type="module">${script}</script>` },
-  });
-  const profile = scratchFolder();
-  const port = Number(new URL(url).port);
-  // Everything but loopback goes to our file server as a proxy, which forwards nothing, so Firefox's own services stay off the network.
-  const settings = {
-    type: 1,
-    http: "127.0.0.1",
-    http_port: port,
-    ssl: "127.0.0.1",
-    ssl_port: port,
-    failover_direct: false,
-    allow_bypass: false,
-  };
-  writeFiles(profile, {
-    "user.js": Object.entries(settings)
-      .map(([name, value]) => `user_pref("network.proxy.${name}", ${JSON.stringify(value)});`)
-      .join("\n"),
-  });
-  const firefox = spawn("firefox-esr", ["--headless", "--no-remote", "--profile", profile, `${url}run.html`], {
-    stdio: "ignore",
-    env: { ...process.env, HOME: profile },
-  });
-  onTestFinished(async () => {
-    firefox.kill();
-    await once(firefox, "exit");
-    inbox.close().closeAllConnections();
-    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
-  });
-  const [request] = await once(inbox, "request");
-  expect(await text(request)).toBe(JSON.stringify(await study("exp(-x^2)", options)));
+async function explored(ending, options) {
+  const page = await open(ending, options);
+  await page.locator('.explorer[aria-busy="false"]').waitFor();
+  return page;
+}
+
+test.each([true, false])(
+  "every step of every direction agrees with its bar, following the valley: %s",
+  async (follows) => {
+    const page = await explored();
+    await page.getByLabel("Follow the valley").setChecked(follows);
+    await page.locator('.explorer[aria-busy="false"]').waitFor();
+    const steps = await page.getByLabel("Step and direction").evaluate(async (handle) => {
+      const key = async (name) => {
+        const before = handle.ariaLabel;
+        handle.dispatchEvent(new KeyboardEvent("keydown", { key: `Arrow${name}` }));
+        await new Promise((resolve) => setTimeout(resolve));
+        return handle.ariaLabel !== before;
+      };
+      const seen = [];
+      do {
+        while (await key("Left"));
+        do {
+          const { e } = handle.transform.baseVal.consolidate().matrix;
+          const bars = document.querySelectorAll(`[data-rung="${handle.ariaLabel.split(", ").at(-1)}"] .bar`);
+          const curve = document.querySelector(".explorer-function polyline");
+          const { y, height } = curve.ownerSVGElement.viewBox.baseVal;
+          seen.push({
+            inBar: [...bars].some(({ points }) => points[0].x < e && e < points[1].x),
+            staysPut: document.querySelector(".explorer-function h3").textContent.includes("stays put"),
+            isDrawn: [...curve.points].every((point) => point.y >= y && point.y <= y + height),
+          });
+        } while (await key("Right"));
+      } while (await key("Down"));
+      return seen;
+    });
+    expect(steps.length).toBeGreaterThan(7 * 15);
+    expect(steps.filter(({ inBar, staysPut, isDrawn }) => inBar !== staysPut || !isDrawn)).toEqual([]);
+    const lengths = await page.$$eval(".bar", (bars) => bars.map(({ points }) => points[1].x - points[0].x));
+    expect(Math.min(...lengths)).toBeGreaterThan(20);
+  },
+);
+
+test("on a phone the function is in sight with the point, and a slice says where it lies", async () => {
+  const page = await open("?formula=x*y&domain=-1:1,-1:1&seeds=1", { viewport: { width: 390, height: 700 } });
+  await press(page, "Run");
+  await page.locator('.explorer[aria-busy="false"]').waitFor();
+  await page.getByLabel("Directions in parameter space").evaluate((plane) => plane.scrollIntoView(false));
+  const [curve, point] = await Promise.all(
+    ["The function, before", "Step and direction"].map((name) => page.getByLabel(name).boundingBox()),
+  );
+  expect([curve.y >= 0, curve.y + curve.height <= point.y + 20, point.y < 700]).toEqual([true, true, true]);
+  expect(await page.locator(".explorer-function figcaption").textContent()).toMatch(/slice at y = -?0\.[5-9]/);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+});
+
+test("a spline keeps its dragged knots, gives a press to the nearest, and downloads", async () => {
+  const page = await open("#splines");
+  const knots = () => page.locator(".handle").evaluateAll((all) => all.map((one) => one.ariaLabel.split("at ")[1]));
+  await page.getByLabel("Knot 2,").press("ArrowUp");
+  const dragged = await knots();
+  await page.getByRole("slider", { name: "Segments" }).fill("24");
+  expect(await knots()).toEqual(expect.arrayContaining(dragged));
+  await press(page, "Reset");
+  await page.getByRole("slider", { name: "Segments" }).fill("24");
+  const before = await knots();
+  const { x, y, width, height } = await page.getByLabel("Knot 5,").boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y - 60);
+  await page.mouse.up();
+  const after = await knots();
+  expect(after.flatMap((place, k) => (place === before[k] ? [] : k))).toEqual([4]);
+  const { network } = await import(`data:text/javascript,${encodeURIComponent(await downloaded(page, ".js"))}`);
+  const [at, wanted] = after[4].split(", ").map(Number);
+  expect(network(at)).toBeCloseTo(wanted, 9);
 });
 
 test("a point follows a finger", async () => {

@@ -81,6 +81,7 @@ async function growthInBytes(lib) {
     path: [twins, twins],
     predict: [network, x],
     predictTable: [network, table],
+    previewTable: ["x,y\n1,2\n"],
     readModel: [new TextEncoder().encode(text)],
     readNetwork: [new TextEncoder().encode(text)],
     readTable: ["x,y\n1.5,2\n2,3\n"],

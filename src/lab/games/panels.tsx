@@ -10,6 +10,8 @@ import { type Axes, freeLines, pointOf } from "./steering.ts";
 import { curveOf, EDGE, INPUTS, same, STEP, unitsIn, type Weights } from "./weights.ts";
 
 const UNIT_COLOURS = [COLOURS.sky, COLOURS.orange, COLOURS.pink];
+/** Points at one place are drawn this many pixels apart, each way. */
+const SPREAD = 12;
 const RANGE = [-EDGE, EDGE] as const;
 
 interface Marker {
@@ -86,6 +88,11 @@ interface WeightPanelProps {
 
 function WeightPanel({ board, title, names, markers }: WeightPanelProps): JSX.Element {
   const byKey = useRef(false);
+  const shiftOf = (axes: Axes): Point => {
+    const stack = markers.filter((other) => same(pointOf(board.play.at, other.axes), pointOf(board.play.at, axes)));
+    const aside = SPREAD * (stack.findIndex((other) => other.axes === axes) - (stack.length - 1) / 2);
+    return [aside, aside];
+  };
   return (
     <figure onKeyDownCapture={() => (byKey.current = true)} onPointerMoveCapture={() => (byKey.current = false)}>
       <h3>{title}</h3>
@@ -99,6 +106,7 @@ function WeightPanel({ board, title, names, markers }: WeightPanelProps): JSX.El
             {...look}
             at={pointOf(board.play.at, axes)}
             step={STEP}
+            shift={shiftOf(axes)}
             onMove={(to) => board.onMove(axes, to, byKey.current)}
           />
         ))}

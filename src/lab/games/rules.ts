@@ -56,7 +56,7 @@ export function traced({ lines = [] }: Game, { trail }: Play): number {
 
 export function isWon(game: Game, play: Play): boolean {
   if (game.rule === "match") return onTarget(game, play);
-  if (game.rule === "trace") return traced(game, play) === 1;
+  if (game.rule === "trace") return traced(game, play) === 1 && onTarget(game, play);
   return !play.leftAt && same(play.at, game.goal);
 }
 

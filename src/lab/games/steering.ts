@@ -25,14 +25,14 @@ export function placed(weights: Weights, [x, y]: Axes, point: Point): Weights {
 }
 
 /** The grid positions, in order, on each line through `at` along which the function stays `curve`. */
-export function freeLines(curve: readonly number[], at: Weights, axes: Axes): Weights[][] {
+export function freeLines(curve: readonly number[], at: Weights, axes: Axes, edge = EDGE): Weights[][] {
   const [x, y] = pointOf(at, axes);
   const span = (2 * EDGE) / STEP;
   return DIRECTIONS.flatMap(([right, up]) => {
     const after = (steps: number): Weights => placed(at, axes, [x + steps * STEP * right, y + steps * STEP * up]);
     if (!keeps(curve, [at, after(1)])) return [];
     const line = Array.from({ length: 2 * span + 1 }, (_, k) => after(k - span));
-    return [line.filter((weights) => weights.every((weight) => Math.abs(weight) <= EDGE))];
+    return [line.filter((weights) => weights.every((weight) => Math.abs(weight) <= edge))];
   });
 }
 
@@ -42,17 +42,17 @@ function nearest(routes: readonly Weights[][], wanted: Weights): Weights[] {
   return close.toSorted((first, second) => miss(first) - miss(second))[0] ?? [wanted];
 }
 
-/** Where an arrow key leads: along a free line if one runs its way, and otherwise straight on. */
+/** Where an arrow key leads: along a free line if one runs its way, and otherwise straight on. At the line's end, nowhere. */
 export function steerKey(curve: readonly number[], at: Weights, axes: Axes, wanted: Weights): Weights[] {
   const pressed = axes.find((place) => wanted[place] !== at[place]);
   if (pressed === undefined) return [];
-  const ahead = freeLines(curve, at, axes)
+  const ahead = freeLines(curve, at, axes, Infinity)
     .flat()
     .filter((to) => to[pressed] === wanted[pressed]);
   return nearest(
     ahead.map((to) => [to]),
     wanted,
-  );
+  ).filter((to) => to.every((weight) => Math.abs(weight) <= EDGE));
 }
 
 /** Where a drag leads: to a free line near the pointer, round a close corner if need be, and otherwise to the pointer. */

@@ -2,9 +2,11 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { useDemonstration } from "./demonstration.ts";
 import { type Game, GAMES } from "./games.ts";
 import { type Board, FunctionPanel, WeightPanels } from "./panels.tsx";
+import { progress, update } from "./progress.ts";
 import { advance, begin, isWon, onTarget, type Play, rewind, traced } from "./rules.ts";
 import { placed, steerKey, steerPointer } from "./steering.ts";
 import { curveOf, unitsIn } from "./weights.ts";
@@ -25,8 +27,16 @@ function statusOf(game: Game, play: Play): { readonly text: string; readonly ton
   return { text: game.rule === "match" ? curve : `${curve} The units are not yet at their goal.` };
 }
 
-function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => void }): JSX.Element {
-  const play = useSignal(begin(game));
+function Round({ game }: { readonly game: Game }): JSX.Element {
+  const current = (): Play => progress.value.plays[game.name] ?? begin(game);
+  const setPlay = (play: Play): void => {
+    const { plays, solved } = progress.value;
+    update({
+      plays: { ...plays, [game.name]: play },
+      solved: isWon(game, play) ? [...new Set([...solved, game.name])] : solved,
+    });
+  };
+  const boardElement = useRef<HTMLDivElement>(null);
   const guides = useSignal(game.rule === "walk");
   const hints = useSignal(0);
   const pair = useSignal(PAIRS[0]);
@@ -34,23 +44,22 @@ function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => voi
   const shown = useDemonstration(game, showing.value);
   const board: Board = {
     game,
-    play: shown?.play ?? play.value,
+    play: shown?.play ?? current(),
     guides: guides.value,
     onMove: (axes, to, byKey) => {
       if (showing.value) return;
-      const { at } = play.value;
+      const { at } = current();
       const route = (byKey ? steerKey : steerPointer)(curveOf(game.goal), at, axes, placed(at, axes, to));
-      play.value = route.reduce((before, next) => advance(game, before, next), play.value);
-      if (isWon(game, play.value)) onWin();
+      setPlay(route.reduce((before, next) => advance(game, before, next), current()));
     },
   };
   const restart = (from: Play): void => {
-    play.value = from;
+    setPlay(from);
     showing.value = false;
   };
   const status: ReturnType<typeof statusOf> = shown
     ? { text: shown.finished ? "That is one way. Switch off “Show me” to take your turn." : "Showing a solution…" }
-    : statusOf(game, play.value);
+    : statusOf(game, current());
   return (
     <section class="card" aria-label={game.name}>
       <h2>{game.name}</h2>
@@ -58,7 +67,7 @@ function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => voi
       <div class="row">
         <button onClick={() => restart(begin(game))}>Reset</button>
         {game.rule === "walk" && (
-          <button disabled={!play.value.leftAt} onClick={() => restart(rewind(play.value))}>
+          <button disabled={!current().leftAt} onClick={() => restart(rewind(current()))}>
             Rewind
           </button>
         )}
@@ -68,7 +77,16 @@ function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => voi
         <button disabled={hints.value === game.hints.length} onClick={() => hints.value++}>
           Hint
         </button>
-        <button aria-pressed={showing.value} onClick={() => (showing.value = !showing.value)}>
+        <button
+          aria-pressed={showing.value}
+          onClick={() => {
+            showing.value = !showing.value;
+            // On a phone the planes lie below the buttons' screen.
+            const isCutOff =
+              boardElement.current!.querySelector(".game-planes figure")!.getBoundingClientRect().bottom > innerHeight;
+            if (showing.value && isCutOff) boardElement.current!.scrollIntoView();
+          }}
+        >
           Show me
         </button>
         {unitsIn(game.start).length > 2 && (
@@ -87,7 +105,7 @@ function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => voi
           <li key={hint}>{hint}</li>
         ))}
       </ol>
-      <div class="game-board">
+      <div class="game-board" ref={boardElement}>
         <div class="game-result">
           <FunctionPanel {...board} />
           <p role="status" class={status.tone}>
@@ -101,9 +119,8 @@ function Round({ game, onWin }: { readonly game: Game; readonly onWin: () => voi
 }
 
 export function GamesView(): JSX.Element {
-  const current = useSignal(GAMES[0]);
-  const solved = useSignal<ReadonlySet<Game>>(new Set());
-  const game = current.value;
+  const { current, solved } = progress.value;
+  const game = GAMES.find(({ name }) => name === current) ?? GAMES[0];
   return (
     <>
       <p>
@@ -112,8 +129,8 @@ export function GamesView(): JSX.Element {
       </p>
       <div class="row game-list" role="group" aria-label="Games">
         {GAMES.map((one, k) => (
-          <button key={one.name} aria-pressed={one === game} onClick={() => (current.value = one)}>
-            {solved.value.has(one) ? (
+          <button key={one.name} aria-pressed={one === game} onClick={() => update({ current: one.name })}>
+            {solved.includes(one.name) ? (
               <span class="game-badge won" role="img" aria-label="Solved:">
                 ✓
               </span>
@@ -124,7 +141,7 @@ export function GamesView(): JSX.Element {
           </button>
         ))}
       </div>
-      <Round key={game.name} game={game} onWin={() => (solved.value = new Set(solved.value).add(game))} />
+      <Round key={game.name} game={game} />
       <p class="soft">
         Drag a point, or Tab to it and press the arrow keys, which follow a diagonal where that keeps the function.
         Moves that keep it leave a trail. Guides ring each goal and dot the lines that are safe. The idea comes from

@@ -1,146 +1,72 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { encodeValue } from "../../engine/encode.ts";
-import { columnsOf, encodedDomain, signOf, withinEncoding } from "../../fibre/encoded.ts";
 import { brief, COLOURS } from "../../figures.ts";
-import { type Analysis, flatten, type Network, predict } from "../../index.ts";
-import { type ColumnEncoding, encodedColumns, levelsOf } from "../../model/encoding.ts";
-import { encodedName, heldLevels, shortened } from "../../report/figures/figure.ts";
-import { Dots, Handle, Line, padded, Plane, type Point, usePixels } from "../shared/plane.tsx";
-import { Probe, REACH } from "./probe.ts";
+import type { Analysis } from "../../index.ts";
+import { Handle, Line, Plane, type Point } from "../shared/plane.tsx";
+import { Curves, Outputs, Weights } from "./panels.tsx";
+import { Probe, STEPS_PER_DECADE } from "./probe.ts";
 
-interface Comparison {
-  readonly analysis: Analysis;
-  /** From encoded inputs to encoded outputs. */
-  readonly moved: Network;
-  readonly colour: string;
+const SLICE_MS = 12;
+
+/** Walks every direction to its ends, the sloppiest first. It yields after each step, and gives how many are done. */
+function* walkAll(probe: Probe): Generator<number> {
+  for (const [done, place] of probe.places.toReversed().entries())
+    for (const side of [1, -1]) while (probe.advance(place, side)) yield done;
 }
 
-const CURVE_POINTS = 160;
-/** The width of a level's bar, where levels are 1 apart. */
-const BAR = 0.4;
-
-/** An encoded value's place on its axis. A log scale counts powers of ten. */
-const placed = (column: ColumnEncoding, value: number): number => (signOf(column) ? value / Math.LN10 : value);
-
-/** The first input that is a number, or else the first. */
-function shownInput(network: Network): number {
-  return Math.max(
-    0,
-    columnsOf(network, "inputs").findIndex((column) => !levelsOf(column)),
-  );
+/** How many directions have been walked, in short tasks that never block the page. */
+function useWalks(probe: Probe): number {
+  const walked = useSignal({ probe, count: 0 });
+  useEffect(() => {
+    const steps = walkAll(probe);
+    const work = (): void => {
+      const until = performance.now() + SLICE_MS;
+      let state = steps.next();
+      while (!state.done && performance.now() < until) state = steps.next();
+      const count = state.done ? probe.places.length : state.value;
+      if (walked.peek().probe !== probe || count > walked.peek().count) walked.value = { probe, count };
+      if (!state.done) timer = setTimeout(work);
+    };
+    let timer = setTimeout(work);
+    return () => clearTimeout(timer);
+  }, [probe]);
+  return walked.value.probe === probe ? walked.value.count : 0;
 }
 
-/** Each level's name, upright beside its mark. */
-function LevelNames({
-  levels,
-  marks,
+/** A direction's reach as a thin line, and a bar over each run of steps that keep the function. */
+function Bars({
+  probe,
+  rung,
+  tolerance,
 }: {
-  readonly levels: readonly string[];
-  readonly marks: readonly Point[];
+  readonly probe: Probe;
+  readonly rung: number;
+  readonly tolerance: number;
 }): JSX.Element {
-  const toPixels = usePixels();
+  const [left, right] = [-1, 1].map((side) => probe.walk(probe.places[rung - 1], side));
+  const keeps = [...left.slice(1).toReversed(), ...right].map(({ change }) => change <= tolerance);
+  const stretch = (first: number, last: number): Point[] =>
+    [first - 0.5, last + 0.5].map((k) => [k + 1 - left.length, rung]);
+  const starts = [...keeps.keys()].filter((k) => keeps[k] && !keeps[k - 1]);
   return (
-    <g>
-      {marks.map((mark, k) => (
-        <text key={k} transform={`translate(${toPixels(mark).join(" ")}) rotate(-90)`} y={-4} text-anchor="middle">
-          {shortened(levels[k], 12)}
-        </text>
+    <g data-rung={rung}>
+      <Line points={stretch(0, keeps.length - 1)} stroke={COLOURS.grey} stroke-width={1} />
+      {starts.map((start) => (
+        <Line
+          key={start}
+          class="bar"
+          points={stretch(start, [...keeps, false].indexOf(false, start) - 1)}
+          stroke={COLOURS.blue}
+          stroke-opacity={0.55}
+          stroke-width={Math.min(14, 200 / probe.places.length)}
+        />
       ))}
     </g>
   );
 }
 
-/** Along one input, with any others in the middle of their ranges, or at their first levels. */
-function Curves({ analysis: { target, preview, network }, moved, colour }: Comparison): JSX.Element {
-  const [inputs, [output]] = [columnsOf(network, "inputs"), columnsOf(network, "outputs")];
-  const along = shownInput(network);
-  const [input, levels] = [inputs[along], levelsOf(inputs[along])];
-  const point = (x: number, y: number): Point => [placed(input, x), placed(output, y)];
-  const [parts, box] = [encodedColumns(inputs), encodedDomain(network, target.domain)];
-  const [low, high] = levels ? [-0.5, levels.length - 0.5] : box[parts.findIndex(({ source }) => source === along)];
-  const places = levels
-    ? [...levels.keys()]
-    : Array.from({ length: CURVE_POINTS + 1 }, (_, i) => low + ((high - low) * i) / CURVE_POINTS);
-  const x = places.map((place) =>
-    parts.map(({ source, level }, k) => {
-      if (level) return Number(source === along && place === level);
-      return source === along ? place : (box[k][0] + box[k][1]) / 2;
-    }),
-  );
-  const curve = (one: Network): Point[] => predict(one, x).map(([y], i) => point(places[i], y));
-  // Nothing lies between two levels, so each has a bar of its own.
-  const stretches = (points: Point[]): Point[][] =>
-    levels
-      ? points.map(([level, y]) => [
-          [level - BAR / 2, y],
-          [level + BAR / 2, y],
-        ])
-      : [points];
-  const fitted = curve(withinEncoding(network));
-  const data =
-    inputs.length === 1
-      ? preview.x.map(([value], i) => point(encodeValue(input, value), encodeValue(output, preview.y[i][0])))
-      : [];
-  return (
-    <Plane
-      label="The function, before and after the move"
-      xLabel={encodedName(target.inputs[along], input, "log₁₀")}
-      yLabel={encodedName(target.outputs[0], output, "log₁₀")}
-      x={padded([placed(input, low), placed(input, high)], 0)}
-      y={padded(
-        [...fitted, ...data].map(([, y]) => y),
-        0.25,
-      )}
-    >
-      <Dots points={data} colour={COLOURS.grey} />
-      {stretches(curve(moved)).map((points, k) => (
-        <Line key={k} points={points} stroke={colour} stroke-width={4} />
-      ))}
-      {stretches(fitted).map((points, k) => (
-        <Line key={k} points={points} stroke-width={1.2} stroke-dasharray="5 4" />
-      ))}
-      {levels && <LevelNames levels={levels} marks={fitted.map(([level, y]) => [level - BAR / 2, y])} />}
-    </Plane>
-  );
-}
-
-function Weights({ analysis, moved, colour }: Comparison): JSX.Element {
-  const [before, after] = [flatten(analysis.network), flatten(moved)];
-  const width = Math.max(1, Math.min(12, 200 / before.length));
-  return (
-    <Plane
-      label="The weights, before and after the move"
-      xLabel="parameter"
-      yLabel="value"
-      x={[0.4, before.length + 0.6]}
-      y={padded([0, ...before], 0.25)}
-    >
-      {Array.from(before, (value, p) => (
-        <g key={p}>
-          <Line
-            points={[
-              [p + 1, 0],
-              [p + 1, value],
-            ]}
-            stroke={COLOURS.grey}
-            stroke-width={width}
-            stroke-opacity={0.45}
-          />
-          <Line
-            points={[
-              [p + 1, value],
-              [p + 1, after[p]],
-            ]}
-            stroke={colour}
-            stroke-width={width}
-          />
-        </g>
-      ))}
-    </Plane>
-  );
-}
+const percent = (share: number): string => `${brief(100 * share, 2)}%`;
 
 /** A rung for each eigenvalue. Dragging up and down picks one, and dragging sideways moves the weights along it. */
 export function Explorer({
@@ -151,96 +77,87 @@ export function Explorer({
   readonly tolerance: number;
 }): JSX.Element {
   const followsValley = useSignal(true);
-  const probe = useMemo(() => new Probe(analysis, followsValley.value), [analysis, followsValley.value]);
-  const count = probe.places.length;
+  const decade = Math.floor(Math.log10(tolerance));
+  const probe = useMemo(
+    () => new Probe(analysis, followsValley.value, 10 ** decade),
+    [analysis, followsValley.value, decade],
+  );
+  const [count, walked] = [probe.places.length, useWalks(probe)];
   const position = useSignal<Point | null>(null);
-  const slacks = useSignal<Point[]>([]);
-  useEffect(() => {
-    // One direction per task, so that a large network never blocks the page.
-    const found: Point[] = [];
-    const measure = (): void => {
-      const place = probe.places[found.length];
-      found.push([probe.slack(place, -1, tolerance), probe.slack(place, 1, tolerance)]);
-      if (found.length < count) timer = setTimeout(measure);
-      else slacks.value = found;
-    };
-    let timer = setTimeout(measure);
-    return () => clearTimeout(timer);
-  }, [probe, tolerance]);
 
+  /** The last step before the function first changes by more than ε. */
+  const slackOf = (rung: number): number => {
+    const walk = probe.walk(probe.places[rung - 1], 1);
+    return [...walk, { change: Infinity }].findIndex(({ change }) => change > tolerance) - 1;
+  };
   // It opens on the sloppiest direction, as far along as the function allows.
-  const opening = useMemo(() => Math.max(1, Math.floor(probe.slack(probe.places[count - 1], 1, tolerance))), [probe]);
-  const [percent, wanted] = position.value ?? [opening, count];
-  const rung = Math.max(1, Math.min(count, wanted));
+  const [wantedStep, wantedRung] = position.value ?? [slackOf(count), count];
+  const rung = Math.max(1, Math.min(count, wantedRung));
   const place = probe.places[rung - 1];
-  const moved = probe.moved(place, percent);
-  const change = probe.change(moved);
+  const { step, stop } = probe.reached(place, wantedStep);
+  const { network: moved, change } = stop;
   const colour = change <= tolerance ? COLOURS.blue : COLOURS.red;
   const eigenvalue = analysis.gaussNewton.eigenvalues[place];
-  const jump = (to: number) => (): void => void (position.value = [percent || opening, to]);
+  const Panel = analysis.target.kind === "table" && analysis.target.inputs.length > 1 ? Outputs : Curves;
+  const stride = STEPS_PER_DECADE * Math.ceil(probe.steps / STEPS_PER_DECADE / 2.5);
+  const marked = [probe.steps, probe.steps - stride].filter((at) => at >= stride / 2);
   return (
     <>
       <p>
-        Drag the point up or down to pick a direction, and sideways to move the weights along it. Stiff ones wreck the
-        function.
+        Drag the point up or down to pick a direction, and sideways to move the weights along it. A stiff one wrecks the
+        function in a tiny step.
       </p>
-      <div class="columns">
+      <div class="columns explorer" aria-busy={walked < count}>
         <figure>
           <h3>Directions, from stiff to sloppy</h3>
           <Plane
             label="Directions in parameter space"
-            xLabel="step, as % of the weights' length"
+            xLabel="step, of the weights' length (log scale)"
             yLabel="direction, stiff to sloppy"
-            x={[-REACH, REACH]}
+            x={[-probe.steps - 1.5, probe.steps + 1.5]}
             y={[0.5, count + 0.5]}
+            xTicks={[0, ...marked, ...marked.map((at) => -at)].map((at) => [
+              at,
+              at === 0 ? "0" : percent(probe.shareAt(at)),
+            ])}
+            yTicks={[...new Set([1, Math.ceil(count / 2), count])].map((at) => [at, String(probe.places[at - 1] + 1)])}
           >
-            {slacks.value.slice(0, count).map(([left, right], k) => (
-              <Line
-                key={k}
-                points={[
-                  [left - 0.15, k + 1],
-                  [right + 0.15, k + 1],
-                ]}
-                stroke={COLOURS.blue}
-                stroke-opacity={0.55}
-                stroke-width={Math.min(14, 200 / count)}
-              />
+            {Array.from({ length: walked }, (_, k) => (
+              <Bars key={k} probe={probe} rung={count - k} tolerance={tolerance} />
             ))}
-            <Line
-              points={[
-                [0, rung],
-                [percent, rung],
-              ]}
-            />
             <Handle
-              at={[percent, rung]}
+              at={[step, rung]}
               label="Step and direction"
               colour={colour}
               step={1}
               onMove={(to) => (position.value = to)}
             />
           </Plane>
-          <figcaption>Each bar is how far that direction can go before the function changes by ε.</figcaption>
-        </figure>
-        <figure>
-          <h3>The weights move {Math.abs(percent)}%</h3>
-          <Weights analysis={analysis} moved={moved} colour={colour} />
-          <figcaption>Grey is as fitted, and colour is the move.</figcaption>
-        </figure>
-        <figure>
-          <h3>{change <= tolerance ? "The function stays put" : "The function moves by more than ε"}</h3>
-          <Curves analysis={analysis} moved={moved} colour={colour} />
           <figcaption>
-            Dashed is as fitted, and colour is after the move.
-            {heldLevels(analysis.target.inputs, analysis.network.encoding?.inputs, shownInput(analysis.network))}
+            The bars cover the steps that change the function by ε or less, as a root mean square. Each thin line ends
+            where the function is wrecked.
           </figcaption>
+        </figure>
+        <figure>
+          <h3>The weights move {percent(probe.distanceOf(stop))}</h3>
+          <Weights analysis={analysis} moved={moved} colour={colour} />
+          <figcaption>
+            Grey is as fitted, and colour is the move, with what the stiffer directions add to it.
+          </figcaption>
+        </figure>
+        <figure class="explorer-function">
+          <h3>{change <= tolerance ? "The function stays put" : "The function moves by more than ε"}</h3>
+          <Panel analysis={analysis} probe={probe} moved={moved} colour={colour} />
         </figure>
       </div>
       <div class="row">
-        <button type="button" onClick={jump(1)}>
+        <button
+          type="button"
+          onClick={() => (position.value = [probe.reached(probe.places[0], probe.steps).step - 2, 1])}
+        >
           Stiffest
         </button>
-        <button type="button" onClick={jump(Infinity)}>
+        <button type="button" onClick={() => (position.value = null)}>
           Sloppiest
         </button>
         <label>
@@ -254,7 +171,8 @@ export function Explorer({
         <p role="status" data-explorer>
           Direction {place + 1} of {analysis.parameters} has{" "}
           {eigenvalue > 0 ? `eigenvalue ${brief(eigenvalue, 2)}` : "an eigenvalue under the noise floor"}. This step
-          changes the function by {change < 1e-12 ? "less than 1e-12" : brief(change, 2)}.
+          changes the function by {change < 1e-12 ? "less than 1e-12" : brief(change, 2)}, and ε allows{" "}
+          {brief(tolerance, 2)}.
         </p>
       </div>
     </>

@@ -4,7 +4,10 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { COLOURS, seriesColour } from "../../figures.ts";
 import { type Network, predict, splineThrough } from "../../index.ts";
+import { lowest } from "../../model/statistics.ts";
+import { heightAt } from "../../spline/polyline.ts";
 import { Handle, Line, Plane, type Point } from "../shared/plane.tsx";
+import { Saver } from "../shared/saving.tsx";
 import "./splines.css";
 
 const EXAMPLE: readonly Point[] = [
@@ -29,6 +32,24 @@ const show = (value: number): string => String(Number(value.toFixed(3)) + 0).rep
 
 function evenKnots(target: string, segments: number): Point[] {
   return Array.from({ length: segments + 1 }, (_, k) => (6 * k) / segments - 3).map((x) => [x, TARGETS[target](x)]);
+}
+
+/** Keeps the knots that are there. A new one halves the segment that is furthest from the target, and the straightest goes first. */
+function withSegments(knots: readonly Point[], target: string, segments: number): readonly Point[] {
+  if (knots.length === segments + 1) return knots;
+  const gapOver = (a: Point, b: Point, [x, y]: Point): number => Math.abs(y - heightAt(a, b, x));
+  if (knots.length > segments + 1) {
+    const spare = lowest([...knots.keys()].slice(1, -1), (k) => gapOver(knots[k - 1], knots[k + 1], knots[k]))!;
+    return withSegments(knots.toSpliced(spare, 1), target, segments);
+  }
+  const middles = knots
+    .slice(1)
+    .map(([end], k): Point => [(knots[k][0] + end) / 2, TARGETS[target]((knots[k][0] + end) / 2)]);
+  const worst = lowest(
+    middles.keys(),
+    (k) => -(STEP + gapOver(knots[k], knots[k + 1], middles[k])) * (knots[k + 1][0] - knots[k][0]),
+  )!;
+  return withSegments(knots.toSpliced(worst + 1, 0, middles[worst]), target, segments);
 }
 
 /** The network's output with only the units that `keeps` accepts. */
@@ -79,6 +100,7 @@ export function SplinesView(): JSX.Element {
   const target = useSignal("three segments");
   const knots = useSignal(EXAMPLE);
   const wanted = useSignal(Infinity);
+  const isDragged = useSignal(false);
   const segments = knots.value.length - 1;
   const built = Math.min(wanted.value, segments);
   const network = splineThrough(knots.value);
@@ -88,10 +110,15 @@ export function SplinesView(): JSX.Element {
   const error = Math.max(...sum.map(([, y], i) => Math.abs(y - truth[i][1])));
 
   const restart = (name: string, count: number): void =>
-    void ([target.value, knots.value, wanted.value] = [name, evenKnots(name, count), Infinity]);
+    void ([target.value, knots.value, wanted.value, isDragged.value] = [name, evenKnots(name, count), Infinity, false]);
+  const resize = (count: number): void =>
+    isDragged.value
+      ? void ([knots.value, wanted.value] = [withSegments(knots.value, target.value, count), Infinity])
+      : restart(target.value, count);
   // The ends stay at the edges, and no knot passes its neighbours.
   const moveKnot = (k: number, [x, y]: Point): void => {
     const all = knots.value;
+    isDragged.value = true;
     const inner = k > 0 && k < segments;
     knots.value = all.with(k, [
       inner ? Math.max(all[k - 1][0] + STEP / 2, Math.min(all[k + 1][0] - STEP / 2, x)) : all[k][0],
@@ -125,7 +152,7 @@ export function SplinesView(): JSX.Element {
             min={1}
             max={MOST_SEGMENTS}
             value={segments}
-            onInput={(event) => restart(target.value, event.currentTarget.valueAsNumber)}
+            onInput={(event) => resize(event.currentTarget.valueAsNumber)}
           />
         </label>
         <span>{segments}</span>
@@ -177,6 +204,7 @@ export function SplinesView(): JSX.Element {
           <WeightTable network={network} built={built} />
         </div>
       </div>
+      <Saver network={network} name="spline" lead={() => <span class="soft">Download the whole network as</span>} />
     </section>
   );
 }

@@ -3,10 +3,16 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { brief, COLOURS, counted, type Curve, fitFigures, shapePhrase, targetDetails } from "../../figures.ts";
-import { showFit } from "../../report/labels.ts";
+import { DEFAULT_TOLERANCE } from "../../fit/verdict.ts";
+import { growthFigures } from "../../report/figures/growth.ts";
+import { classErrorName, showError } from "../../report/labels.ts";
+import { predictorFigures } from "../../report/sections.ts";
+import { ensembleSentences, growthSentences, winnerSentences } from "../../report/wording.ts";
 import { FigureView } from "../shared/figure.tsx";
 import { FitMap } from "./fit-map.tsx";
-import { putInUrl } from "./settings.ts";
+import { inPageWords, putInUrl, toleranceIn } from "./settings.ts";
+import { shrunk } from "./smallest.ts";
+import { model } from "./sources.ts";
 import {
   chosen,
   currentResult,
@@ -14,6 +20,7 @@ import {
   fits,
   givenTolerance,
   members,
+  moveTolerance,
   picked,
   planned,
   run,
@@ -34,18 +41,23 @@ const figures = computed(() => {
       colour: `${COLOURS.blue}80`,
       strokeWidth: 1,
     }));
-  const lead = chosen.value?.network ?? winner.value?.network;
+  const { start } = run.value!;
+  // A model may have other columns than the study.
+  const lead =
+    (chosen.value?.network === model.value?.network ? undefined : chosen.value?.network) ?? winner.value?.network;
+  const bound = [currentResult.value?.best, shrunk.value].find((one) => one?.network === lead)?.bound;
   const first = lead
     ? [
         {
           network: lead,
-          label: picked.value || !winner.value ? "selected" : "winner",
+          bound,
+          label: lead === picked.value?.network || !winner.value ? "selected" : "winner",
           colour: COLOURS.red,
           strokeWidth: 2.2,
         },
       ]
     : [];
-  return fitFigures(run.value!.start, [...first, ...others])
+  return fitFigures(start, [...first, ...others])
     .slice(0, 2)
     .map((figure) => ({
       ...figure,
@@ -53,20 +65,28 @@ const figures = computed(() => {
     }));
 });
 
+const findings = computed(() => {
+  const study = currentResult.value;
+  return study ? [...predictorFigures(study), ...growthFigures(study)] : [];
+});
+
+/** A finished study speaks in the library's words. */
 function verdict(): string {
-  const best = winner.value;
-  if (!best) {
-    if (state.value === "running") return "Looking for a network within ε…";
-    return members.value.length > 0
-      ? "No member held up on rows that were held out. Raise ε."
-      : "No network is within ε. Raise it, or try wider layers.";
-  }
-  const isUnchecked = run.value!.start.target.kind === "table" && !currentResult.value;
-  const standing = state.value !== "done" ? " so far" : isUnchecked ? ", before cross-validation," : "";
-  return `The winner${standing} is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and ${showFit(best.nrmse, best.network?.accuracy?.scores)}.`;
+  const [study, best] = [currentResult.value, winner.value];
+  if (study) return inPageWords([...winnerSentences(study), ...growthSentences(study)].join(" "));
+  const isRunning = state.value === "running";
+  if (!best)
+    return isRunning
+      ? "Looking for a network within ε…"
+      : "The study ended early, before any fit was within ε. Press Run to finish it.";
+  const error = `${classErrorName(run.value!.start)} ${showError(best.classError)}`;
+  return `The winner so far is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")} and ${error}. It is ${isRunning ? "yet to be" : "not"} checked.`;
 }
 
 function ToleranceSlider(): JSX.Element {
+  // A largest error is in the target's units, so it may be of any size.
+  const power = Math.round(Math.log10(toleranceIn(run.value!.typed) ?? DEFAULT_TOLERANCE));
+  const isAbsolute = run.value!.start.settings.maxError !== undefined;
   return (
     <label class="tolerance">
       <span>
@@ -74,16 +94,16 @@ function ToleranceSlider(): JSX.Element {
       </span>
       <input
         type="range"
-        min={-6}
-        max={0}
+        min={Math.min(-6, power - 2)}
+        max={isAbsolute ? Math.max(0, power + 2) : run.value!.typed.metric ? -0.05 : 0}
         step={0.05}
         value={Math.log10(tolerance.value)}
         aria-valuetext={brief(tolerance.value)}
         onInput={(event) => {
-          givenTolerance.value = Number((10 ** event.currentTarget.valueAsNumber).toPrecision(2));
+          moveTolerance(Number((10 ** event.currentTarget.valueAsNumber).toPrecision(2)));
           edit({ tolerance: String(givenTolerance.value) });
         }}
-        onChange={() => putInUrl({ ...run.value!.typed, tolerance: String(tolerance.value) })}
+        onChange={() => putInUrl({ tolerance: String(tolerance.value) })}
       />
     </label>
   );
@@ -105,8 +125,9 @@ export function ClassCard(): JSX.Element {
           </p>
           <p class="soft">
             {targetDetails(target)}. {diverged > 0 && `${counted(diverged, "fit")} diverged. `}
-            {state.value === "stopped" && `Stopped after ${count} of ${planned.value} fits. `}
-            {target.notes.join(" ")}
+            {state.value === "stopped" &&
+              `Stopped after ${counted(count, "fit")}${planned.value > count ? ` of ${planned.value}` : ""}. `}
+            {inPageWords([...target.notes, ...(currentResult.value?.notes ?? [])].join(" "))}
           </p>
         </div>
         <ToleranceSlider />
@@ -114,10 +135,11 @@ export function ClassCard(): JSX.Element {
       <progress aria-label="Fits finished" value={count} max={planned.value || 1} />
       <div class="study-figures">
         <FitMap />
-        {figures.value.map((figure) => (
+        {[...figures.value, ...findings.value].map((figure) => (
           <FigureView key={figure.name} figure={figure} />
         ))}
       </div>
+      {currentResult.value?.ensemble && <p>{ensembleSentences(currentResult.value).join(" ")}</p>}
     </section>
   );
 }

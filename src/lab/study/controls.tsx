@@ -1,28 +1,38 @@
 import type { JSX } from "preact";
-import type { Settings } from "./settings.ts";
+import { type FieldName, FIELDS, type FieldSpec } from "./settings.ts";
 import { edit, fault, type Field, form } from "./state.ts";
 
-interface TextFieldProps {
-  readonly name: keyof Settings;
-  readonly label: string;
+interface SettingProps {
+  readonly name: FieldName;
   /** Whose message describes it. */
   readonly field: Field;
-  readonly placeholder?: string;
+  readonly choices?: FieldSpec["choices"];
+  /** Follows a pick from its list. */
+  readonly onPick?: () => void;
 }
 
-export function TextField({ name, label, field, placeholder }: TextFieldProps): JSX.Element {
+export function Setting({ name, field, onPick, ...own }: SettingProps): JSX.Element {
+  const { label, placeholder, choices }: FieldSpec = { ...FIELDS[name], ...own };
+  const shared = {
+    value: form.value[name],
+    "aria-label": label,
+    "aria-describedby": fault.value?.field === field ? `fault-${field}` : undefined,
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => edit({ [name]: currentTarget.value }),
+  };
   return (
     <label class={`field field-${name}`}>
       <span>{label}</span>
-      <input
-        type="text"
-        value={form.value[name]}
-        placeholder={placeholder}
-        spellcheck={false}
-        autocapitalize="off"
-        aria-describedby={fault.value?.field === field ? `fault-${field}` : undefined}
-        onInput={(event) => edit({ [name]: event.currentTarget.value })}
-      />
+      {choices ? (
+        <select {...shared} onChange={() => onPick?.()}>
+          {Object.entries(choices).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input type="text" {...shared} placeholder={placeholder} spellcheck={false} autocapitalize="off" />
+      )}
     </label>
   );
 }
@@ -33,10 +43,4 @@ export function Fault({ field }: { readonly field: Field }): JSX.Element | null 
       {fault.value.message}
     </p>
   ) : null;
-}
-
-export function save(name: string, content: string | Uint8Array): void {
-  const href = URL.createObjectURL(new Blob([content as BlobPart]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -13,6 +13,7 @@ import {
   showError,
 } from "../../figures.ts";
 import type { FinishedFit } from "../../index.ts";
+import { classErrorName } from "../../report/labels.ts";
 import { choiceOf, chosen, fits, picked, run, tolerance, winner } from "./state.ts";
 
 const [WIDTH, HEIGHT] = [440, 303];
@@ -100,7 +101,7 @@ export function FitMap(): JSX.Element {
             parameters
           </text>
           <text transform={`translate(12 ${(TOP + BOTTOM) / 2}) rotate(-90)`} text-anchor="middle">
-            error (NRMSE)
+            {classErrorName(run.value!.start)}
           </text>
           <text x={LEFT} y={16}>
             {run.value!.start.settings.activations.map((activation) => (

@@ -1,11 +1,13 @@
 // A target that is drawn: a smooth curve through evenly spaced heights.
 
 import type { JSX, TargetedPointerEvent } from "preact";
+import { useRef } from "preact/hooks";
 import { COLOURS } from "../../figures.ts";
 import { Handle, Line, Plane, type Point, usePixels } from "../shared/plane.tsx";
 import { edit, form } from "./state.ts";
 
 export const FIRST_SKETCH = "-0.6,-0.55,-0.3,0.4,0.75,0.3,-0.1,0,0.35,0.5,0.5";
+export const DRAWN = "drawn.csv";
 const SPANS = 10;
 const SAMPLES_PER_SPAN = 20;
 
@@ -16,10 +18,10 @@ function heights(): number[] {
   return Array.from({ length: SPANS + 1 }, (_, k) => clamp(Number(given[k]) || 0));
 }
 
-function setHeight(place: number, height: number): void {
+function setHeights(heightAt: (place: number) => number | undefined): void {
   edit({
     curve: heights()
-      .with(place, Number(clamp(height).toFixed(2)))
+      .map((old, place) => Number(clamp(heightAt(place) ?? old).toFixed(2)))
       .join(),
   });
 }
@@ -42,12 +44,22 @@ export function sketchCsv(): string {
 /** A stroke across the plane pulls each point that it passes. */
 function Paper(): JSX.Element {
   const pixels = usePixels();
+  const last = useRef<Point | null>(null);
   const [[left, top], [right, bottom]] = [pixels([0, 1]), pixels([SPANS, -1])];
   const draw = ({ currentTarget, pointerId, clientX, clientY }: TargetedPointerEvent<SVGRectElement>): void => {
     if (!currentTarget.hasPointerCapture(pointerId)) return;
     const box = currentTarget.getBoundingClientRect();
-    const place = Math.round((SPANS * (clientX - box.left)) / box.width);
-    if (place >= 0 && place <= SPANS) setHeight(place, 1 - (2 * (clientY - box.top)) / box.height);
+    const [x, y] = [(SPANS * (clientX - box.left)) / box.width, 1 - (2 * (clientY - box.top)) / box.height];
+    const [fromX, fromY] = last.current ?? [x, y];
+    last.current = [x, y];
+    // A quick hand gives few events, so the points between two of them go on the line that joins those.
+    setHeights((place) =>
+      (place - fromX) * (place - x) < 0
+        ? fromY + ((y - fromY) * (place - fromX)) / (x - fromX)
+        : place === Math.round(x)
+          ? y
+          : undefined,
+    );
   };
   return (
     <rect
@@ -58,6 +70,7 @@ function Paper(): JSX.Element {
       height={bottom - top}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);
+        last.current = null;
         draw(event);
       }}
       onPointerMove={draw}
@@ -78,7 +91,7 @@ export function Sketch(): JSX.Element {
             label={`Point ${k + 1}`}
             colour={COLOURS.sky}
             step={0.05}
-            onMove={([, y]) => setHeight(k, y)}
+            onMove={([, y]) => setHeights((place) => (place === k ? y : undefined))}
           />
         ))}
       </Plane>

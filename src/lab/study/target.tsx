@@ -2,11 +2,14 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Table } from "../../index.ts";
-import { Fault, save, TextField } from "./controls.tsx";
-import { listOf } from "./settings.ts";
-import { FIRST_SKETCH, Sketch, sketchCsv } from "./sketch.tsx";
-import { edit, fault, form, messageOf, picked, run, sideWorker, startStudy, state, stop } from "./state.ts";
+import { words } from "../../model/typed.ts";
+import { save } from "../shared/saving.tsx";
+import { Fault, Setting } from "./controls.tsx";
+import { putInUrl, SETTING_FIELDS } from "./settings.ts";
+import { DRAWN, FIRST_SKETCH, Sketch, sketchCsv } from "./sketch.tsx";
+import { dropModel, missingTable, model, openFiles, studyForm, switchTo, unread } from "./sources.ts";
+import { fault, form, picked, run, state, stop } from "./state.ts";
+import { TableReading } from "./table.tsx";
 
 const NINE = ["sin(x)", "cos(x)", "tan(x)", "exp(x)", "2x+3", "x^2", "x^3", "x^4", "abs(x)"];
 const PRESETS = {
@@ -20,65 +23,18 @@ const PRESETS = {
   ],
   "The nine functions": NINE.map((formula) => [formula, "-10:10"]),
 };
-const MODEL_FILE = /\.(json|onnx|safetensors|pt|pth|pkl|ckpt|joblib|h5|keras)$/i;
-const DRAWN = "drawn.csv";
 
-const table = signal<Table | null>(null);
-/** A safetensors file that waits for its activations. */
-const waiting = signal<File | null>(null);
 const layerActivations = signal("");
 
-export function studyTarget(): void {
-  const { formula, domain, curve, inputs, outputs } = form.value;
-  const given = table.value;
-  void startStudy(async (worker) => {
-    if (given)
-      return {
-        target: given,
-        targetOptions: { inputs: inputs.trim() || undefined, outputs: outputs.trim() || undefined },
-      };
-    if (curve) return { target: await worker.readTable(sketchCsv(), { source: DRAWN }), targetOptions: {} };
-    return { target: formula, targetOptions: { domain } };
-  }, "target");
-}
-
-export async function openFile(file: File | undefined, activations?: string[]): Promise<void> {
-  if (!file) return;
-  fault.value = waiting.value = null;
-  try {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const source = file.name;
-    if (!MODEL_FILE.test(source)) {
-      table.value = await sideWorker().readTable(bytes, { source });
-      edit({ curve: "", inputs: "", outputs: "", tolerance: "" });
-      return studyTarget();
-    }
-    const network = await sideWorker().readNetwork(bytes, { source, activations });
-    // This refuses a network that does not match the target.
-    if (run.value) await sideWorker().analyze(network, run.value.target, run.value.targetOptions);
-    picked.value = { title: source, network };
-    document.querySelector(".study-chosen")?.scrollIntoView();
-  } catch (error) {
-    fault.value = { field: "file", message: messageOf(error) };
-    if (activations || fault.value.message.includes("--activations")) waiting.value = file;
-  }
-}
-
-function switchTo(changes: Parameters<typeof edit>[0]): void {
-  table.value = null;
-  edit({ curve: "", tolerance: "", ...changes });
-  studyTarget();
-}
-
 function Presets(): JSX.Element {
-  const { formula, domain, curve } = form.value;
+  const { formula, domain, curve, file } = form.value;
   const current = `${formula} ${domain}`;
   const isPreset = Object.values(PRESETS).some((list) => list.some((preset) => preset.join(" ") === current));
   return (
     <label class="field">
       <span>Preset</span>
       <select
-        value={isPreset && !curve && !table.value ? current : ""}
+        value={isPreset && !curve && !file ? current : ""}
         onChange={(event) => {
           const [text, range] = event.currentTarget.value.split(" ");
           switchTo({ formula: text, domain: range });
@@ -102,19 +58,19 @@ function Presets(): JSX.Element {
 }
 
 function TargetFields(): JSX.Element {
-  if (table.value) {
+  if (form.value.file) {
     return (
       <>
-        <TextField name="inputs" label="Input columns" field="target" placeholder="the rest" />
-        <TextField name="outputs" label="Output columns" field="target" placeholder="the last" />
+        <Setting name="inputs" field="target" />
+        <Setting name="outputs" field="target" />
       </>
     );
   }
   if (form.value.curve) return <p class="field-formula">Draw across the plane or move its points, then press Run.</p>;
   return (
     <>
-      <TextField name="formula" label="Formula" field="target" />
-      <TextField name="domain" label="Domain" field="target" />
+      <Setting name="formula" field="target" />
+      <Setting name="domain" field="target" />
     </>
   );
 }
@@ -125,7 +81,7 @@ function ActivationsForm(): JSX.Element {
       class="row"
       onSubmit={(event) => {
         event.preventDefault();
-        void openFile(waiting.value!, listOf(layerActivations.value));
+        void openFiles([unread.value!], words(layerActivations.value));
       }}
     >
       <label class="field">
@@ -142,6 +98,31 @@ function ActivationsForm(): JSX.Element {
   );
 }
 
+function ModelLine(): JSX.Element | null {
+  const [own, name] = [model.value, form.value.model];
+  if (!name) return null;
+  return (
+    <div class="row study-model">
+      <span>
+        {!own
+          ? `This study had the model ${name}. Open or drop it again.`
+          : own.isPaired
+            ? `The model ${name} is set against this target.`
+            : `The model ${name} waits for its target: drop its table, or type its formula and press Run.`}
+      </span>
+      {own && picked.value?.network !== own.network && <button onClick={() => (picked.value = own)}>Select it</button>}
+      <button
+        onClick={() => {
+          dropModel();
+          putInUrl({ model: "" });
+        }}
+      >
+        Remove it
+      </button>
+    </div>
+  );
+}
+
 export function TargetForm(): JSX.Element {
   const isDrawn = Boolean(form.value.curve);
   return (
@@ -149,7 +130,7 @@ export function TargetForm(): JSX.Element {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          studyTarget();
+          studyForm();
         }}
       >
         <div class="row">
@@ -159,7 +140,7 @@ export function TargetForm(): JSX.Element {
             Stop
           </button>
           <Presets />
-          {(isDrawn || table.value) && (
+          {(isDrawn || form.value.file) && (
             <button type="button" onClick={() => switchTo({})}>
               Type a formula
             </button>
@@ -174,8 +155,9 @@ export function TargetForm(): JSX.Element {
             Open or drop a table or model
             <input
               type="file"
+              multiple
               onChange={({ currentTarget }) => {
-                void openFile(currentTarget.files?.[0]);
+                void openFiles([...currentTarget.files!]);
                 currentTarget.value = "";
               }}
             />
@@ -183,21 +165,32 @@ export function TargetForm(): JSX.Element {
         </div>
         <Fault field="target" />
         <Fault field="file" />
+        {missingTable.value ? (
+          <p role="status">
+            This is a study of <b>{missingTable.value}</b>, and a link cannot hold the file. Open or drop it to go on.
+          </p>
+        ) : (
+          form.value.file && <TableReading />
+        )}
         {isDrawn && <Sketch />}
-        <details open={fault.value?.field === "settings" || (!run.value && state.value === "stopped") || undefined}>
+        <details
+          open={
+            fault.value?.field === "settings" ||
+            (!run.value && state.value === "stopped" && !form.value.file) ||
+            undefined
+          }
+        >
           <summary>Which networks are tried</summary>
           <div class="row">
-            <TextField name="activations" label="Activations" field="settings" />
-            <TextField name="depths" label="Hidden layers" field="settings" />
-            <TextField name="widths" label="Widths" field="settings" placeholder="automatic" />
-            <TextField name="seeds" label="Starts of each" field="settings" placeholder="automatic" />
-            <TextField name="seed" label="Seed" field="settings" />
-            <TextField name="tolerance" label="Tolerance" field="settings" placeholder="automatic" />
+            {SETTING_FIELDS.map((name) => (
+              <Setting key={name} name={name} field="settings" />
+            ))}
           </div>
           <Fault field="settings" />
         </details>
       </form>
-      {waiting.value && <ActivationsForm />}
+      {unread.value && <ActivationsForm />}
+      <ModelLine />
     </section>
   );
 }

@@ -1,30 +1,39 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { layersPhrase } from "../../report/labels.ts";
 import { Inspector } from "../inspector/inspector.tsx";
 import { ClassCard } from "./class.tsx";
 import { Fault } from "./controls.tsx";
 import { Downloads } from "./downloads.tsx";
-import { isModest } from "./settings.ts";
+import { isUrlOnShow } from "./settings.ts";
 import { ShrinkCard } from "./shrinking.tsx";
-import { chosen, form, run, sideWorker, state, tolerance } from "./state.ts";
-import { openFile, studyTarget, TargetForm } from "./target.tsx";
+import { followUrl, missingTable, model, openFiles } from "./sources.ts";
+import { chosen, result, run, state, tolerance } from "./state.ts";
+import { TargetForm } from "./target.tsx";
 import "./study.css";
 
 function ChosenCard(): JSX.Element {
   const { target, targetOptions } = run.value!;
+  const [one, own] = [chosen.value, model.value];
+  const isModel = one !== null && one.network === own?.network;
+  const [study, limit] = [result.value, tolerance.value];
   return (
     <section class="card study-chosen" aria-label="The selected network">
-      {chosen.value ? (
+      {!one ? (
+        <p class="soft">The winner opens here when the study ends. Click any fit to look inside it now.</p>
+      ) : isModel && !own.isPaired ? (
+        <p>
+          {one.title} is a network of {layersPhrase(one.network)}. It opens here once it has its target.
+        </p>
+      ) : (
         <Inspector
-          title={chosen.value.title}
-          network={chosen.value.network}
+          title={one.title}
+          network={one.network}
+          isModel={isModel}
           target={target}
           targetOptions={targetOptions}
-          tolerance={tolerance.value}
-          worker={sideWorker()}
+          tolerance={study ? (limit * study.scaledTolerance) / study.tolerance : limit}
         />
-      ) : (
-        <p class="soft">The winner opens here when the study ends. Click any fit to look inside it now.</p>
       )}
     </section>
   );
@@ -32,7 +41,9 @@ function ChosenCard(): JSX.Element {
 
 export function StudyView(): JSX.Element {
   useLayoutEffect(() => {
-    if (isModest(form.value)) studyTarget();
+    followUrl();
+    // A change of view alone keeps the study.
+    addEventListener("popstate", () => isUrlOnShow() || followUrl());
   }, []);
   return (
     <div
@@ -42,7 +53,7 @@ export function StudyView(): JSX.Element {
       onDrop={(event) => {
         if (!event.dataTransfer?.files.length) return;
         event.preventDefault();
-        void openFile(event.dataTransfer.files[0]);
+        void openFiles([...event.dataTransfer.files]);
       }}
     >
       <TargetForm />
@@ -55,7 +66,9 @@ export function StudyView(): JSX.Element {
           <Downloads />
         </>
       ) : (
-        <p class="soft">{state.value === "running" ? "Starting…" : "Check the settings above, then press Run."}</p>
+        !missingTable.value && (
+          <p class="soft">{state.value === "running" ? "Starting…" : "Check the settings above, then press Run."}</p>
+        )
       )}
     </div>
   );

@@ -2,7 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { errorName, ROUNDING } from "../labels.ts";
+import { classErrorName, ROUNDING } from "../labels.ts";
 import { axis, COLOURS, type Figure, INK, logAxis, WINNER } from "./figure.ts";
 import { thinned } from "./grouping.ts";
 
@@ -57,7 +57,7 @@ function paretoFigure(study: Study): Figure {
         "parameters",
         points.map(([x]) => x),
       ),
-      y: logAxis(errorName(study.settings), [study.tolerance, ...points.map(([, y]) => y)]),
+      y: logAxis(classErrorName(study), [study.tolerance, ...points.map(([, y]) => y)]),
       marks: [
         Plot.ruleY([study.tolerance], { strokeDasharray: "5 5" }),
         Plot.line(front, { curve: "step-after", strokeWidth: 1.2 }),
@@ -73,7 +73,7 @@ function indexFigure(study: Study): Figure {
   return {
     name: "model-index",
     title: "Model index of each member",
-    caption: "The lowest index wins.",
+    caption: "The winner is the member with the lowest index that passed its check.",
     legend,
     plot: {
       x: logAxis(

@@ -1,36 +1,42 @@
 // The target, the data and the fitted networks, as functions.
 
 import * as Plot from "@observablehq/plot";
+import type { Bound } from "../../bound/prove.ts";
 import { asTargets, encoded } from "../../engine/encode.ts";
 import { outputsOf } from "../../engine/passes.ts";
-import { classCount, labelOf, likeliest } from "../../model/classes.ts";
+import type { ToleranceOptions } from "../../fit/criterion.ts";
 import { hasLogScale, levelsOf } from "../../model/encoding.ts";
 import { columnOf, type Matrix, toMatrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";
 import { largestMagnitude } from "../../model/statistics.ts";
+import { brief, quoted, roundedUp } from "../../model/text.ts";
 import { slicePoints } from "../../target/points.ts";
 import type { Preview } from "../../target/preview.ts";
 import type { TargetSummary } from "../../target/summary.ts";
 import { axis, COLOURS, columnAxis, type Figure, heldLevels, INK, type LegendEntry, shortened } from "./figure.ts";
-import { groupBy } from "./grouping.ts";
+import { confusionFigure } from "./labels.ts";
 
 export interface Scene {
   readonly target: TargetSummary;
   readonly preview: Preview;
+  /** A study's, if its tolerance is on a largest error, which the residuals then show. */
+  readonly settings?: object & Pick<ToleranceOptions, "maxError" | "relativeError">;
 }
 
 export interface Curve extends LegendEntry {
   readonly network: Network;
   readonly strokeWidth?: number;
+  readonly bound?: Pick<Bound, "upper"> | null;
 }
 
 type Point = [number, number];
 
-const MOST_OUTPUTS = 3;
+const MOST_OUTPUTS = 6;
+const MOST_CLASSIFIER_SLICES = 3;
 const DATA = { label: "data", colour: COLOURS.grey, glyph: "●" };
 const TARGET = { label: "target", colour: INK, glyph: "╍" };
 
-function points(x: ArrayLike<number>, y: ArrayLike<number | null>): Point[] {
+export function points(x: ArrayLike<number>, y: ArrayLike<number | null>): Point[] {
   return Array.from(x, (value, i) => [value, y[i] ?? NaN]);
 }
 
@@ -126,10 +132,11 @@ export function sliceFigure({ target, preview }: Scene, curves: readonly Curve[]
   };
 }
 
-function residualFigure({ target, preview }: Scene, curves: readonly Curve[], output: number): Figure {
+function residualFigure({ target, preview, settings }: Scene, curves: readonly Curve[], output: number): Figure {
   const { encoding } = target;
   const alone = target.inputs.length === 1;
-  const relative = encoding?.outputs[output].kind === "log";
+  const tolerance = settings?.maxError ?? settings?.relativeError;
+  const relative = tolerance ? tolerance === settings?.relativeError : encoding?.outputs[output].kind === "log";
   const slice = sliceOf({ target, preview }, 0, output);
   const truth = alone ? slice.wanted : undefined;
   const x = truth ? slice.x : toMatrix(preview.x, "x");
@@ -139,6 +146,13 @@ function residualFigure({ target, preview }: Scene, curves: readonly Curve[], ou
     const fitted = predicted(network, x, output);
     return points(alone ? x.data : fitted, residuals(fitted, wanted, relative));
   });
+  const proven = tolerance && first.bound?.upper;
+  const limits = [
+    ...(tolerance ? [{ at: tolerance, label: `tolerance, ±${brief(tolerance)}`, colour: INK, glyph: "╍" }] : []),
+    ...(proven && proven <= tolerance
+      ? [{ at: proven, label: `proven, ±${roundedUp(proven)}`, colour: first.colour, glyph: "┄" }]
+      : []),
+  ];
   const share = relative ? ", as a share of its size" : "";
   return {
     name: `residuals-${output + 1}`,
@@ -146,7 +160,7 @@ function residualFigure({ target, preview }: Scene, curves: readonly Curve[], ou
     caption: truth
       ? `Each network minus the clean target${share}: equivalent networks are wrong in different places.`
       : `Prediction minus data${share}: a pattern, rather than an even band, is something the network missed.`,
-    legend: truth ? curves : [{ ...first, glyph: "●" }],
+    legend: [...(truth ? curves : [{ ...first, glyph: "●" }]), ...limits],
     plot: {
       x: alone
         ? columnAxis(target.inputs[0], encoding?.inputs[0], target.domain[0])
@@ -154,6 +168,9 @@ function residualFigure({ target, preview }: Scene, curves: readonly Curve[], ou
       y: axis(`${relative ? "relative " : ""}error in ${target.outputs[output]}`, { grid: true }),
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
+        limits.map(({ at, colour }, k) =>
+          Plot.ruleY([-at, at], { stroke: colour, strokeDasharray: k ? "2 3" : "6 4" }),
+        ),
         truth ? lines(curves, paths) : Plot.dot(paths[0], { r: 2.2, fill: first.colour, fillOpacity: 0.7 }),
       ],
     },
@@ -182,57 +199,14 @@ function observedFigure({ target, preview }: Scene, curves: readonly Curve[], ou
   };
 }
 
-function confusionFigure({ target, preview }: Scene, { network, label }: Curve): Figure {
-  const link = target.encoding!.link!;
-  const count = classCount(target.outputs.length);
-  const given = likeliest(outputsOf(network, encoded(network.encoding?.inputs, toMatrix(preview.x, "x"))), 0);
-  const pairs = Array.from(likeliest(toMatrix(preview.y, "y"), 0.5), (observed, row) => ({
-    observed,
-    given: given[row],
-  }));
-  const cells = groupBy(pairs, (pair) => `${pair.observed} ${pair.given}`).map((group) => ({
-    ...group[0],
-    rows: group.length,
-  }));
-  const levels = Array.from({ length: count }, (_, k) => String(labelOf(link, k)));
-  const column = { kind: "categorical", levels } as const;
-  const place = { x: "observed", y: "given" };
-  return {
-    name: "confusion",
-    title: "Predicted against observed labels",
-    caption: `Counts of ${preview.x.length < target.samples ? `${preview.x.length} of ` : ""}the table's rows (${label}); those off the diagonal are wrong.`,
-    plot: {
-      marginLeft: 110,
-      x: columnAxis(`observed ${link.column}`, column, []),
-      y: {
-        ...columnAxis(`predicted ${link.column}`, column, []),
-        tickRotate: 0,
-        tickFormat: (k: number) => shortened(levels[k], 11),
-      },
-      color: { type: "identity" },
-      marks: [
-        Plot.rect(cells, {
-          x1: ({ observed }) => observed - 0.5,
-          x2: ({ observed }) => observed + 0.5,
-          y1: (cell) => cell.given - 0.5,
-          y2: (cell) => cell.given + 0.5,
-          fill: (cell) => (cell.observed === cell.given ? COLOURS.blue : COLOURS.orange),
-          fillOpacity: 0.35,
-          inset: 1,
-        }),
-        Plot.text(cells, { ...place, text: "rows", fontSize: Math.min(13, 180 / count) }),
-      ],
-    },
-  };
-}
-
 /** How the networks meet the target, for its first few outputs. */
 export function fitFigures(scene: Scene, curves: readonly Curve[]): Figure[] {
   const { inputs, outputs, domain } = scene.target;
   if (curves.length === 0) return [];
   const varying = [...slicePoints(domain).keys()].filter((input) => domain[input][0] < domain[input][1]);
   const slices = varying.map((input) => sliceFigure(scene, curves, input));
-  if (scene.target.encoding?.link) return [confusionFigure(scene, curves[0]), ...slices.slice(0, MOST_OUTPUTS)];
+  if (scene.target.encoding?.link)
+    return [confusionFigure(scene, curves[0]), ...slices.slice(0, MOST_CLASSIFIER_SLICES)];
   const overall = outputs
     .slice(0, MOST_OUTPUTS)
     .flatMap((_, output) => [
@@ -240,4 +214,16 @@ export function fitFigures(scene: Scene, curves: readonly Curve[]): Figure[] {
       residualFigure(scene, curves, output),
     ]);
   return inputs.length === 1 ? overall : [...overall, ...slices];
+}
+
+/** What `fitFigures` leaves out, as sentences. */
+export function undrawn({ target: { inputs, outputs, domain, encoding } }: Scene): string[] {
+  const sliced = Math.min(slicePoints(domain).length, encoding?.link ? MOST_CLASSIFIER_SLICES : Infinity);
+  return [
+    ...(outputs.length > MOST_OUTPUTS && !encoding?.link
+      ? [`Only the first ${MOST_OUTPUTS} of the ${outputs.length} outputs are drawn.`]
+      : []),
+    ...(inputs.length > sliced ? [`Slices run along only the first few of the ${inputs.length} inputs.`] : []),
+    ...(inputs.length > 1 && outputs.length > 1 ? [`The slices show only ${quoted(outputs[0])}.`] : []),
+  ];
 }

@@ -1,10 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { Bin } from "../../geometry/density.ts";
+import type { Trace } from "../../geometry/traces.ts";
 import { brief } from "../../model/text.ts";
 import { axis, COLOURS, type Figure, logAxis } from "./figure.ts";
 
 interface Estimated {
   readonly density?: readonly Bin[];
+  readonly complete?: boolean;
 }
 
 function densityFigure(name: string, title: string, bins: readonly Bin[]): Figure {
@@ -45,9 +47,43 @@ function densityFigure(name: string, title: string, bins: readonly Bin[]): Figur
   };
 }
 
-export function densityFigures({ hessian, gaussNewton }: { hessian: Estimated; gaussNewton: Estimated }): Figure[] {
+function traceFigure(layers: readonly Trace[]): Figure {
+  const rows = layers.map(({ trace, traceError = 0 }, l) => ({
+    layer: l + 1,
+    trace,
+    low: trace - traceError,
+    high: trace + traceError,
+  }));
+  const isEstimated = layers.some(({ traceError }) => traceError !== undefined);
+  return {
+    name: "layer-traces",
+    title: `The Hessian's trace in each layer${isEstimated ? ", estimated" : ""}`,
+    caption: `The sum of the curvatures along each of a layer's parameters${isEstimated ? ", with its 95% interval" : ""}.`,
+    plot: {
+      x: axis("layer", { type: "band", ticks: undefined, tickFormat: String }),
+      y: axis("trace", { grid: true }),
+      marks: [
+        Plot.barY(rows, { x: "layer", y: "trace", fill: COLOURS.blue }),
+        Plot.ruleX(rows, { x: "layer", y1: "low", y2: "high" }),
+        Plot.ruleY([0]),
+      ],
+    },
+  };
+}
+
+/** What stands in for a spectrum that is not complete. */
+export function densityFigures({
+  hessian,
+  gaussNewton,
+  layers,
+}: {
+  hessian: Estimated;
+  gaussNewton: Estimated;
+  layers?: readonly Trace[];
+}): Figure[] {
   return [
     ...(hessian.density ? [densityFigure("hessian", "Hessian", hessian.density)] : []),
     ...(gaussNewton.density ? [densityFigure("gauss-newton", "Gauss–Newton", gaussNewton.density)] : []),
+    ...(layers && hessian.complete === false ? [traceFigure(layers)] : []),
   ];
 }

@@ -43,6 +43,7 @@ export function seriesColour(index: number): string {
 const FONT_SIZE = 13;
 const LEGEND_ROW = 17;
 const SLANT_ROOM = 50;
+const MARGIN_LEFT = 72;
 /** Narrow enough that the text can still be read when a phone scales it down. */
 const WIDTH = 440;
 
@@ -153,17 +154,14 @@ function legendMarks(entries: readonly LegendEntry[], width: number): { marks: P
   return { marks, rows: entries.length > 0 ? row + 1 : 0 };
 }
 
-/** Draws a figure as an SVG element that scales to its container and takes its text colour from it. */
-export function drawFigure(
-  { title, legend = [], plot }: Figure,
-  options: { document?: Document; width?: number } = {},
-): SVGSVGElement {
-  const { document, width = WIDTH } = options;
-  const marginLeft = plot.marginLeft ?? 72;
+const CHARACTER_WIDTH = 0.6 * FONT_SIZE;
+
+function draw({ title, legend = [], plot }: Figure, width: number, document?: Document): SVGSVGElement {
+  const marginLeft = plot.marginLeft ?? MARGIN_LEFT;
   const { marks, rows } = legendMarks(legend, width - marginLeft + 12);
   const marginTop = 16 + rows * LEGEND_ROW;
   const slantRoom = plot.x?.tickRotate ? SLANT_ROOM : 0;
-  const svg = Plot.plot({
+  return Plot.plot({
     marginBottom: 42 + slantRoom,
     marginRight: 18,
     ...plot,
@@ -176,6 +174,36 @@ export function drawFigure(
     ariaLabel: title,
     marks: [...(plot.marks ?? []), ...marks],
   }) as SVGSVGElement;
+}
+
+/** Options that leave room for the tick labels of a first drawing; null if it has that. */
+function roomier(svg: SVGSVGElement, plot: Plot.PlotOptions, width: number): Plot.PlotOptions | null {
+  const [across, up] = ["x", "y"].map((name) =>
+    Array.from(
+      svg.querySelectorAll(`[aria-label="${name}-axis tick label"] text`),
+      (tick) => CHARACTER_WIDTH * tick.textContent.length,
+    ),
+  );
+  const marginLeft = plot.marginLeft ?? Math.max(MARGIN_LEFT, 30 + Math.max(...up));
+  const widest = Math.max(0, ...across) + 8;
+  const room = Math.floor((width - marginLeft) / widest) - 1;
+  const isCrowded = typeof plot.x?.ticks === "number" && across.length > room;
+  if (!isCrowded && marginLeft === (plot.marginLeft ?? MARGIN_LEFT)) return null;
+  return {
+    ...plot,
+    marginLeft,
+    ...(isCrowded && { marginRight: widest / 2, x: { ...plot.x, ticks: Math.max(1, room / 1.6) } }),
+  };
+}
+
+/** Draws a figure as an SVG element that scales to its container and takes its text colour from it. */
+export function drawFigure(
+  figure: Figure,
+  { document, width = WIDTH }: { document?: Document; width?: number } = {},
+): SVGSVGElement {
+  const first = draw(figure, width, document);
+  const plot = roomier(first, figure.plot, width);
+  const svg = plot ? draw({ ...figure, plot }, width, document) : first;
   svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   svg.setAttribute("font-size", String(FONT_SIZE));
   svg.setAttribute("role", "img");

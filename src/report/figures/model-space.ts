@@ -5,7 +5,7 @@ import { metricOf } from "../../fit/criterion.ts";
 import { lowest } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
-import { errorName, ROUNDING } from "../labels.ts";
+import { classErrorName, ROUNDING } from "../labels.ts";
 import { axis, type Figure, INK, logAxis, seriesColour } from "./figure.ts";
 import { groupBy, noiseLabel } from "./grouping.ts";
 
@@ -101,13 +101,13 @@ export function modelSpaceFigures({ fits, tolerance, settings }: Study): Figure[
 
 const MOST_STEPS = 400;
 
-export function classSizeFigure({ fits, tolerance, settings }: Study): Figure {
+export function classSizeFigure({ fits, tolerance, settings, target }: Study): Figure {
   const errors = settings.noise.map((noise) =>
     fits
       .flatMap((fit) => (fit.noise === noise && fit.classError !== null ? Math.max(fit.classError, ROUNDING) : []))
       .sort((a, b) => a - b),
   );
-  const x = logAxis(`tolerance ε (${errorName(settings)})`, [
+  const x = logAxis(`tolerance ε (${classErrorName({ target, settings })})`, [
     tolerance,
     ...errors.flatMap((level) => [level[0], Math.min(metricOf(settings) === "largest" ? Infinity : 2, level.at(-1)!)]),
   ]);

@@ -48,7 +48,13 @@ function spreadFigure(study: Study, measure: Measure, label: string, lesson: str
       Plot.dot(rows, { ...place, y: "middle", fill: seriesColour(k), r: 3 }),
     ];
   });
-  const untrained = measure === "effectiveRank" ? spreads(shown, "untrainedEffectiveRank") : [];
+  const untrained =
+    measure === "effectiveRank"
+      ? spreads(
+          shown.filter((fit) => fit.noise === levels[0]),
+          "untrainedEffectiveRank",
+        )
+      : [];
   return {
     name: label.replace(" ", "-"),
     title: `${label[0].toUpperCase()}${label.slice(1)} against size`,
@@ -80,7 +86,7 @@ function spreadFigure(study: Study, measure: Measure, label: string, lesson: str
 
 function ratioFigure(study: Study): Figure {
   const { shown, who } = subjects(study);
-  const rated = shown.filter((fit) => fit.singularValueRatio !== null);
+  const rated = shown.filter((fit) => fit.singularValueRatio !== null && fit.noise === study.settings.noise[0]);
   const dots = (bound: boolean): [number, number][] =>
     thinned(
       rated.filter((fit) => fit.ratioIsLowerBound === bound).map((fit) => [fit.parameters, fit.singularValueRatio!]),
@@ -88,7 +94,7 @@ function ratioFigure(study: Study): Figure {
   return {
     name: "singular-value-ratio",
     title: "Singular value ratio",
-    caption: `The Hessian's largest eigenvalue over its smallest, for the ${who}; it varies by decades between seeds.`,
+    caption: `The Hessian's largest eigenvalue over its smallest, for the ${who}.`,
     legend: [
       { label: "measured", colour: COLOURS.blue, glyph: "●" },
       { label: "at least this", colour: COLOURS.orange, glyph: "▲" },
@@ -120,6 +126,6 @@ export function redundancyFigures(study: Study): Figure[] {
       "If it is as low before training, it does not show redundancy.",
     ),
     spreadFigure(study, "determinedDirections", "determined directions", "Parameters beyond this count are spare."),
-    ratioFigure(study),
+    ...(subjects(study).shown.some((fit) => fit.noise === study.settings.noise[0]) ? [ratioFigure(study)] : []),
   ];
 }

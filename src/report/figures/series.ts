@@ -1,3 +1,4 @@
+import type { Bound } from "../../bound/prove.ts";
 import type { History } from "../../fit/measure.ts";
 import type { Geometry } from "../../geometry/geometry.ts";
 import type { Network } from "../../model/network.ts";
@@ -11,6 +12,7 @@ export interface Series extends LegendEntry, Geometry {
   readonly tick: string;
   readonly network: Network;
   readonly history?: History;
+  readonly bound?: Bound | null;
 }
 
 const MOST_SHOWN = 6;

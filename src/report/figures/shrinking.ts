@@ -50,7 +50,8 @@ export function descentFigure(steps: readonly ShrinkStep[], tolerance: number, d
   };
 }
 
-const MOST_EDGES = 1500;
+/** A larger network's diagram would be a smudge, or leave weights out. */
+export const MOST_EDGES = 1500;
 const MOST_LABELS_BESIDE = 40;
 const LOG_SCALE = { label: "log scale", colour: COLOURS.green, glyph: "◯" };
 
@@ -89,8 +90,11 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       edges.slice(0, MOST_EDGES).filter(({ weight }) => sign * weight > 0),
       { x1: "l", x2: ({ l }) => l + 1, y1: "from", y2: "to", stroke, strokeWidth: edges.length > 60 ? 0.6 : 2 },
     );
-  // Indicators are many and their labels long, so these stand to the left.
-  const isBeside = (l: number): boolean => l === 0 && inputColumns.some(levelsOf);
+  // Labels stand to the left where there is no room between the inputs, and for indicators, which are long.
+  const isBeside = (l: number): boolean =>
+    l === 0 &&
+    Boolean(names) &&
+    (inputColumns.some(levelsOf) || (widths[0] > 1 && widest > 6 && widths[0] <= MOST_LABELS_BESIDE));
   const labels = (l: number, list: readonly string[] = []): Plot.Markish =>
     widths[l] <= (isBeside(l) ? MOST_LABELS_BESIDE : 10)
       ? Plot.text(list, {
@@ -112,7 +116,7 @@ export function diagramFigure(network: Network, title = "The network"): Figure {
       ...(nodes.some(({ logarithmic }) => logarithmic) ? [LOG_SCALE] : []),
     ],
     plot: {
-      marginLeft: isBeside(0) ? 140 : 18,
+      marginLeft: isBeside(0) ? (inputColumns.some(levelsOf) ? 140 : 70) : 18,
       ...(isBeside(0) && { height: Math.max(270, 60 + 13 * Math.min(widest, MOST_LABELS_BESIDE)) }),
       x: {
         domain: [-0.3, layers.length + 0.3],

@@ -1,6 +1,6 @@
 // The report's only script. The page holds this function's own text, so it may refer to nothing outside itself.
 
-/** A cell as it is shown. Sorting reads its number back, if it has one. */
+/** A cell as it is shown. Sorting reads its number back, unless that is rounded and its column has an order. */
 type Row = readonly string[];
 
 export function attachHandlers(pageSize: number): void {
@@ -17,6 +17,8 @@ export function attachHandlers(pageSize: number): void {
   const table = document.querySelector("table");
   if (!table) return;
   const rows = JSON.parse(document.getElementById("fits")!.textContent) as Row[];
+  const orders = JSON.parse(document.getElementById("orders")!.textContent) as (number[] | null)[];
+  const places = new Map(rows.map((row, place) => [row, place]));
   const [earlier, later] = document.querySelectorAll<HTMLButtonElement>(".pager button");
   const headers = [...table.tHead!.rows[0].cells];
   let start = 0;
@@ -42,7 +44,7 @@ export function attachHandlers(pageSize: number): void {
       header.ariaSort = sign > 0 ? "ascending" : "descending";
       rows.sort((a, b) => {
         if (a[column] === "–" || b[column] === "–") return Number(a[column] === "–") - Number(b[column] === "–");
-        const [x, y] = [a, b].map((row) => Number(row[column].replace(/^[<≥] /, "")));
+        const [x, y] = [a, b].map((row) => orders[column]?.[places.get(row)!] ?? Number(row[column]));
         return sign * (Number.isNaN(x - y) ? collator.compare(a[column], b[column]) : x - y);
       });
       show(0);

@@ -10,7 +10,7 @@ import { studyCommand } from "../command.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type NetworkResult, networkSections, type Section, studySections } from "../sections.ts";
 import { figureToSvg } from "../svg.ts";
-import { targetDetails } from "../labels.ts";
+import { layersPhrase, targetDetails } from "../labels.ts";
 import { classSentences, ensembleSentences, networkSentences, smallestSentences, winnerSentences } from "../wording.ts";
 import { attachHandlers } from "./behaviour.ts";
 import { fitList, PAGE_SIZE } from "./fit-list.ts";
@@ -67,7 +67,7 @@ function method(study: Study): Html {
         : `${error} NRMSE is the root mean square error over the target's standard deviation.`,
     ],
     ["Tolerance", `ε = ${brief(study.tolerance)}. The rule: ${study.toleranceRule}.`],
-    ["Model index", `${study.indexRule}. The lowest wins.`],
+    ["Model index", `${study.indexRule}. The lowest that passes its check wins.`],
     [
       "Effective rank",
       "The exponential of the entropy of the Hessian's eigenvalue magnitudes, as shares of their sum.",
@@ -100,5 +100,10 @@ export function studyPage(study: Study): string {
 }
 
 export function networkPage(result: NetworkResult): string {
-  return page("network", result.target, networkSentences(result), networkSections(result).map(sectionHtml));
+  return page(
+    "network",
+    result.target,
+    [`A network of ${layersPhrase(result.network)}.`, ...networkSentences(result)],
+    networkSections(result).map(sectionHtml),
+  );
 }

@@ -35,7 +35,9 @@ dd { margin: 0 0 0.7rem; }
 pre { margin: 0; padding: 0.7rem; background: var(--tint); font-size: 0.85rem; white-space: pre-wrap; }
 code { font-size: 0.9em; white-space: nowrap; }
 pre span { display: inline-block; }
+.printed { display: none; }
 @media print {
+  .printed { display: block; }
   body { padding: 0; font-size: 12px; }
   figure button, .pager button { display: none; }
   .figures { grid-template-columns: 1fr 1fr; }

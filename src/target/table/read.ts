@@ -3,7 +3,7 @@ import { InputError } from "../../model/errors.ts";
 import { checkLimit } from "../../model/limits.ts";
 import { buildTable } from "./build.ts";
 import { splitText } from "./split.ts";
-import type { Reading, Table } from "./table.ts";
+import { PREVIEW, type Reading, type Table, type TablePreview } from "./table.ts";
 
 export interface TableOptions extends Omit<Reading, "missing"> {
   /** The file's name, for messages. */
@@ -35,4 +35,12 @@ export function parseTable(content: Uint8Array | string, options: Reading & Pick
     throw new InputError(`${source} is not a text table. Save it as xlsx, or as CSV in UTF-8.`);
   const { rows, delimiter } = splitText(text, { ...options, source });
   return buildTable(rows, { ...options, source, delimiter });
+}
+
+export function previewText(content: Uint8Array | string): TablePreview {
+  const text = decode(content).slice(0, PREVIEW.bytes);
+  const rows = text
+    .split(/\r\n?|\n/)
+    .flatMap((cell, k) => (cell.trim() ? { line: k + 1, cells: [cell.slice(0, PREVIEW.characters)] } : []));
+  return { sheets: [], rows: rows.slice(0, PREVIEW.rows) };
 }

@@ -93,3 +93,13 @@ export interface LabelColumn {
   readonly labels: readonly (string | number)[];
   readonly placeOf: (row: number) => string;
 }
+
+export interface TablePreview {
+  /** A workbook's sheets, and the one that is shown. */
+  readonly sheets: readonly string[];
+  readonly sheet?: string;
+  /** The first few that are not empty, each with its number in the file. A line of text is one cell. */
+  readonly rows: readonly { readonly line: number; readonly cells: readonly string[] }[];
+}
+
+export const PREVIEW = { rows: 8, cells: 20, characters: 200, bytes: 100_000 };

@@ -5,7 +5,7 @@ import { buildTable, type RowSource } from "./build.ts";
 import type { TableOptions } from "./read.ts";
 import { defaultSheet, holdsNumber, namedSheet } from "./sheet-choice.ts";
 import { type Cell, openSheets, type SheetRow } from "./sheets.ts";
-import type { Reading, Table } from "./table.ts";
+import { PREVIEW, type Reading, type Table, type TablePreview } from "./table.ts";
 
 /** A longer run of empty rows is left out. */
 const MOST_EMPTY_ROWS = 1000;
@@ -89,4 +89,27 @@ export async function parseWorkbook(
   const table = buildTable(textRows(rows, decimal), { ...options, source });
   if (!hasRivals) return table;
   return { ...table, notes: [`Read the sheet ${quoted(sheet.name)}. Choose another with --sheet.`, ...table.notes] };
+}
+
+export async function previewWorkbook(
+  bytes: Uint8Array,
+  asked: Reading["sheet"],
+  source: string,
+): Promise<TablePreview> {
+  const sheets = await openSheets(bytes, source);
+  const shown = (cell: Cell): string => (typeof cell === "number" ? String(cell) : cellText(cell, "."));
+  // Where the default is in doubt, the first is shown.
+  const { sheet, rows } = await (asked === undefined
+    ? defaultSheet(sheets, source).catch(() => namedSheet(sheets, "1", source))
+    : namedSheet(sheets, String(asked), source));
+  return {
+    sheets: sheets.map(({ name }) => name),
+    sheet: sheet.name,
+    rows: rows.slice(0, PREVIEW.rows).map(({ line, columns, cells }) => ({
+      line,
+      cells: Array.from({ length: Math.min(PREVIEW.cells, columns.at(-1)! + 1) }, (_, j) =>
+        columns.includes(j) ? shown(cells[columns.indexOf(j)]).slice(0, PREVIEW.characters) : "",
+      ),
+    })),
+  };
 }

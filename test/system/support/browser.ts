@@ -15,14 +15,18 @@ const TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
-/** Starts the `chromium` on PATH. The caller closes it. */
-export function launchChromium() {
-  const executablePath = (process.env.PATH ?? "")
+export function onPath(program: string) {
+  const path = (process.env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find((path) => existsSync(path));
-  if (!executablePath) throw new Error("These tests need chromium on PATH.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    .map((folder) => join(folder, program))
+    .find((one) => existsSync(one));
+  if (!path) throw new Error(`These tests need ${program} on PATH.`);
+  return path;
+}
+
+/** The caller closes it. */
+export function launchChromium() {
+  return chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 interface Site {

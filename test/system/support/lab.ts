@@ -36,3 +36,22 @@ export async function expectAccessible(page) {
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
+
+export const reach = (page, state) => page.waitForSelector(`[data-state=${state}]`);
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const errorsOn = (page) =>
+  page.$$eval("[data-fit]", (dots) =>
+    dots.toSorted((a, b) => a.dataset.fit - b.dataset.fit).map((dot) => Number(dot.dataset.error)),
+  );
+
+export async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+/** Opens files together, given by name. */
+export const choose = (page, files) =>
+  page.setInputFiles(
+    "input[type=file]",
+    Object.entries(files).map(([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) })),
+  );
