@@ -55,6 +55,14 @@ export function invert(matrix: Matrix, shift: f64): bool {
   return true;
 }
 
+/** Overwrites b with (A + shift·I)⁻¹b, and leaves A. False if that matrix is not positive definite. */
+export function solveShifted(matrix: Matrix, shift: f64, b: Vector): bool {
+  const cholesky = new Cholesky(matrix.rows);
+  if (!cholesky.factor(matrix, shift)) return false;
+  cholesky.solve(b);
+  return true;
+}
+
 export function newSamples(
   count: i32,
   inputs: i32,

@@ -1,9 +1,17 @@
 // Usage: node examples/paper.js [folder]
 // Both experiments of the functional-equivalence paper, with a test of each claim. See docs/paper.md.
 
-import { study } from "sloppynet";
-import { classSizeFigure, modelSpaceFigures, redundancyFigures, spectrumFigure, studySeries } from "sloppynet/figures";
+import { analyze, shrink, study } from "sloppynet";
+import {
+  causeFigure,
+  classSizeFigure,
+  modelSpaceFigures,
+  redundancyFigures,
+  spectrumFigure,
+  studySeries,
+} from "sloppynet/figures";
 import { printTable, saveFigure, short } from "./output.js";
+import { groupBy, median, rankCorrelation, sum } from "./statistics.js";
 
 const FUNCTIONS = { "sin(x)": "-pi:pi", "exp(x)": "-2:2", "x^2": "-1:1", "ln(x)": "0.1:3", "exp(-x^2)": "-3:3" };
 const EXPERIMENTS = {
@@ -13,67 +21,162 @@ const EXPERIMENTS = {
 const NOISE = 0.05;
 const TOLERANCE = 0.025;
 const TIGHT = 0.005;
+/** Lets the Top-K train on for up to 20,000 steps. */
+const EFFORT = 200;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const medianOf = (fits, field) => median(fits.map((fit) => fit[field]));
-const span = (values) => `${short(Math.min(...values))}–${short(Math.max(...values))}`;
-const decades = (values) => Math.log10(Math.max(...values) / Math.min(...values));
+const all = (items, field) => items.map((item) => item[field]);
+const span = (values) =>
+  values.length > 0 ? [...new Set([Math.min(...values), Math.max(...values)].map(short))].join("–") : "–";
+const relativeRange = (values) => (Math.max(...values) - Math.min(...values)) / median(values);
+const percent = (share) => `${Math.round(100 * share)}%`;
+const shapeOf = (fit) => `${fit.hidden} ${fit.activation}`;
+const within = (fits, noise, tolerance) =>
+  fits.filter((fit) => fit.noise === noise && !fit.failed && fit.nrmse <= tolerance);
 
-/** The median, over shapes with several members, of how much a measure varies between seeds. */
-function overSeeds(members, field, variation) {
-  const shapes = [...new Set(members.map((fit) => `${fit.hidden} ${fit.activation}`))];
-  const groups = shapes.map((shape) =>
-    members.filter((fit) => `${fit.hidden} ${fit.activation}` === shape).map((fit) => fit[field]),
-  );
-  return median(groups.filter((values) => values.length > 2).map(variation));
-}
-
-function relativeRange(values) {
-  return (Math.max(...values) - Math.min(...values)) / median(values);
-}
-
-function claims(name, { fits, best }) {
-  const within = (noise, tolerance) =>
-    fits.filter((fit) => fit.noise === noise && !fit.failed && fit.nrmse <= tolerance);
-  const [clean, noisy] = [within(0, TOLERANCE), within(NOISE, TOLERANCE)];
-  const percent = (field) => `${Math.round(100 * overSeeds(clean, field, relativeRange))}%`;
-  const pair = (field) => `${short(medianOf(clean, field))} → ${short(medianOf(noisy, field))}`;
+function classRow({ fits }) {
+  const [clean, noisy] = [0, NOISE].map((noise) => within(fits, noise, TOLERANCE));
+  const pair = (field) => [clean, noisy].map((members) => short(median(all(members, field)))).join(" → ");
+  const seeds = groupBy(clean, shapeOf).filter((group) => group.length > 2);
   return {
-    size: {
-      study: name,
-      fits: fits.length / 2,
-      [`class at ε = ${TOLERANCE}, clean → noisy`]: `${clean.length} → ${noisy.length}`,
-      [`at ε = ${TIGHT}`]: `${within(0, TIGHT).length} → ${within(NOISE, TIGHT).length}`,
-      "effective rank": pair("effectiveRank"),
-      "determined directions": pair("determinedDirections"),
-    },
-    geometry: {
-      study: name,
-      parameters: `${Math.min(...clean.map((fit) => fit.parameters))}–${Math.max(...clean.map((fit) => fit.parameters))}`,
-      "effective rank": span(clean.map((fit) => fit.effectiveRank)),
-      "untrained, median": short(medianOf(clean, "untrainedEffectiveRank")),
-      "ratio's range, decades": short(decades(clean.map((fit) => fit.singularValueRatio))),
-      "over seeds: rank": percent("effectiveRank"),
-      determined: percent("determinedDirections"),
-      "ratio, decades": short(overSeeds(clean, "singularValueRatio", decades)),
-      "winner: determined of all": `${best.determinedDirections} of ${best.parameters}`,
-    },
+    [`class at ε = ${TOLERANCE}`]: `${clean.length} → ${noisy.length}`,
+    [`at ${TIGHT}`]: [0, NOISE].map((noise) => within(fits, noise, TIGHT).length).join(" → "),
+    "near a minimum": [clean, noisy]
+      .map((members) => percent(members.filter((fit) => fit.decrement <= 0.01).length / members.length))
+      .join(" → "),
+    "effective rank": pair("effectiveRank"),
+    untrained: short(median(all(clean, "untrainedEffectiveRank"))),
+    determined: pair("determinedDirections"),
+    "its span": span(all(clean, "determinedDirections")),
+    "over seeds: rank, determined": ["effectiveRank", "determinedDirections"]
+      .map((field) => percent(median(seeds.map((group) => relativeRange(all(group, field))))))
+      .join(", "),
   };
 }
 
-const results = [];
+const determinedAt = ({ gaussNewton }) => gaussNewton.eigenvalues.filter((value) => value > 2 * TOLERANCE ** 2).length;
+
+/** Of the winner and the Top-K, each trained on to a minimum. */
+function minimumRow({ best, classes }, smallest) {
+  const [clean, noisy] = classes.map(({ top }) => all(top, "minimum").filter(Boolean));
+  const both = (show) => [clean, noisy].map(show).join(" → ");
+  const ratios = (minima) =>
+    all(minima, "hessian").flatMap(({ unresolved, singularValueRatio }) =>
+      unresolved ? [] : Math.log10(singularValueRatio),
+    );
+  return {
+    "Top-5's parameters": classes.map(({ top }) => span(all(top, "parameters"))).join(" → "),
+    "reach a minimum": both((minima) => minima.length),
+    "their NRMSE": both((minima) => span(all(minima, "nrmse"))),
+    "effective rank": both((minima) => span(minima.map(({ hessian }) => hessian.effectiveRank))),
+    determined: both((minima) => span(minima.map(determinedAt))),
+    "log₁₀ ratio, if resolved": both((minima) => span(ratios(minima))),
+    "winner: determined": best.minimum ? `${determinedAt(best.minimum)} of ${best.parameters}` : "no minimum",
+    smallest: smallest.nonzero,
+  };
+}
+
+/** `timed` is the same sweep, with each fit stopped as soon as it is within ε. */
+function indexRow({ fits, best }, timed) {
+  const members = within(fits, 0, TOLERANCE);
+  const against = (items, value) => rankCorrelation(all(items, "modelIndex"), items.map(value)).toFixed(2);
+  const stepsOf = (fit) => timed.fits[fits.indexOf(fit)].steps;
+  const shapes = groupBy(members, shapeOf).map((group) => ({
+    modelIndex: median(all(group, "modelIndex")),
+    successes: group.length,
+  }));
+  const bySize = (fit) => fit.parameters ** 2 * fit.flops;
+  const choices = [0, NOISE]
+    .flatMap((noise) => [0.1, TOLERANCE, 0.01, TIGHT, 0.001].map((tolerance) => within(fits, noise, tolerance)))
+    .filter((some) => some.length > 0);
+  const changed = choices.filter(
+    (some) => bySize(some.toSorted((a, b) => a.modelIndex - b.modelIndex)[0]) > Math.min(...some.map(bySize)),
+  );
+  return {
+    parameters: against(members, (fit) => fit.parameters),
+    FLOPs: against(members, (fit) => fit.flops),
+    "effective rank": against(members, (fit) => fit.effectiveRank),
+    "steps to ε": against(members, stepsOf),
+    "seeds that succeed": against(shapes, (shape) => shape.successes),
+    "winner's rank in error": `${members.filter((fit) => fit.nrmse <= best.nrmse).length} of ${members.length}`,
+    "curvature changes the size": `${changed.length} of ${choices.length}`,
+  };
+}
+
+function causeRow(analyses) {
+  const found = all(analyses, "redundancy");
+  const share = (cause) => percent(sum(all(found, cause)) / sum(all(found, "spare")));
+  const capped = analyses.filter(({ redundancy }) => redundancy.smoothnessCap !== null);
+  return {
+    members: analyses.length,
+    spare: percent(sum(all(found, "spare")) / sum(all(analyses, "parameters"))),
+    exact: share("exact"),
+    units: share("fromUnits"),
+    smoothness: share("fromSmoothness"),
+    unexplained: share("unexplained"),
+    "cost/predicted, at most": short(Math.max(...found.map(({ measured, predicted }) => measured / predicted || 0))),
+    "has a cap": percent(capped.length / analyses.length),
+    "cap/determined":
+      capped.length > 0
+        ? short(median(capped.map((one) => one.redundancy.smoothnessCap / one.determinedDirections)))
+        : "–",
+  };
+}
+
+function saveFigures(experiment, result, analyses) {
+  const [rank, determined] = redundancyFigures(result);
+  const examples = ["tanh", "relu"].flatMap((activation) =>
+    [2, 4, 8, 12, 16].flatMap((width) => {
+      const one = analyses.find(({ fit }) => shapeOf(fit) === `${width} ${activation}`);
+      return one ? { ...one, label: `${activation} ${width}` } : [];
+    }),
+  );
+  const figures =
+    experiment === "shallow"
+      ? [modelSpaceFigures(result)[0], classSizeFigure(result), rank, determined, causeFigure(examples)]
+      : [modelSpaceFigures(result)[1], spectrumFigure("hessian", studySeries(result), TOLERANCE)];
+  for (const figure of figures) saveFigure("paper", `${experiment}-${figure.name}`, figure);
+}
+
+const tables = [[], [], []];
+const explained = [];
 for (const [experiment, sweep] of Object.entries(EXPERIMENTS)) {
   for (const [formula, domain] of Object.entries(FUNCTIONS)) {
-    const result = await study(formula, { domain, ...sweep, noise: [0, NOISE], tolerance: TOLERANCE, shrink: false });
-    results.push(claims(`${formula}, ${experiment}`, result));
-    if (formula !== "sin(x)") continue;
-    const [rank, determined] = redundancyFigures(result);
-    const figures =
-      experiment === "shallow"
-        ? [modelSpaceFigures(result)[0], classSizeFigure(result), rank, determined]
-        : [modelSpaceFigures(result)[1], spectrumFigure("hessian", studySeries(result), TOLERANCE)];
-    for (const figure of figures) saveFigure("paper", `${experiment}-${figure.name}`, figure);
+    const options = { domain, ...sweep, tolerance: TOLERANCE, shrink: false };
+    const finished = [];
+    const result = await study(formula, {
+      ...options,
+      noise: [0, NOISE],
+      effort: EFFORT,
+      onFit: (fit) => void (finished[fit.index] = fit),
+    });
+    const timed = await study(formula, { ...options, stopAt: TOLERANCE });
+    const smallest = await shrink(result.best.network, formula, { tolerance: TOLERANCE });
+    const rows = [classRow(result), minimumRow(result, smallest), indexRow(result, timed)];
+    rows.forEach((row, k) => tables[k].push({ study: `${formula}, ${experiment}`, ...row }));
+    const analyses = [];
+    for (const fit of within(finished, 0, TOLERANCE))
+      analyses.push({
+        fit,
+        kind: `${fit.activation}, ${experiment}`,
+        ...(await analyze(fit.network, formula, { tolerance: TOLERANCE })),
+      });
+    explained.push(...analyses);
+    if (formula === "sin(x)") saveFigures(experiment, result, analyses);
   }
 }
-printTable(results.map(({ size }) => size));
-printTable(results.map(({ geometry }) => geometry));
+for (const table of tables) printTable(table);
+printTable(groupBy(explained, ({ kind }) => kind).map((group) => ({ networks: group[0].kind, ...causeRow(group) })));
+const tanh = explained.filter(({ kind }) => kind === "tanh, shallow");
+printTable([
+  Object.fromEntries(
+    [2, 4, 8, 12, 16].map((width) => [
+      `${width} tanh units`,
+      median(
+        all(
+          tanh.filter(({ fit }) => fit.hidden[0] === width),
+          "determinedDirections",
+        ),
+      ),
+    ]),
+  ),
+]);

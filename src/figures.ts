@@ -3,6 +3,7 @@
 export { choiceFigures } from "./report/figures/choice.ts";
 export { type Curve, fitFigures, type Scene, sliceFigure } from "./report/figures/curves.ts";
 export { bandFigures } from "./report/figures/band.ts";
+export { causeFigure } from "./report/figures/causes.ts";
 export { densityFigures } from "./report/figures/density.ts";
 export { growthFigures } from "./report/figures/growth.ts";
 export { importanceFigure } from "./report/figures/importance.ts";

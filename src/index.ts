@@ -56,3 +56,6 @@ export type { TargetSummary } from "./target/summary.ts";
 export type { TableOptions } from "./target/table/read.ts";
 export type { Table } from "./target/table/table.ts";
 export type { TablePreview } from "./target/table/table.ts";
+export type { Redundancy } from "./fit/redundancy.ts";
+export type { SpareUnit } from "./fit/spare-units.ts";
+export type { Minimum } from "./study/minimum.ts";

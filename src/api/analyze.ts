@@ -6,6 +6,7 @@ import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { judgedNrmse, ROUNDING } from "../fit/error.ts";
 import { withMissedFeatures } from "../fit/evidence.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
+import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import { entropyOf, scoresOf } from "../fit/scores.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
 import { determinedEigenvalues, gramSpectrum } from "../geometry/geometry.ts";
@@ -58,6 +59,8 @@ export interface Analysis extends Spectra, Partial<Minimality> {
   /** To first order, and with ReLU-like units balanced, so that rescaling one does not change it. Null if it is not known. */
   readonly determinedDirections: number | null;
   readonly flatDirections?: FlatDirections;
+  /** Where the other directions come from. It is there whenever `determinedDirections` is. */
+  readonly redundancy?: Redundancy;
   /** Set if the model had batch norm. The spectra are then those of the network with that multiplied into its layers. */
   readonly foldedNorm?: true;
   readonly network: Network;
@@ -75,7 +78,7 @@ const ANALYZE_OPTIONS = v.strictObject({
   eigenvectors: v.optional(v.boolean()),
 });
 
-type Findings = Pick<Analysis, "determinedDirections" | "flatDirections" | keyof Minimality>;
+type Findings = Pick<Analysis, "determinedDirections" | "flatDirections" | "redundancy" | keyof Minimality>;
 
 /** What must not depend on how the ReLU-like units happen to be scaled. */
 function findings(network: Network, data: Dataset, { hessian, gaussNewton }: Spectra, tolerance: number): Findings {
@@ -83,20 +86,19 @@ function findings(network: Network, data: Dataset, { hessian, gaussNewton }: Spe
   const plain = foldFactors(network);
   const even = hasReluLikeUnits(network) ? balanced(plain) : network;
   const isSame = even === network;
-  if (!hessian.complete)
-    return {
-      determinedDirections: determinedDirections(
-        (isSame ? gaussNewton : gramSpectrum(even, data)).eigenvalues,
-        tolerance,
-      ),
-    };
-  const determined = isSame
+  const stiff = isSame
     ? gaussNewton.eigenvalues
-    : determinedEigenvalues(tolerance, curvatureEigenvalues("gaussNewton", even, data), () => [even, data]);
+    : hessian.complete
+      ? determinedEigenvalues(tolerance, curvatureEigenvalues("gaussNewton", even, data), () => [even, data])
+      : gramSpectrum(even, data).eigenvalues;
+  const determined = determinedDirections(stiff, tolerance);
   return {
-    determinedDirections: determinedDirections(determined, tolerance),
-    ...minimalityOf(even, data, isSame ? hessian.eigenvalues : curvatureEigenvalues("hessian", even, data)),
-    flatDirections: flatDirections(plain),
+    determinedDirections: determined,
+    redundancy: redundancyOf(even, data, tolerance, determined),
+    ...(hessian.complete && {
+      ...minimalityOf(even, data, isSame ? hessian.eigenvalues : curvatureEigenvalues("hessian", even, data)),
+      flatDirections: flatDirections(plain),
+    }),
   };
 }
 

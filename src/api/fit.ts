@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { reporting } from "../engine/core.ts";
+import { decrementOf } from "../engine/eigen.ts";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
 import { criterionOf } from "../fit/criterion.ts";
 import { checkFittable } from "../fit/error.ts";
@@ -7,6 +8,7 @@ import { Evidence } from "../fit/evidence.ts";
 import { labelled } from "../fit/label.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
 import { isSpelledOut, type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
+import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import { trainAndPolish } from "../fit/train.ts";
 import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
 import { weightedFor } from "../fit/weighting.ts";
@@ -54,6 +56,7 @@ export interface FitResult extends Fit, Partial<Geometry> {
   readonly settings: Recipe;
   /** A little of the target, for the report. */
   readonly preview?: Preview;
+  readonly redundancy?: Redundancy;
 }
 
 const SHAPE_OPTIONS = {
@@ -135,14 +138,17 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const data = domainSamples(evidence.workload, noise);
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
-  const measures = measure({ ...trained, network }, samples, evidence.workload, () =>
-    withGeometry ? (geometry = reporting(given, () => geometryOf(network, data))) : undefined,
-  );
+  const measures = measure({ ...trained, network }, samples, evidence.workload, () => {
+    if (!withGeometry) return undefined;
+    geometry = reporting(given, () => geometryOf(network, data));
+    return { ...geometry, decrement: decrementOf(network, data) };
+  });
   if (measures.failed || !confirmation) {
     throw new DivergenceError(
       `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
     );
   }
+  const determined = geometry ? determinedDirections(geometry.gaussNewton.eigenvalues, tolerance) : null;
   return {
     hidden: hiddenWidths(network),
     activation: network.layers[0].activation,
@@ -150,7 +156,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     noise,
     ...measures,
     inClass: isWithin(measures, tolerance),
-    determinedDirections: geometry ? determinedDirections(geometry.gaussNewton.eigenvalues, tolerance) : null,
+    determinedDirections: determined,
     modelIndex: withGeometry ? modelIndex(measures) : null,
     target: summariseTarget(problem),
     tolerance,
@@ -158,6 +164,10 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     history: thinHistory(trained.history, HISTORY_POINTS),
     network: labelled(network, evidence.problem, criterion, confirmation),
     settings: recipe,
-    ...(geometry && { ...geometry, preview: withDetail(previewOf(problem, samples), evidence.problem) }),
+    ...(geometry && {
+      ...geometry,
+      redundancy: redundancyOf(network, data, tolerance, determined!),
+      preview: withDetail(previewOf(problem, samples), evidence.problem),
+    }),
   };
 }

@@ -58,6 +58,7 @@ export type Core = CoreMath & {
   firstAsymmetry(matrix: Address): number;
   allFinite(matrix: Address): number;
   invert(matrix: Address, shift: number): number;
+  solveShifted(matrix: Address, shift: number, b: Address): number;
   gaussRule(points: Address, count: number): Address;
   jacobiEigen(matrix: Address, values: Address): Address;
   symmetricEigenvalues(matrix: Address, values: Address): number;

@@ -3,6 +3,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { checkMatrix, firstNonFinite, type Matrix } from "../model/matrix.ts";
 import { type Network, parameterCount } from "../model/network.ts";
+import { sum } from "../model/statistics.ts";
 import { type Address, type Core, withCore } from "./core.ts";
 import { assembleCurvature, checkMatrixOrder, type CurvatureKind, curvatureOverflow, withLoaded } from "./passes.ts";
 import { readMatrix, readVector, view, viewMatrix } from "./transfer.ts";
@@ -114,6 +115,42 @@ export function curvatureEigenvalues(
       for (let p = 0; p < order; p++) diagonal[p] = values[p * (stride + 1)];
     }
     return solveValues(core, matrix, order);
+  });
+}
+
+/** Newton's decrement: the share of the loss that a full step would remove if the network were linear in its parameters. */
+function decrementFrom(core: Core, net: Address, samples: Address, gaussNewton: Address, order: number): number {
+  const step = core.newVector(order);
+  const loss = core.lossAndGradient(net, samples, step);
+  const gradient = readVector(core, step, order);
+  const { values, stride } = viewMatrix(core, gaussNewton);
+  const trace = sum(gradient.map((_, p) => values[p * (stride + 1)]));
+  if (!(loss > 0 && trace > 0)) return 0;
+  // The least shift that outweighs the matrix's rounding. A larger one would hide the long flat valleys.
+  for (let shift = 4 * Number.EPSILON * trace; shift < Infinity && !core.solveShifted(gaussNewton, shift, step);)
+    shift *= 8;
+  const gain = sum(readVector(core, step, order).map((value, p) => value * gradient[p])) / 2;
+  return Math.min(1, Math.max(0, gain / loss));
+}
+
+export function decrementOf(network: Network, data: Dataset): number {
+  return withLoaded(network, data, (core, net, samples) =>
+    decrementFrom(core, net, samples, assembleCurvature(core, "gaussNewton", net, samples), parameterCount(network)),
+  );
+}
+
+/** Both from one assembly. */
+export function gaussNewtonWithDecrement(
+  network: Network,
+  data: Dataset,
+): { eigenvalues: Float64Array; decrement: number } {
+  const order = parameterCount(network);
+  return withLoaded(network, data, (core, net, samples) => {
+    const matrix = assembleCurvature(core, "gaussNewton", net, samples);
+    return {
+      decrement: decrementFrom(core, net, samples, matrix, order),
+      eigenvalues: solveValues(core, matrix, order),
+    };
   });
 }
 

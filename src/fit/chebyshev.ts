@@ -1,10 +1,10 @@
-// The usual alternative to a network with one input: a polynomial, in the same scales. It is built degree by degree, by
-// Stieltjes's recurrence. On Chebyshev's points that gives his series, and on a table's rows the least-squares fit.
+// The usual alternative to a network with one input: a least-squares polynomial, in the same scales. On Chebyshev's points
+// that is his series.
 
 import { portableMath } from "../engine/math.ts";
+import { innerProduct, orthonormalPolynomials } from "../geometry/polynomials.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
 import { hasLevels } from "../model/encoding.ts";
-import { columnRanges } from "../model/statistics.ts";
 import { encodedDomain, userPoints } from "../target/points.ts";
 import type { Problem, Sampler } from "../target/problem.ts";
 import { samplesAt } from "../target/refine.ts";
@@ -39,26 +39,6 @@ function nodesOf(problem: Problem, sampler: Sampler): Promise<Dataset> {
   );
 }
 
-/** Yields each degree's coefficient, and leaves what is still unexplained in `residuals`. Only the first rows have `weights`. */
-function* expansion(x: Float64Array, weights: Float64Array, residuals: Float64Array): Generator<number> {
-  const dot = (a: Float64Array, b: Float64Array): number =>
-    weights.reduce((total, weight, i) => total + weight * a[i] * b[i], 0) / weights.length;
-  let [previous, current, next] = [0, 1, 0].map((value) => new Float64Array(x.length).fill(value));
-  for (let length = 0; ; [previous, current, next] = [current, next, previous]) {
-    const coefficient = dot(residuals, current);
-    for (let i = 0; i < x.length; i++) {
-      residuals[i] -= coefficient * current[i];
-      next[i] = x[i] * current[i] - length * previous[i];
-    }
-    yield coefficient;
-    const centre = dot(next, current);
-    for (let i = 0; i < x.length; i++) next[i] -= centre * current[i];
-    length = Math.sqrt(dot(next, next));
-    if (!(length > 1e-8)) return;
-    for (let i = 0; i < x.length; i++) next[i] /= length;
-  }
-}
-
 /** Null if none reaches the tolerance, and undefined where the question does not arise. */
 export async function chebyshevFor(
   problem: Problem,
@@ -71,7 +51,6 @@ export async function chebyshevFor(
   const fitted = sampler ? await nodesOf(problem, sampler) : subsample(data, Math.min(MOST_ROWS, data.x.rows));
   const judged = !holdout ? fitted : metric === "nrmse" ? holdout : joinSamples(holdout, reserve!);
   const all = holdout ? joinSamples(fitted, judged) : fitted;
-  const [[low, high]] = columnRanges(all.x);
   const residuals = all.y.data.slice();
   const gaps = residuals.subarray(all.x.rows - judged.x.rows);
   const {
@@ -83,14 +62,11 @@ export async function chebyshevFor(
     (value) => (isLog ? value : 1) / (metric === "nrmse" ? deviation : metric === "relative" ? value : 1),
   );
   const weights = fitted.weights?.data ?? new Float64Array(fitted.x.rows).fill(1);
-  const series = expansion(
-    all.x.data.map((value) => (2 * value - low - high) / (high - low)),
-    weights,
-    residuals,
-  );
   const least = NEGLIGIBLE * truthOf(judged).deviations[0];
   let [degree, coefficients] = [0, 0];
-  for (const coefficient of series) {
+  for (const polynomial of orthonormalPolynomials(all.x.data, weights)) {
+    const coefficient = innerProduct(residuals, polynomial, weights);
+    for (let i = 0; i < residuals.length; i++) residuals[i] -= coefficient * polynomial[i];
     if (Math.abs(coefficient) > least) coefficients++;
     let [largest, squares] = [0, 0];
     for (let i = 0; i < gaps.length; i++) {

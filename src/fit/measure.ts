@@ -4,7 +4,7 @@ import type { Dataset } from "../model/dataset.ts";
 import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
 import { estimate } from "./criterion.ts";
-import { judgedNrmse, nrmseOf } from "./error.ts";
+import { judgedNrmse, nrmseOf, ROUNDING } from "./error.ts";
 import { effectiveParameters, finalDecay } from "./estimate.ts";
 import type { Workload } from "./workload.ts";
 
@@ -24,6 +24,8 @@ export interface Measures {
   readonly singularValueRatio: number | null;
   /** True if the smallest eigenvalue is under the noise floor, so that the ratio is a lower bound. */
   readonly ratioIsLowerBound: boolean;
+  /** The share of its loss that a full Gauss–Newton step would remove, to first order. Near a minimum it is under 0.01. Fits of 0.2.0 lack it. */
+  readonly decrement?: number | null;
   readonly largestWeight: number | null;
   readonly steps: number;
   readonly stopReason: StopReason;
@@ -41,7 +43,7 @@ export function measure(
   trained: Pick<Trained, "network" | "steps" | "stopReason" | "worsened">,
   data: Dataset,
   workload: Workload,
-  spectraOf: () => { hessian: Spectrum; gaussNewton: { eigenvalues: Iterable<number> } } | undefined,
+  spectraOf: () => { hessian: Spectrum; gaussNewton: { eigenvalues: Iterable<number> }; decrement: number } | undefined,
 ): Measures {
   const { problem, recipe } = workload;
   const { network, steps } = trained;
@@ -50,7 +52,7 @@ export function measure(
   const nrmse = problem.holdout ? judgedNrmse(network, problem) : trainingNrmse;
   const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
-  const { hessian, gaussNewton } = (!failed && spectraOf()) || {};
+  const { hessian, gaussNewton, decrement = null } = (!failed && spectraOf()) || {};
   const counted =
     gaussNewton && !problem.holdout
       ? effectiveParameters(gaussNewton.eigenvalues, finalDecay(network, data, recipe))
@@ -66,6 +68,8 @@ export function measure(
     effectiveRank: hessian?.effectiveRank ?? null,
     singularValueRatio: hessian?.singularValueRatio ?? null,
     ratioIsLowerBound: Boolean(hessian?.unresolved),
+    // A step gains nothing real on a loss that is only rounding.
+    decrement: decrement && trainingNrmse < ROUNDING ? 0 : decrement,
     largestWeight: failed ? null : largestMagnitude(flatten(network)),
     steps,
     stopReason: failed ? "diverged" : trained.stopReason,

@@ -26,3 +26,7 @@ export function minimalityOf(network: Network, data: Dataset, eigenvalues: Array
   const isSaddle = eigenvalues[eigenvalues.length - 1] < -SADDLE_CURVATURE * eigenvalues[0];
   return { atMinimum: removableLoss <= NEGLIGIBLE_GAIN && !isSaddle, removableLoss };
 }
+
+export function isNearMinimum({ decrement }: { readonly decrement?: number | null }): boolean {
+  return (decrement ?? 1) <= NEGLIGIBLE_GAIN;
+}

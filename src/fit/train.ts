@@ -26,6 +26,8 @@ export interface TrainingPlan extends Recipe {
   readonly seed: number;
   /** Hold parameters that are exactly 0 there. */
   readonly keepZeros?: boolean;
+  /** In place of the optimiser's usual one. */
+  readonly stallFraction?: number;
 }
 
 /** Multiplications in a step, roughly, for weighing one fit against another. */
@@ -60,7 +62,7 @@ function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Sched
     batchSize,
     keepZeros,
     shuffleSeed: hashOf("batches", plan.seed),
-    stallFraction: STALL_FRACTION[optimizer],
+    stallFraction: plan.stallFraction ?? STALL_FRACTION[optimizer],
     targetLoss: stopAt && targetLoss(network, data, stopAt),
     ...decayOf(weightDecay, data.y.data.length),
   };

@@ -68,6 +68,15 @@ export const FLOAT32 = {
   coarsest: 1e-3,
 };
 
+/** Training a study's winner and Top-K on to a minimum. Chosen on the functions of examples/paper.js. */
+export const MINIMUM = {
+  /** For each network, times the effort. Small networks get there with it, and it adds little to a study. */
+  work: 2e8,
+  /** With fewer steps than the first, it is not tried. */
+  steps: [400, 20_000],
+  stallFraction: 1e-7,
+};
+
 /** Chosen on `npm run bench -- shrinking`, and checked on `npm run bench:accuracy`. */
 export const SHRINK = {
   rounds: 8,

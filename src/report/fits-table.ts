@@ -25,6 +25,7 @@ const COLUMNS = [
   "stopReason",
   "round",
   "parent",
+  "decrement",
 ] as const;
 
 /** Widths are joined by "x", since a spreadsheet takes 2,3 or 2-3 for a number or a date. */

@@ -2,6 +2,8 @@
 
 import type { FlatDirections } from "../fibre/flat.ts";
 import type { History } from "../fit/measure.ts";
+import { isNearMinimum } from "../fit/minimum.ts";
+import type { Redundancy } from "../fit/redundancy.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { AnalysedSpectrum } from "../geometry/spectra.ts";
 import { determinedDirections, type Spectrum } from "../geometry/spectrum.ts";
@@ -12,6 +14,7 @@ import { brief, counted, grouped, roundedUp } from "../model/text.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import { isGrown, type Study } from "../study/result.ts";
 import { bandFigures } from "./figures/band.ts";
+import { causeFigure } from "./figures/causes.ts";
 import { choiceFigures } from "./figures/choice.ts";
 import { fitFigures, type Scene, undrawn } from "./figures/curves.ts";
 import { densityFigures } from "./figures/density.ts";
@@ -27,7 +30,8 @@ import { type Series, studySeries } from "./figures/series.ts";
 import { descentFigure, diagramFigure, MOST_EDGES } from "./figures/shrinking.ts";
 import { spectrumFigure } from "./figures/spectra.ts";
 import { historyFigure, weightFigure } from "./figures/training.ts";
-import { ENDINGS, ROUNDING, shapeLabel, showNumber } from "./labels.ts";
+import { ENDINGS, ROUNDING, shapeLabel, showNumber, showRatio } from "./labels.ts";
+import { redundancySentences } from "./redundancy-wording.ts";
 
 export interface Section {
   readonly heading: string;
@@ -45,6 +49,7 @@ export interface NetworkResult extends Scene, Geometry {
   readonly tolerance: number;
   readonly determinedDirections: number | null;
   readonly flatDirections?: FlatDirections;
+  readonly redundancy?: Redundancy;
   readonly history?: History;
   readonly layers?: readonly Trace[];
   readonly settings?: Scene["settings"] & { readonly batchSize?: number };
@@ -161,6 +166,22 @@ function choiceSentences({ best, fits, straightLine }: Study): string[] {
   ];
 }
 
+/** Away from a minimum, a Hessian's ratio mostly measures the error that is left. */
+function nearnessSentences({ fits, best, settings }: Study): string[] {
+  const members = fits.filter(
+    (fit) => fit.inClass && fit.noise === settings.noise[0] && typeof fit.decrement === "number",
+  );
+  if (members.length === 0) return [];
+  const near = members.filter(isNearMinimum).length;
+  const { hessian } = best?.minimum ?? {};
+  const winner = hessian
+    ? ` Trained on to one, the winner's ratio is ${showRatio(hessian.singularValueRatio, hessian.unresolved > 0)}.`
+    : "";
+  return [
+    `${grouped(near)} of ${counted(members.length, "member")} ${near === 1 ? "is" : "are"} near a minimum.${winner}`,
+  ];
+}
+
 function stopSentences({ fits, best }: Study): string[] {
   const counts = groupBy(fits, (fit) => fit.stopReason).map(
     (group) => `${grouped(group.length)} ${ENDINGS[group[0].stopReason]}`,
@@ -227,8 +248,12 @@ export function studySections(study: Study): Section[] {
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
     spectraSection(series, study.scaledTolerance, (study.best ?? study.classes[0].top[0])?.determinedDirections),
-    { heading: "Redundancy", text: [], figures: redundancyFigures(study) },
-    { heading: "Inside the winner", text: [], figures: study.best ? directionFigures(study, series[0]) : [] },
+    { heading: "Redundancy", text: nearnessSentences(study), figures: redundancyFigures(study) },
+    {
+      heading: "Inside the winner",
+      text: [redundancySentences(study.best?.redundancy).join(" ")].filter(Boolean),
+      figures: study.best ? directionFigures(study, series[0]) : [],
+    },
     {
       heading: "The choice",
       text: choiceSentences(study),
@@ -245,12 +270,20 @@ export function studySections(study: Study): Section[] {
 
 export function networkSections(result: NetworkResult): Section[] {
   const series: Series = { ...result, tick: "this network", label: "network", colour: WINNER };
+  const { redundancy } = result;
   // The spectrum of units that are not balanced has another number of rungs over the threshold.
   const isCounted =
     determinedDirections(result.gaussNewton.eigenvalues, result.tolerance) === result.determinedDirections;
   const sections: Section[] = [
     { heading: "The fit", text: undrawn(result), figures: fitFigures(result, [series]) },
     spectraSection([series], isCounted ? result.tolerance : undefined, result.determinedDirections),
+    {
+      heading: "The spare directions",
+      text: [redundancySentences(redundancy).join(" ")],
+      figures: redundancy
+        ? [causeFigure([{ label: "this network", determinedDirections: result.determinedDirections!, redundancy }])]
+        : [],
+    },
     { heading: "The rest of the spectrum", text: estimateSentences(result), figures: densityFigures(result) },
     {
       heading: "Inside the network",

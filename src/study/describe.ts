@@ -69,12 +69,19 @@ export async function describeStudy(
   const { criterion } = setting;
   const { problem } = store.evidence;
   const classes: EquivalenceClass[] = [];
-  for (const level of settings.noise) classes.push(await formClass(store, level, settings.top));
-  const [fit] = await detail(store, winner ? [winner.fitIndex] : []);
+  for (const level of settings.noise) classes.push(await formClass(store, level, settings));
+  const [fit] = await detail(store, winner ? [winner.fitIndex] : [], settings.effort);
+  const scaled = scaledTolerance(store.run.workload, criterion.tolerance);
   const best = winner && {
     ...fit,
     network: labelled(fit.network, problem, criterion, winner.confirmation),
     bound: winner.confirmation.bound,
+    redundancy: await store.run.pool.run("redundancy", {
+      network: fit.network,
+      noise: fit.noise,
+      tolerance: scaled,
+      determined: fit.determinedDirections!,
+    }),
   };
   const notes = [
     ...revisionNotes(store),
@@ -95,7 +102,7 @@ export async function describeStudy(
     ...start,
     preview: withDetail(start.preview, problem),
     tolerance: criterion.tolerance,
-    scaledTolerance: scaledTolerance(store.run.workload, criterion.tolerance),
+    scaledTolerance: scaled,
     toleranceRule: setting.toleranceRule,
     indexRule: options.modelIndex ? "the caller's own function" : "parameters × (parameters − effective rank) × FLOPs",
     ...(notes.length > 0 && { notes }),

@@ -1,6 +1,6 @@
 // One fit of a study, from its identity to everything about it that does not depend on the tolerance.
 
-import { curvatureEigenvalues } from "../engine/eigen.ts";
+import { gaussNewtonWithDecrement } from "../engine/eigen.ts";
 import { finish, type Trained } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
 import { usable } from "../fit/label.ts";
@@ -47,8 +47,9 @@ function outcomeOf(
   const network = balanced(trained.network);
   let eigenvalues: Float64Array = new Float64Array();
   const measures = measure({ ...trained, network }, data, workload, () => {
-    eigenvalues = curvatureEigenvalues("gaussNewton", network, data);
-    return { hessian: hessianSpectrum(network, data), gaussNewton: { eigenvalues } };
+    const gaussNewton = gaussNewtonWithDecrement(network, data);
+    ({ eigenvalues } = gaussNewton);
+    return { hessian: hessianSpectrum(network, data), gaussNewton, decrement: gaussNewton.decrement };
   });
   return {
     identity,

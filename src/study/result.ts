@@ -3,6 +3,7 @@
 import type { ToleranceOptions } from "../fit/criterion.ts";
 import type { History } from "../fit/measure.ts";
 import type { Recipe } from "../fit/recipe.ts";
+import type { Redundancy } from "../fit/redundancy.ts";
 import type { Fit } from "../fit/verdict.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Loss } from "../model/classes.ts";
@@ -13,6 +14,7 @@ import type { Growth } from "../shrink/growth.ts";
 import type { Shrunk } from "../shrink/search.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
+import type { Minimum } from "./minimum.ts";
 import type { Sweep } from "./sweep.ts";
 
 /** Where a fit that is not of the sweep came from. */
@@ -50,6 +52,8 @@ export interface DetailedFit extends StudyFit, Geometry {
   readonly index: number;
   readonly network: Network;
   readonly history: History;
+  /** Where more training leads. Null if it had not arrived when its steps ran out; absent if `effort` allows too few. */
+  readonly minimum?: Minimum | null;
 }
 
 /** The fits at one noise level that are within the tolerance. */
@@ -107,7 +111,7 @@ export interface Study {
   /** How many members at the first noise level are really different, up to symmetry. */
   readonly solutions: Solutions;
   /** The member with the lowest model index at the first noise level, or null if there is none. */
-  readonly best: (DetailedFit & Pick<Shrunk, "bound">) | null;
+  readonly best: (DetailedFit & Pick<Shrunk, "bound"> & { readonly redundancy?: Redundancy }) | null;
   /** The smallest network found below the class; null without a winner, or without shrinking. */
   readonly smallest: Shrunk | null;
   /** For a table, the cross-validated NRMSE of a straight-line fit. */

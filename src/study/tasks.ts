@@ -6,14 +6,18 @@ import { foldedTable } from "../fit/confirm.ts";
 import { crossValidate, type Refits } from "../fit/cross-validate.ts";
 import { nrmseOf } from "../fit/error.ts";
 import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
+import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
-import { trainingSet, type Workload } from "../fit/workload.ts";
+import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
+import type { Geometry } from "../geometry/geometry.ts";
 import type { Dataset } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
 import { type Measured, prune } from "../shrink/prune.ts";
-import { SHRINK_TASKS } from "../shrink/tasks.ts";
+import { type OneNetwork, SHRINK_TASKS } from "../shrink/tasks.ts";
+import { minimumNear } from "./minimum.ts";
 import { fitOne, growOne, type Outcome } from "./outcome.ts";
+import type { DetailedFit } from "./result.ts";
 import { lineOfOutcome } from "./stored/fit-line.ts";
 
 const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
@@ -39,6 +43,19 @@ export const STUDY_TASKS = {
   },
 
   growFit: growOne,
+
+  detail(
+    workload: Workload,
+    { effort, ...one }: OneNetwork & { readonly effort: number },
+  ): Geometry & Pick<DetailedFit, "minimum"> {
+    const minimum = minimumNear(workload, one, effort);
+    return { ...SHRINK_TASKS.geometry(workload, one), ...(minimum !== undefined && { minimum }) };
+  },
+
+  redundancy: (
+    workload: Workload,
+    { network, noise, tolerance, determined }: OneNetwork & { tolerance: number; determined: number },
+  ): Redundancy => redundancyOf(network, domainSamples(workload, noise), tolerance, determined),
 
   signatures: (_: Workload, networks: readonly Network[]): Signature[] => networks.map(signatureOf),
 

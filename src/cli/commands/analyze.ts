@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Analysis, analyze, type AnalyzeOptions, type AnalysedSpectrum } from "../../index.ts";
 import { brief, roundedUp } from "../../model/text.ts";
 import { showRatio } from "../../report/labels.ts";
+import { redundancySentences } from "../../report/redundancy-wording.ts";
 import { networkSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
@@ -84,6 +85,7 @@ function summary(result: Analysis): string {
   return [
     describeTarget(target),
     ...networkSentences(result),
+    ...redundancySentences(result.redundancy),
     "",
     textTable(["", "Hessian", "Gauss–Newton"], [...leading, ...figures, ...(layers.length > 1 ? traces : [])]),
   ].join("\n");

@@ -8,6 +8,7 @@ import { fitFigures } from "../../report/figures/curves.ts";
 import { densityFigures } from "../../report/figures/density.ts";
 import { MOST_EDGES } from "../../report/figures/shrinking.ts";
 import { layersPhrase } from "../../report/labels.ts";
+import { redundancySentences } from "../../report/redundancy-wording.ts";
 import { networkSentences } from "../../report/wording.ts";
 import { FigureView } from "../shared/figure.tsx";
 import { messageOf, onTheSide } from "../study/state.ts";
@@ -57,7 +58,8 @@ function OwnFit({ analysis }: { readonly analysis: Analysis }): JSX.Element {
   return (
     <>
       <p>
-        A network of {layersPhrase(analysis.network)}. {networkSentences(analysis).join(" ")}
+        A network of {layersPhrase(analysis.network)}.{" "}
+        {[...networkSentences(analysis), ...redundancySentences(analysis.redundancy)].join(" ")}
       </p>
       <div class="columns own-fit">
         {figures.map((figure) => (

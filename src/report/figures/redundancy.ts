@@ -1,6 +1,7 @@
 // How the geometry changes with a network's size.
 
 import * as Plot from "@observablehq/plot";
+import { isNearMinimum } from "../../fit/minimum.ts";
 import { median } from "../../model/statistics.ts";
 import type { Study, StudyFit } from "../../study/result.ts";
 import { axis, COLOURS, type Figure, INK, logAxis, seriesColour } from "./figure.ts";
@@ -87,18 +88,19 @@ function spreadFigure(study: Study, measure: Measure, label: string, lesson: str
 function ratioFigure(study: Study): Figure {
   const { shown, who } = subjects(study);
   const rated = shown.filter((fit) => fit.singularValueRatio !== null && fit.noise === study.settings.noise[0]);
-  const dots = (bound: boolean): [number, number][] =>
-    thinned(
-      rated.filter((fit) => fit.ratioIsLowerBound === bound).map((fit) => [fit.parameters, fit.singularValueRatio!]),
-    );
+  const kinds = [
+    { label: "near a minimum", colour: COLOURS.blue, glyph: "●", symbol: "circle" },
+    { label: "elsewhere", colour: COLOURS.grey, glyph: "●", symbol: "circle" },
+    { label: "at least this", colour: COLOURS.orange, glyph: "▲", symbol: "triangle" },
+  ] as const;
+  const kindOf = (fit: StudyFit): number => (fit.ratioIsLowerBound ? 2 : Number(!isNearMinimum(fit)));
+  const dots = (kind: number): [number, number][] =>
+    thinned(rated.filter((fit) => kindOf(fit) === kind).map((fit) => [fit.parameters, fit.singularValueRatio!]));
   return {
     name: "singular-value-ratio",
     title: "Singular value ratio",
-    caption: `The Hessian's largest eigenvalue over its smallest, for the ${who}.`,
-    legend: [
-      { label: "measured", colour: COLOURS.blue, glyph: "●" },
-      { label: "at least this", colour: COLOURS.orange, glyph: "▲" },
-    ],
+    caption: `The Hessian's largest eigenvalue over its smallest, for the ${who}. Away from a minimum it mostly measures the error that is left.`,
+    legend: kinds,
     plot: {
       x: logAxis(
         "parameters",
@@ -108,10 +110,9 @@ function ratioFigure(study: Study): Figure {
         "max |λ| / min |λ|",
         rated.map((fit) => fit.singularValueRatio!),
       ),
-      marks: [
-        Plot.dot(dots(false), { fill: COLOURS.blue, fillOpacity: 0.6, r: 2.5 }),
-        Plot.dot(dots(true), { fill: COLOURS.orange, fillOpacity: 0.7, r: 3, symbol: "triangle" }),
-      ],
+      marks: kinds
+        .map(({ colour, symbol }, kind) => Plot.dot(dots(kind), { fill: colour, fillOpacity: 0.7, r: 2.7, symbol }))
+        .reverse(),
     },
   };
 }

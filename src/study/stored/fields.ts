@@ -30,6 +30,7 @@ export const MEASURES = {
   effectiveRank: size,
   singularValueRatio: size,
   ratioIsLowerBound: v.boolean(),
+  decrement: v.optional(size),
   largestWeight: size,
   steps: whole(0),
   stopReason: v.picklist(["steps", "converged", "stalled", "target", "diverged"]),

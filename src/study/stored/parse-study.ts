@@ -50,7 +50,40 @@ const DETAILED_FIT = v.object({
   index: whole(0),
   network: NETWORK,
   history: v.array(v.tuple([whole(0), nonNegative])),
+  minimum: v.optional(
+    v.nullable(
+      v.object({
+        network: NETWORK,
+        nrmse: nonNegative,
+        steps: whole(0),
+        decrement: nonNegative,
+        hessian: SPECTRUM,
+        gaussNewton: SPECTRUM,
+      }),
+    ),
+  ),
   ...GEOMETRY,
+});
+
+const COST = { predicted: nonNegative, measured: nonNegative };
+const REDUNDANCY = v.object({
+  spare: whole(0),
+  exact: whole(0),
+  fromUnits: whole(0),
+  fromSmoothness: whole(0),
+  fromFewRows: whole(0),
+  unexplained: whole(0),
+  units: v.array(
+    v.object({
+      layer: whole(0),
+      unit: whole(0),
+      kind: v.picklist(["saturated", "faint", "alike", "linear"]),
+      takers: v.array(whole(0)),
+      ...COST,
+    }),
+  ),
+  ...COST,
+  smoothnessCap: v.nullable(whole(0)),
 });
 
 const SMALLEST = v.object({
@@ -109,7 +142,7 @@ const STUDY = v.object({
     }),
   ),
   solutions: v.object({ examined: whole(0), distinct: whole(0), largestGroup: whole(0) }),
-  best: v.nullable(v.object({ ...DETAILED_FIT.entries, bound: BOUND })),
+  best: v.nullable(v.object({ ...DETAILED_FIT.entries, bound: BOUND, redundancy: v.optional(REDUNDANCY) })),
   smallest: v.nullable(SMALLEST),
   straightLine: size,
   noBetterThanMean: v.optional(v.literal(true)),
