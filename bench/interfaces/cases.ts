@@ -85,7 +85,10 @@ function withTwin(lib: Lib, network: Library.Network): Library.Network[] {
   return [network, lib.randomEquivalent(network)];
 }
 
-async function fitted(lib: Lib, hidden: number[]): Promise<Library.Network[]> {
+const hiddenFor = (parameters: number): number[] => times(2, () => Math.round(Math.sqrt(parameters) - 2));
+
+async function fitted(lib: Lib, parameters: number): Promise<Library.Network[]> {
+  const hidden = hiddenFor(parameters);
   return [(await lib.fit(FORMULA, { domain: DOMAIN, hidden, activation: "gelu", steps: 60, geometry: false })).network];
 }
 
@@ -127,6 +130,24 @@ export const CASES: readonly Case[] = [
     hessian: onSamples((lib, data) => lib.hessian(SMALL, data)),
     gaussNewton: onSamples((lib, data) => lib.gaussNewton(SMALL, data)),
     "readTable, predictTable": onTable("predict a.json t.csv", (lib, table) => lib.predictTable(SMALL, table)),
+    previewTable(lib, rows) {
+      const bytes = new TextEncoder().encode(tableText(rows));
+      return { call: () => lib.previewTable(bytes) };
+    },
+    "curvatureOperator, one product": onSamples((lib, data) =>
+      lib.curvatureOperator(SMALL, data).hessian(lib.flatten(SMALL)),
+    ),
+    async "predictTable with a band"(lib, rows) {
+      const [text, { ensemble }] = [
+        tableText(rows),
+        await lib.study(await lib.readTable(tableText(400)), { shrink: false }),
+      ];
+      return {
+        call: async () => lib.predictTable(ensemble!, await lib.readTable(text), { band: 0.95 }),
+        command: "predict a.json t.csv --band 0.95",
+        files: { "t.csv": text, "a.json": ensemble! },
+      };
+    },
     writeCsv(lib, rows) {
       const table = tableRows(rows);
       return { call: () => lib.writeCsv(COLUMNS, table) };
@@ -136,6 +157,18 @@ export const CASES: readonly Case[] = [
   }),
   ...each("rows", [100, 3000, 30_000], {
     "study of a table": onTable("study t.csv --json", (lib, table) => lib.study(table)),
+    "study of labels"(lib, rows) {
+      const labelled = tableRows(rows).map((row) => [
+        ...row.slice(0, 3),
+        row[3] < 2 ? "low" : row[3] < 3 ? "middle" : "high",
+      ]);
+      const text = [COLUMNS, ...labelled].join("\n");
+      return {
+        call: async () => lib.study(await lib.readTable(text)),
+        command: "study t.csv --json",
+        files: { "t.csv": text },
+      };
+    },
   }),
   ...each("rows", [10, 100, 1000], {
     eigenvalues(lib, order) {
@@ -154,28 +187,22 @@ export const CASES: readonly Case[] = [
       "analyze a.json x*y+z^2 --domain=0:1,0:1,0:1",
     ),
     "fit a formula"(lib, parameters) {
-      const hidden = times(2, () => Math.round(Math.sqrt(parameters) - 2));
+      const hidden = hiddenFor(parameters);
       const command = `fit ${ON_FORMULA} --hidden ${hidden.join()}`;
       return { call: () => lib.fit(FORMULA, { domain: DOMAIN, hidden }), command };
     },
-    shrink: onNetworks(
-      (lib, parameters) =>
-        fitted(
-          lib,
-          times(2, () => Math.round(Math.sqrt(parameters) - 2)),
-        ),
-      (lib, network) => lib.shrink(network, FORMULA),
-      `shrink a.json ${FORMULA}`,
+    shrink: onNetworks(fitted, (lib, network) => lib.shrink(network, FORMULA), `shrink a.json ${FORMULA}`),
+    "shrink for float32": onNetworks(
+      fitted,
+      (lib, network) => lib.shrink(network, FORMULA, { maxError: 1e-3, float32: true }),
+      `shrink a.json ${FORMULA} --max-error 1e-3 --float32`,
     ),
-    bound: onNetworks(
-      (lib, parameters) =>
-        fitted(
-          lib,
-          times(2, () => Math.round(Math.sqrt(parameters) - 2)),
-        ),
-      (lib, network) => lib.bound(network, FORMULA),
-      `bound a.json ${FORMULA}`,
+    "convert, with a proof or search": onNetworks(
+      fitted,
+      (lib, network) => lib.convert(network, "c", { float32: true }),
+      "convert a.json --out out.c --force --float32",
     ),
+    bound: onNetworks(fitted, (lib, network) => lib.bound(network, FORMULA), `bound a.json ${FORMULA}`),
   }),
   ...each("parameters", [30, 10_000, 100_000], {
     parseNetwork(lib, parameters) {
@@ -186,6 +213,17 @@ export const CASES: readonly Case[] = [
       lib.withParameters(network, lib.flatten(network)),
       [lib.foldScaling, lib.nonzeroCount, lib.parameterCount, lib.flops].map((call) => call(network)),
     ]),
+    "analyze, top 10": onNetworks(
+      deep,
+      (lib, network) => lib.analyze(network, "x*y+z^2", { domain: "0:1,0:1,0:1", top: 10 }),
+      "analyze a.json x*y+z^2 --domain=0:1,0:1,0:1 --top 10",
+    ),
+    gaussNewtonSpectrum: onNetworks(deep, (lib, network) => lib.gaussNewtonSpectrum(network, samples(lib, 500))),
+    align: onNetworks(
+      (_, parameters) => [0, 1].map((seed) => deepNetwork(parameters, "relu", seed)),
+      (lib, a, b) => lib.align(a, b, "x*y+z^2", { domain: "0:1,0:1,0:1" }),
+      "align a.json b.json x*y+z^2 --domain=0:1,0:1,0:1",
+    ),
     "convert to C in float32": converting("c", true),
     "convert to Python": converting("py", false),
     "convert to ONNX": converting("onnx", false),

@@ -26,7 +26,7 @@ import { shrinkNetwork, type ShrunkNetwork } from "../shrink/shrink-network.ts";
 import { SHRINK_TASKS } from "../shrink/tasks.ts";
 import { type Reference, withReference } from "../study/reference.ts";
 import { shownShrunk } from "../study/shown.ts";
-import { type Problem, TARGET_OPTIONS, type Target, type TargetOptions } from "../target/problem.ts";
+import { isTable, type Problem, type Target, TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
 import { samplerOf } from "../target/sampled.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 import { suitedTo, toProblem } from "../target/to-problem.ts";
@@ -73,7 +73,7 @@ function otherUnits({ layers }: Network, wanted: readonly Activation[] | undefin
 }
 
 function needsReference(network: Network, own: number, problem: Problem, metric: Metric): boolean {
-  if (problem.holdout || metric !== "nrmse") return false;
+  if (!isTable(problem) || metric !== "nrmse") return false;
   const mayHaveMemorised = estimate(network, problem, NRMSE, { nrmse: own }) > MAY_MEMORISE * own;
   return problem.data.labelled || (parameterCount(network) > FEW_PARAMETERS && mayHaveMemorised);
 }
@@ -83,7 +83,7 @@ function needsReference(network: Network, own: number, problem: Problem, metric:
  * allows, it fits new ones worse (Mallows 1973). Fresh networks only bound the noise, so half of that is counted.
  */
 function defaultTolerance(network: Network, own: number, problem: Problem, reference?: Reference): number {
-  if (problem.holdout) return DEFAULT_TOLERANCE;
+  if (!isTable(problem)) return DEFAULT_TOLERANCE;
   const noise = reference?.noise ?? MAY_MEMORISE * own;
   const expected = Math.min(MAY_MEMORISE * noise, Math.sqrt(Math.max(0, 1.5 * noise * noise - 0.5 * own * own)));
   return Math.max(DEFAULT_TOLERANCE, own, Math.min(expected, estimate(network, problem, NRMSE, { nrmse: own })));
@@ -122,7 +122,7 @@ export async function shrink(network: Network, target: Target, options: ShrinkOp
         onProgress,
       };
       if (pruned) return describeShrunk(search, pruned, first.steps[0]);
-      return shrinkNetwork(search, start, reference?.members ?? [], !problem.holdout && !asked, others);
+      return shrinkNetwork(search, start, reference?.members ?? [], isTable(problem) && !asked, others);
     });
     return {
       ...shownShrunk(shrunk, data),

@@ -24,7 +24,7 @@ import { evenlySpaced, heightsAt, type Point, polylineOf, slopesOf } from "../sp
 import type { Sampler } from "../spline/trace.ts";
 import { evaluateFormula } from "../target/expression.ts";
 import { callFunction, type TargetFunction } from "../target/function.ts";
-import { type Problem, type Target, TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
+import { isTable, type Problem, type Target, TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
 import { toProblem } from "../target/to-problem.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
@@ -87,7 +87,7 @@ function samplerOf({ formula }: Problem, target: TargetFunction, { signal }: Job
 }
 
 async function build(problem: Problem, target: unknown, options: SplineOptions): Promise<Built> {
-  if (!problem.holdout) return splineOfPoints(polylineOf(problem.data), options);
+  if (isTable(problem)) return splineOfPoints(polylineOf(problem.data), options);
   const { segments, tolerance, samples = FIRST_SAMPLES } = options;
   const { formula, fittedTo } = problem;
   const sample = samplerOf(problem, target as TargetFunction, options);
@@ -114,7 +114,7 @@ function labelledSpline({ line, bound }: Built, problem: Problem, tolerance: num
     maxError: bound.upper ?? bound.lower,
     deviations,
     ...(tolerance && { tolerance: { maxError: tolerance } }),
-    measuredOn: problem.holdout ? "unseen points" : "training rows",
+    measuredOn: isTable(problem) ? "training rows" : "unseen points",
   });
 }
 

@@ -83,7 +83,7 @@ function remoteness({ covered, inputMean, inputScale, whitening, reach }: Calibr
     (value, k) => Math.min(...covered[k].map(([low, high]) => Math.max(0, low - value, value - high))) / inputScale[k],
   );
   const standardised = point.map((value, k) => (value - inputMean[k]) / inputScale[k]);
-  // Across a tight correlation a short step is many of its deviations, but the output is at worst unknown there.
+  // A short step across a tight correlation is many deviations, so its effect on the band is capped.
   return Math.max(norm(gaps), Math.min(1, whitenedLength(whitening, standardised) - reach));
 }
 

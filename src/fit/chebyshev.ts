@@ -1,5 +1,5 @@
 // The usual alternative to a network with one input: a least-squares polynomial, in the same scales. On Chebyshev's points
-// that is his series.
+// that is the Chebyshev series.
 
 import { portableMath } from "../engine/math.ts";
 import { innerProduct, orthonormalPolynomials } from "../geometry/polynomials.ts";

@@ -1,4 +1,4 @@
-// The dear check of a criterion. Samples can mislead, so the worst points are searched for, a largest error is proven
+// The expensive check of a criterion. Samples can mislead, so the worst points are searched for, a largest error is proven
 // where it can be, and a table's fit must hold on other rows.
 
 import { MOST_PROVEN_INPUTS } from "../bound/gap.ts";

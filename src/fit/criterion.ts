@@ -1,5 +1,5 @@
 // Is this network good enough? A criterion is a metric, a tolerance and a way to validate. `estimate` answers cheaply,
-// for every fit and move. `confirm`, in confirm.ts, is dear, and is for the few networks that may be handed back.
+// for every fit and move. `confirm`, in confirm.ts, is expensive, and is for the few networks that may be handed back.
 
 import * as v from "valibot";
 import { InputError } from "../model/errors.ts";
@@ -7,7 +7,7 @@ import type { Network } from "../model/network.ts";
 import { nonzeroCount } from "../model/scaling.ts";
 import { positive } from "../model/schema.ts";
 import { flagOf } from "../model/text.ts";
-import type { Problem } from "../target/problem.ts";
+import { isTable, type Problem } from "../target/problem.ts";
 import { judgedNrmse, largestError, type Metric } from "./error.ts";
 import { tableEstimate } from "./estimate.ts";
 import { roundingMargin } from "./float32.ts";
@@ -65,7 +65,7 @@ export function givenTolerance(options: ToleranceOptions): number | undefined {
 
 /** Cross-validation does not estimate a largest error. */
 export function validationOf(problem: Problem, metric: Metric): Validation {
-  return problem.holdout ? "dense points" : metric === "nrmse" ? "folds" : "rows";
+  return !isTable(problem) ? "dense points" : metric === "nrmse" ? "folds" : "rows";
 }
 
 export function criterionOf(problem: Problem, { metric, float32 }: Yardstick, tolerance: number): Criterion {

@@ -3,7 +3,7 @@
 import { outputsOf } from "../engine/passes.ts";
 import { withAccuracy } from "../model/accuracy.ts";
 import { type Network, withEncoding } from "../model/network.ts";
-import type { Problem } from "../target/problem.ts";
+import { isTable, type Problem } from "../target/problem.ts";
 import { calibrationOf } from "./band.ts";
 import type { Confirmation } from "./confirm.ts";
 import type { Criterion } from "./criterion.ts";
@@ -44,7 +44,7 @@ export function labelled(
     deviations: truthOf(judgedSamples(problem), problem.encoding).deviations,
     ...(errors[ACCURACY_FIELDS[metric]]! <= tolerance &&
       !data.labelled && { tolerance: { [ACCURACY_FIELDS[metric]]: tolerance } }),
-    measuredOn: problem.holdout ? "unseen points" : "training rows",
+    measuredOn: isTable(problem) ? "training rows" : "unseen points",
     ...(crossValidated !== null && { crossValidated }),
     ...(residuals && { calibration: calibrationOf(data, residuals) }),
     ...(data.labelled && { scores: scoresOf(outputsOf(network, data.x), data) }),

@@ -3,6 +3,7 @@ import type { Spectrum } from "../geometry/spectrum.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { flatten, flops, parameterCount } from "../model/network.ts";
 import { largestMagnitude } from "../model/statistics.ts";
+import { isTable } from "../target/problem.ts";
 import { estimate } from "./criterion.ts";
 import { judgedNrmse, nrmseOf, ROUNDING } from "./error.ts";
 import { effectiveParameters, finalDecay } from "./estimate.ts";
@@ -49,12 +50,12 @@ export function measure(
   const { network, steps } = trained;
   const parameters = parameterCount(network);
   const trainingNrmse = nrmseOf(network, data, problem.encoding);
-  const nrmse = problem.holdout ? judgedNrmse(network, problem) : trainingNrmse;
+  const nrmse = isTable(problem) ? trainingNrmse : judgedNrmse(network, problem);
   const blownUp = trainingNrmse > BLOWN_UP && trained.worsened;
   const failed = trained.stopReason === "diverged" || !Number.isFinite(nrmse) || blownUp;
   const { hessian, gaussNewton, decrement = null } = (!failed && spectraOf()) || {};
   const counted =
-    gaussNewton && !problem.holdout
+    gaussNewton && isTable(problem)
       ? effectiveParameters(gaussNewton.eigenvalues, finalDecay(network, data, recipe))
       : parameters;
   const classError = estimate(network, problem, workload, { parameters: counted, nrmse });

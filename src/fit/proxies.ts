@@ -48,7 +48,7 @@ export function hasKinks({ layers }: Network): boolean {
   return layers.some(({ activation }) => isReluLike(activation));
 }
 
-/** Nodes on which each step is the whole data's own, to eight digits. A kink defeats them. */
+/** Nodes on which each step is the whole data's own, to eight digits. They do not suit ReLU-like units. */
 export function* faithfulProxies(data: Dataset, network: Network): Generator<StandIn> {
   const { counts, mostShare, slack, rounds } = PROXIES.faithful;
   if (!hasRule(data) || hasKinks(network)) return;
@@ -59,7 +59,7 @@ export function* faithfulProxies(data: Dataset, network: Network): Generator<Sta
   }
 }
 
-/** Nodes that lead to the same fit, if not by the same steps. Kinks catch on them, so such a fit only starts there. */
+/** Nodes that lead to the same fit, if not by the same steps. Kinks get stuck at nodes, so a ReLU fit only starts on them. */
 export function* nodeProxies(data: Dataset, network: Network): Generator<StandIn> {
   const { counts, mostShare, slack, rounds, headroom } = PROXIES.nodes;
   const fitting = (count: number): Dataset | null => (count <= mostShare * data.x.rows ? nodesOf(data, count) : null);
@@ -104,7 +104,7 @@ export function trainOnProxies(
     let { damping } = schedule;
     for (const { data: proxy, check, afterwards, floors = [] } of proxies) {
       const finishing = afterwards === "nothing" ? 0 : Math.min(allSteps, PROXIES.finishingSteps);
-      // Steps on all the data are dear, so the last proxy keeps most of them however it does.
+      // Steps on all the data are expensive, so the last proxy keeps most of them however it does.
       const isLast = check.data === data && afterwards !== "nothing" && !afresh;
       const kept = isLast ? Math.max(finishing, Math.ceil(PROXIES.lastShare * allSteps)) : finishing;
       const steps = stepsLeft() - (afresh ? 0 : kept);

@@ -4,7 +4,7 @@ import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { nonNegative, positive, whole } from "../model/schema.ts";
 import { flagOf } from "../model/text.ts";
-import type { Problem, TargetOptions } from "../target/problem.ts";
+import { isTable, type Problem, type TargetOptions } from "../target/problem.ts";
 import { type Initialization, INITIALIZATIONS } from "./initialize.ts";
 
 const STANDARDIZATIONS = ["both", "inputs", "outputs", "none"] as const;
@@ -87,9 +87,10 @@ const ADAM_OPTIONS = ["epochs", "learningRate", "batchSize"] as const;
 
 export function toRecipe(
   options: v.InferOutput<v.ObjectSchema<typeof RECIPE_OPTIONS, undefined>>,
-  { data, holdout }: Problem,
+  problem: Problem,
   use: keyof typeof DEFAULT_STEPS,
 ): Recipe {
+  const { data } = problem;
   const {
     optimizer = data.labelled ? "lbfgs" : "lm",
     epochs,
@@ -115,9 +116,13 @@ export function toRecipe(
     steps,
     ...(adam && { learningRate: options.learningRate ?? 0.01 }),
     ...(batchSize && { batchSize }),
-    weightDecay: options.weightDecay ?? (adam || standardize !== "both" ? 0 : holdout ? "auto" : "evidence"),
+    weightDecay: options.weightDecay ?? (adam || standardize !== "both" ? 0 : usualDecay(problem)),
     initialization,
     standardize,
     ...(stopAt && { stopAt }),
   };
+}
+
+export function usualDecay(problem: Problem): "auto" | "evidence" {
+  return isTable(problem) ? "evidence" : "auto";
 }

@@ -8,7 +8,7 @@ import type { Problem } from "../target/problem.ts";
 import { type Metric, truthOf } from "./error.ts";
 import { entropyOf } from "./scores.ts";
 
-/** The share of an NRMSE fit's weight that is spread evenly over its samples, so that none is left to run wild. */
+/** The share of an NRMSE fit's weight that is spread evenly over its samples, so that none has a weight near 0. */
 const EVEN_SHARE = 0.05;
 
 /** For each value: how far the metric's error moves with the network's scaled output there. */

@@ -73,7 +73,7 @@ export async function grow(refitter: Refitter, start: Network, random: Random): 
     const trials = withUnitsAtWorst(refitter, current.network, count, GROWTH.trials[Number(inputs > 1)], random);
     const tried = Array.from(trials, (trial) => refitter.tryOut(trial, GROWTH.trialSteps));
     current = await train(lowest(tried, ({ loss }) => loss)!.network);
-    // Noise is learnt by heart, so with it only a lower class error is progress. Without, each unit is.
+    // More units can overfit noise, so with noise only a lower class error counts as progress.
     if (current.error < best.error || (refitter.exact && current.error < Infinity)) best = current;
   }
   return best;

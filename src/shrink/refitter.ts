@@ -155,7 +155,7 @@ export class Refitter {
         });
       }
       const isMet = this.levels ? isLevelled && trained.stopReason === "target" : trained.loss <= aim * aim;
-      // Dense points cannot redeem a fit that is far off on its own samples.
+      // A fit that is far off on its own samples need not be measured on dense points.
       const isHopeless = !steps && (this.levels ? !isMet : this.exact && trained.loss > 1.5 * aim * aim);
       const isOnTheWay = this.exact && !this.levels && isMet && freeCount(trained.network) > this.sizeToBeat;
       const error = isHopeless ? Infinity : isOnTheWay ? unit * Math.sqrt(trained.loss) : this.errorOf(trained.network);

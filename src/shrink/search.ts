@@ -47,7 +47,7 @@ export interface Search {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** A network, and what its dear check found. */
+/** A network, and what `confirm` found of it. */
 export type Examined = Confirmation & { readonly candidate: Candidate };
 
 /** How often a finalist is refitted with the points that told against it. */

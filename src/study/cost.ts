@@ -32,7 +32,7 @@ const MOST_BATCH = 50 * LEAST_BATCH;
 /** However cheap its fits, a batch's results stay small. */
 const MOST_FITS = 200;
 
-/** Places in the plan, in batches. The dearest go first, so that the workers finish together. */
+/** Places in the plan, in batches. The costliest go first, so that the workers finish together. */
 export function batches(plan: readonly FitIdentity[], fitIndexes: readonly number[], workload: Workload): number[][] {
   const costs = fitIndexes.map((fitIndex) => costOf(plan[fitIndex], workload));
   const result: number[][] = [];

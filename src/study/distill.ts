@@ -113,7 +113,7 @@ export async function distill(
   let passed: Examined | null = null;
   for (let check = 0, reach = room; check < DISTILL.checks && open.length > 0; check++) {
     const { distance, ...candidate } = open.find((one) => one.distance <= reach) ?? open.at(-1)!;
-    // Its zeros were chosen with all the rows, so a figure under its teachers' own is not believed.
+    // Its zeros were chosen with all the rows, so its error is stated as no less than its teachers'.
     const refitted = examine(candidate.network);
     const heldOut = refitted.nrmse < own ? choice.heldOut : refitted;
     const { nrmse } = heldOut;

@@ -13,6 +13,7 @@ import { columnOf } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { meanNetwork, type NetworkClass } from "../model/network-class.ts";
 import { lowest, sum } from "../model/statistics.ts";
+import { isTable } from "../target/problem.ts";
 import type { FitStore } from "./fit-store.ts";
 import { membersAt } from "./ranking.ts";
 import type { StudyFit } from "./result.ts";
@@ -100,7 +101,7 @@ export async function formEnsemble(
 ): Promise<NetworkClass | undefined> {
   const { workload, problem } = store.evidence;
   const { noise } = store.fits[winner.fitIndex];
-  if (!validator && !(problem.holdout && noise > 0 && criterion.metric === "nrmse")) return undefined;
+  if (!validator && !(!isTable(problem) && noise > 0 && criterion.metric === "nrmse")) return undefined;
   const { networks, crossValidated, residuals, heldOutScores } = await (validator
     ? byFolds(store, validator, winner)
     : closestMembers(store, noise));

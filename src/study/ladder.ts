@@ -29,12 +29,12 @@ function kindsOf({ activations, depths }: StudySettings): Kind[] {
     );
 }
 
-function isDear({ hidden }: FitIdentity, data: Dataset): boolean {
+function isExpensive({ hidden }: FitIdentity, data: Dataset): boolean {
   return stepCost("lm", parametersOf(hidden, data), data.y.data.length) > TABLES.mostStepWork;
 }
 
 function recipeFor(identity: FitIdentity, { recipe, problem: { data } }: Workload): Recipe {
-  return recipe.optimizer === "lm" && isDear(identity, data)
+  return recipe.optimizer === "lm" && isExpensive(identity, data)
     ? { ...recipe, optimizer: "lbfgs", steps: TABLES.lbfgsSteps }
     : recipe;
 }
@@ -81,8 +81,8 @@ export async function widen(
       (fitIndex) => inputs[fitIndex - first].recipe,
     );
     const best = lowestOf([...fits.keys()]);
-    // A cheap fit gets the benefit of the doubt.
-    const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => !isDear(next, data));
+    // A kind goes on while its next fit is cheap, or while widening it still helps.
+    const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => !isExpensive(next, data));
     kinds = kinds.filter(
       (kind, k) => isCheap(kind) || lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best),
     );

@@ -5,7 +5,7 @@ import { decrementOf } from "../engine/eigen.ts";
 import { finish } from "../engine/training.ts";
 import { judgedNrmse } from "../fit/error.ts";
 import { usable } from "../fit/label.ts";
-import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { STANDARD_RECIPE, usualDecay } from "../fit/recipe.ts";
 import { stepCost, trainAndPolish } from "../fit/train.ts";
 import { MINIMUM } from "../fit/tuning.ts";
 import { weightedFor } from "../fit/weighting.ts";
@@ -39,11 +39,10 @@ export function minimumNear(
   );
   if (steps < fewest || data.labelled) return undefined;
   const weighted = weightedFor("nrmse", data, problem, (network.scaling ?? noScaling(network)).outputScale).data;
-  const weightDecay = problem.holdout ? "auto" : "evidence";
   const trained = finish(
     trainAndPolish(network, weighted, {
       ...STANDARD_RECIPE,
-      weightDecay,
+      weightDecay: usualDecay(problem),
       steps,
       seed,
       stallFraction: MINIMUM.stallFraction,

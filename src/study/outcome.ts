@@ -68,7 +68,7 @@ export function fitOne(workload: Workload, identity: FitIdentity, wider?: Recipe
   const { data } = trainingSet(workload, identity.noise);
   const start = startOf(workload, identity);
   const weighted = weightedFor(metric, data, problem, (start.scaling ?? noScaling(start)).outputScale).data;
-  // Levelling would chase the noise.
+  // Lowering the largest error would only fit the noise.
   const method = metric !== "nrmse" && identity.noise === 0 ? trainAndLevel : train;
   const trained = finish(method(start, weighted, { ...recipe, seed: identity.seed }));
   return {

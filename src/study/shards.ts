@@ -23,7 +23,7 @@ const SHARD = v.object({
 });
 const MERGE_OPTIONS = v.strictObject({ ...POOL_OPTIONS, ...v.pick(STUDY_OPTIONS, ["onStart", "onWinner"]).entries });
 
-/** The fits are dealt out dearest first, back and forth, so that the shares cost about the same. */
+/** The fits are dealt out costliest first, back and forth, so that the shares cost about the same. */
 function shareOf({ plan, workload }: Prepared, [index, count]: Shard): number[] {
   const costs = plan.map((identity) => costOf(identity, workload));
   const hand = (turn: number): number => Math.min(turn % (2 * count), 2 * count - 1 - (turn % (2 * count)));

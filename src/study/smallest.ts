@@ -22,7 +22,7 @@ const START_MARGIN = 1.01;
 
 /**
  * The search counts every nonzero parameter, which is stricter than the class's rule. Its limit is raised, if need be,
- * until some fit can start it; the folds still have the last word.
+ * until some fit can start it; the result must still pass cross-validation.
  */
 function prunable(
   fits: FitStore["fits"],

@@ -8,7 +8,7 @@ import { checkLimit } from "../model/limits.ts";
 import { setOf, whole } from "../model/schema.ts";
 import { sum } from "../model/statistics.ts";
 import { ARITHMETIC_UNITS } from "../model/units.ts";
-import type { Problem } from "../target/problem.ts";
+import { isTable, type Problem } from "../target/problem.ts";
 
 /** Which networks a study fits: every combination of these. */
 export interface SweepOptions {
@@ -55,8 +55,8 @@ const FEW_WIDTHS = [
   [3, 6],
 ];
 
-function tableRows({ holdout, data }: Problem): number {
-  return holdout ? 0 : data.x.rows;
+function tableRows(problem: Problem): number {
+  return isTable(problem) ? problem.data.x.rows : 0;
 }
 
 type Planned = Sweep & ToleranceOptions & { readonly grow?: boolean };
@@ -96,7 +96,7 @@ function hiddenShapes(sweep: Planned, problem: Problem): number[][] {
       ? FIRST_SHAPES.filter(({ length }) => length === depth)
       : combinations(widthsAt(depth, sweep, tableRows(problem)), depth),
   );
-  if (sweep.widths || problem.holdout) return shapes;
+  if (sweep.widths || !isTable(problem)) return shapes;
   // A member has at most half as many effective parameters as values. With many inputs, most others are idle.
   const most = problem.data.y.data.length * (startsSmall(sweep, problem) ? 2 : 0.5);
   const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= most);

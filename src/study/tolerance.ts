@@ -7,6 +7,7 @@ import { TABLES } from "../fit/tuning.ts";
 import { DEFAULT_TOLERANCE, formulaTolerance, isWithin } from "../fit/verdict.ts";
 import type { Workload } from "../fit/workload.ts";
 import { sum } from "../model/statistics.ts";
+import { isTable } from "../target/problem.ts";
 import type { FitStore } from "./fit-store.ts";
 import { widen } from "./ladder.ts";
 import type { StudyOptions } from "./options.ts";
@@ -29,14 +30,14 @@ const GIVEN = "the value that was given";
 /** The tolerance, unless it is a table's default, which depends on the fits. */
 export function toleranceInAdvance({ problem }: Workload, settings: StudySettings): number | undefined {
   const given = givenTolerance(settings);
-  return (given && fromShown(given, problem.data)) ?? (problem.holdout ? formulaTolerance(settings.noise) : undefined);
+  return (given && fromShown(given, problem.data)) ?? (isTable(problem) ? undefined : formulaTolerance(settings.noise));
 }
 
 const BY_FOLDS = `one standard error over the lowest cross-validated error, and at least an NRMSE of ${DEFAULT_TOLERANCE}`;
 /** How often the simplest members are put to the folds. Each time, those that fail make way for others. */
 const PASSES = 4;
 
-/** An estimate can crown a wild fit, so the tolerance comes from real folds, and so does the winner's place in the class. */
+/** A fit's own estimate can be far too low, so the tolerance is set by cross-validation, which a winner must also pass. */
 async function settingByFolds(store: FitStore, settings: StudySettings, options: StudyOptions): Promise<Setting> {
   const { fits, run } = store;
   const { problem } = run.workload;

@@ -1,4 +1,4 @@
-// Choosing a study's winner: the member with the lowest index that withstands its dear check.
+// Choosing a study's winner: the member with the lowest index that passes `confirm`.
 
 import type { Confirmation } from "../fit/confirm.ts";
 import type { FitStore } from "./fit-store.ts";

@@ -86,3 +86,8 @@ export function refuse(options: TargetOptions, names: readonly (keyof TargetOpti
   const given = names.find((name) => options[name] !== undefined);
   if (given) throw new InputError(`--${given} does not apply to ${kind}. Leave it out.`);
 }
+
+/** A table has only its rows. Any other target also gives clean samples that are never trained on. */
+export function isTable({ holdout }: Pick<Problem, "holdout">): boolean {
+  return holdout === null;
+}

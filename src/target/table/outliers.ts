@@ -3,8 +3,8 @@
 import { brief, counted, grouped, quoted } from "../../model/text.ts";
 import type { Column } from "./table.ts";
 
-/** It lies this many times the others' whole range away from them. */
-const WILD = 20;
+/** An outlier lies this many times the other values' whole range away from them. */
+const OUTLIER_DISTANCE = 20;
 const FEWEST_ROWS = 10;
 const MOST_SHARE = 0.05;
 
@@ -21,7 +21,7 @@ export function outlierNotes({ name, values }: Column): string[] {
       if (values[i] === extreme) count++;
       else if (values[i] < from || values[i] > to) [from, to] = [Math.min(from, values[i]), Math.max(to, values[i])];
     }
-    const isWild = to > from && Math.max(from - extreme, extreme - to) > WILD * (to - from);
+    const isWild = to > from && Math.max(from - extreme, extreme - to) > OUTLIER_DISTANCE * (to - from);
     if (!isWild || values.length < FEWEST_ROWS || count > Math.max(1, MOST_SHARE * values.length)) return [];
     const others = count > 1 ? `, and in ${counted(count - 1, "other")}` : "";
     return [
