@@ -83,21 +83,27 @@ export class Folded {
     });
   }
 
-  /** `method` learns from the rows that are kept, and predicts the others. */
-  holdOut(method: (kept: Dataset, x: Matrix, fold: number) => Matrix): HeldOut {
+  /** The rows that a fold learns from. */
+  kept(fold: number): Dataset {
+    const { rows, foldOf } = this.folds;
+    const kept = pickSamples(
+      this.data,
+      rows.filter((_, place) => foldOf[place] !== fold),
+    );
+    return kept.weights ? withWeights(kept, kept.weights.data) : kept;
+  }
+
+  /** `predict` is asked for each fold's held-out rows. */
+  holdOut(predict: (x: Matrix, fold: number) => Matrix): HeldOut {
     const { rows, foldOf, count } = this.folds;
     const predictions = pickRows(this.data.y, rows);
     for (let fold = 0; fold < count; fold++) {
       const places = rows.map((_, place) => place).filter((place) => foldOf[place] === fold);
-      const kept = pickSamples(
-        this.data,
-        rows.filter((_, place) => foldOf[place] !== fold),
-      );
       const held = pickRows(
         this.data.x,
         places.map((place) => rows[place]),
       );
-      const outputs = method(kept.weights ? withWeights(kept, kept.weights.data) : kept, held, fold);
+      const outputs = predict(held, fold);
       places.forEach((place, k) => predictions.data.set(rowOf(outputs, k), place * predictions.columns));
     }
     return this.score(predictions);
@@ -105,7 +111,8 @@ export class Folded {
 
   /** Predicting the other rows' mean. */
   baseline(): HeldOut {
-    return this.holdOut((kept, { rows }) => {
+    return this.holdOut(({ rows }, fold) => {
+      const kept = this.kept(fold);
       const { y, weights } = kept;
       const means = kept.labelled ? frequencyLogits(kept) : weightedMoments(y, weights).map(({ mean }) => mean);
       return { rows, columns: y.columns, data: new Float64Array(rows * y.columns).map((_, i) => means[i % y.columns]) };
@@ -115,15 +122,22 @@ export class Folded {
 
 export type Refits = HeldOut & { readonly networks: readonly Network[] };
 
-/** In each fold `starts` are all trained, and the one that fits the kept rows best predicts. Null if a refit diverges. */
-export function crossValidate(starts: readonly Network[], table: Folded, plan: TrainingPlan): Refits | null {
-  const networks: Network[] = [];
-  const heldOut = table.holdOut((kept, x) => {
-    const refits = starts.map((start) => finish(train(start, kept, plan)));
-    networks.push(refits.reduce((best, refit) => (refit.loss < best.loss ? refit : best)).network);
-    return outputsOf(networks.at(-1)!, x);
-  });
+/** Trains all the `starts` without a fold's rows, and gives the one that fits the others best. */
+export function refitWithout(fold: number, starts: readonly Network[], table: Folded, plan: TrainingPlan): Network {
+  const kept = table.kept(fold);
+  const refits = starts.map((start) => finish(train(start, kept, plan)));
+  return refits.reduce((best, refit) => (refit.loss < best.loss ? refit : best)).network;
+}
+
+/** `networks` has a refit for each fold. Null if one diverged. */
+export function scoreRefits(networks: readonly Network[], table: Folded): Refits | null {
+  const heldOut = table.holdOut((x, fold) => outputsOf(networks[fold], x));
   return Number.isFinite(heldOut.nrmse) ? { ...heldOut, networks } : null;
+}
+
+export function crossValidate(starts: readonly Network[], table: Folded, plan: TrainingPlan): Refits | null {
+  const networks = Array.from({ length: table.folds.count }, (_, fold) => refitWithout(fold, starts, table, plan));
+  return scoreRefits(networks, table);
 }
 
 /** Whether a refit that starts from the fit itself has nothing to memorise. */

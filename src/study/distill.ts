@@ -56,9 +56,9 @@ function taught(teachers: readonly Network[], x: Matrix, { data: { labelled }, e
 function examiner(shapes: readonly Validated[], { table }: Validator, problem: Problem): (student: Network) => HeldOut {
   const lessons: Dataset[] = [];
   return (student) =>
-    table.holdOut((kept, x, fold) => {
+    table.holdOut((x, fold) => {
       const teachers = shapes.map(({ refits }) => refits.networks[fold]);
-      lessons[fold] ??= taught(teachers, pointsAmong(kept.x, problem, new Random("lesson", fold)), problem);
+      lessons[fold] ??= taught(teachers, pointsAmong(table.kept(fold).x, problem, new Random("lesson", fold)), problem);
       return outputsOf(mended(student, lessons[fold], DISTILL.refitSteps).network, x);
     });
 }

@@ -84,7 +84,8 @@ export async function widen(
     // A kind goes on while its next fit is cheap, or while widening it still helps.
     const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => !isExpensive(next, data));
     kinds = kinds.filter(
-      (kind, k) => isCheap(kind) || lowestOf([first + k]) < Math.min(before[k], TABLES.clearLoss * best),
+      (kind, k) =>
+        isCheap(kind) || lowestOf([first + k]) < Math.min(TABLES.leastGain * before[k], TABLES.clearLoss * best),
     );
   }
 }

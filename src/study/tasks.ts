@@ -3,7 +3,7 @@
 import { type Signature, signatureOf } from "../fibre/signature.ts";
 import { initialNetwork } from "../fit/architecture.ts";
 import { foldedTable } from "../fit/confirm.ts";
-import { crossValidate, type Refits } from "../fit/cross-validate.ts";
+import { crossValidate, refitWithout } from "../fit/cross-validate.ts";
 import { nrmseOf } from "../fit/error.ts";
 import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
@@ -62,10 +62,10 @@ export const STUDY_TASKS = {
   widerFit: (workload: Workload, { identity, recipe }: { identity: FitIdentity; recipe: Recipe }): Outcome =>
     fitOne(workload, identity, recipe),
 
-  crossValidate: (
+  refitWithout: (
     workload: Workload,
-    { starts, noise, recipe }: { starts: readonly Network[]; noise: number; recipe: Recipe },
-  ): Refits | null => crossValidate(starts, foldedTable(workload, noise), { ...recipe, seed: workload.seed }),
+    { fold, starts, noise, recipe }: { fold: number; starts: readonly Network[]; noise: number; recipe: Recipe },
+  ): Network => refitWithout(fold, starts, foldedTable(workload, noise), { ...recipe, seed: workload.seed }),
 
   /** The distance is from the teachers, on the test's points. */
   prune({ problem }: Workload, { start, lesson, test, dense, room }: Lesson): Measured[][] {

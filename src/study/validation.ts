@@ -1,7 +1,7 @@
 // The shapes of a table's study that have been refitted on folds, and what those say of the other fits' estimates.
 
 import { foldedTable } from "../fit/confirm.ts";
-import { type Folded, isAmple, type Refits, startCount } from "../fit/cross-validate.ts";
+import { type Folded, isAmple, type Refits, scoreRefits, startCount } from "../fit/cross-validate.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import { TABLES } from "../fit/tuning.ts";
 import { median } from "../model/statistics.ts";
@@ -48,16 +48,22 @@ export class Validator {
       .map((k) => ranked.find((other) => shapeKey(fits[other]) === shapeKey(fits[k])) ?? k)
       .sort((a, b) => fits[b].parameters - fits[a].parameters);
     const loaded = await store.loadNetworks(fresh);
-    const inputs = fresh.map((fitIndex, place) => {
+    const { count } = table.folds;
+    // Each fold is a task, since a late round may have only one shape.
+    const inputs = fresh.flatMap((fitIndex, place) => {
       const fit = fits[fitIndex];
       const length = startCount(fit.parameters, table, TABLES.freshStarts);
       const starts = isAmple(fit.parameters, table)
         ? [loaded[place].network]
         : Array.from({ length }, (_, k) => startOf(run.workload, { ...fit, seed: fit.seed + k }));
-      return { starts, noise, recipe: recipeOf?.(fitIndex) ?? run.workload.recipe };
+      const recipe = recipeOf?.(fitIndex) ?? run.workload.recipe;
+      return Array.from({ length: count }, (_, fold) => ({ fold, starts, noise, recipe }));
     });
-    const results = await run.pool.map("cross-validate", "crossValidate", inputs);
-    results.forEach((refits, k) => this.shapes.set(shapeKey(fits[fresh[k]]), refits && { fitIndex: fresh[k], refits }));
+    const networks = await run.pool.map("cross-validate", "refitWithout", inputs);
+    for (const fitIndex of fresh) {
+      const refits = scoreRefits(networks.splice(0, count), table);
+      this.shapes.set(shapeKey(fits[fitIndex]), refits && { fitIndex, refits });
+    }
     this.correctEstimates();
   }
 
