@@ -88,8 +88,8 @@ export const SHRINK = {
   /** A task gets at least this many steps of the network to beat, so large networks get fewer tasks. */
   leastTaskSteps: 1500,
   leaders: 3,
-  /** The share of the attempts that regrow a leader. The others start afresh. */
-  regrowShare: 0.55,
+  /** The share of the attempts that regrow a leader, by the kind of error. The others start afresh. */
+  regrowShare: { mean: 0.55, largest: 0.3 },
   /** The places, from the smallest up, of the networks that are put to the final check until one passes. */
   finalists: [0, 1, 2, 4, 7, 11, 17, 26],
 };

@@ -67,8 +67,9 @@ function regrow(refitter: Refitter, { leaders }: SearchState, random: Random): C
 export function explore(refitter: Refitter, state: SearchState, random: Random): Candidate[] {
   const found: Candidate[] = [];
   refitter.sizeToBeat = state.size;
+  const regrowShare = SHRINK.regrowShare[refitter.levels ? "largest" : "mean"];
   while (!refitter.exhausted) {
-    const attempt = state.leaders.length > 0 && random.uniform() < SHRINK.regrowShare ? regrow : restart;
+    const attempt = state.leaders.length > 0 && random.uniform() < regrowShare ? regrow : restart;
     found.push(...attempt(refitter, state, random));
   }
   return found;

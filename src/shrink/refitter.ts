@@ -55,7 +55,7 @@ export class Refitter {
   /** A larger network only leads on to others, so its error on the samples will do. */
   sizeToBeat = Infinity;
   private problem: Problem;
-  private readonly levels: boolean;
+  readonly levels: boolean;
   private budget: number;
 
   constructor(workload: Workload, goal: Goal, budget: number) {
