@@ -5,7 +5,7 @@ import { classCount, likeliest } from "../model/classes.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { type Encoding, levelsOf } from "../model/encoding.ts";
 import { columnOf, type Matrix } from "../model/matrix.ts";
-import { columnMoments } from "../model/statistics.ts";
+import { columnMoments, largestMagnitude, lowest, sum } from "../model/statistics.ts";
 
 const FOLDS = 5;
 /** From this many rows on, fewer folds tell as much. */
@@ -14,8 +14,10 @@ const LONG = { rows: 5000, folds: 3 };
 const MOST_ROWS = 20_000;
 /** With fewer distinct inputs, a table lists conditions, and new rows will repeat them. */
 const FEWEST_GROUPS = 10;
-/** A column drifts if it is this like its last value, turns back this often, and does not just follow the row number. */
-const DRIFT = { correlation: 0.8, turns: 0.25, trend: 0.98, fewestRows: 30 };
+/** A column drifts if it is this like its last value, wanders, and does not just follow the row number. */
+const DRIFT = { correlation: 0.8, trend: 0.98, fewestRows: 30 };
+/** It wanders if this share of its steps turn back; or if this share go each way, for stretches this unequal. */
+const WANDERING = { share: 0.25, inequality: 1.5 };
 
 export interface Groups {
   /** For each row, the first one with the same inputs. */
@@ -57,27 +59,40 @@ export function groupsOf(x: Matrix, encoding: Encoding | undefined): Groups {
   return known.get(x)!;
 }
 
-/** A column's correlations with its last value and with the row number, and the share of its steps that turn back. */
-function courseOf(values: Float64Array): { correlation: number; trend: number; turns: number } {
+/** A column's correlations with its last value and with the row number. */
+function courseOf(values: Float64Array): { correlation: number; trend: number } {
   const rows = values.length;
   const [{ mean, deviation }] = columnMoments({ rows, columns: 1, data: values });
-  let [lagged, trend, steps, turns, direction] = [0, 0, 0, 0, 0];
+  let [lagged, trend] = [0, 0];
   for (let i = 0; i < rows; i++) {
     const score = (values[i] - mean) / deviation;
     trend += score * (i - (rows - 1) / 2);
-    if (i === 0) continue;
-    lagged += (score * (values[i - 1] - mean)) / deviation;
+    if (i > 0) lagged += (score * (values[i - 1] - mean)) / deviation;
+  }
+  return { correlation: lagged / rows, trend: Math.abs(trend / rows) / (rows / Math.sqrt(12)) };
+}
+
+/** A designed sweep jumps back to its start, or goes up and down in equal stretches. A record does neither. */
+function wanders(values: Float64Array): boolean {
+  // The steps in each stretch that goes one way. Rising and falling ones alternate.
+  const stretches: number[] = [];
+  for (let i = 1, direction = 0; i < values.length; i++) {
     const sign = Math.sign(values[i] - values[i - 1]);
     if (sign === 0) continue;
-    steps++;
-    if (sign === -direction) turns++;
+    if (sign === direction) stretches[stretches.length - 1]++;
+    else stretches.push(1);
     direction = sign;
   }
-  return {
-    correlation: lagged / rows,
-    trend: Math.abs(trend / rows) / (rows / Math.sqrt(12)),
-    turns: steps < DRIFT.fewestRows / 2 ? 0 : turns / steps,
-  };
+  const steps = sum(stretches);
+  if (steps < DRIFT.fewestRows / 2) return false;
+  if (stretches.length - 1 > WANDERING.share * steps) return true;
+  const eachWay = (some: number[]): number[][] => [0, 1].map((way) => some.filter((_, k) => k % 2 === way));
+  return (
+    eachWay(stretches).every((some) => sum(some) > WANDERING.share * steps) &&
+    eachWay(stretches.slice(1, -1)).some(
+      (some) => some.length > 1 && largestMagnitude(some) > WANDERING.inequality * lowest(some, (length) => length)!,
+    )
+  );
 }
 
 /** In a record over time, each label comes back again and again. */
@@ -89,15 +104,15 @@ function isSortedByLabel(y: Matrix): boolean {
 /** Whether an output and an input both drift from row to row. An input that is swept by design does not count. */
 export function drifts({ x, y, labelled }: Dataset): boolean {
   if (labelled && isSortedByLabel(y)) return false;
-  const some = (matrix: Matrix, test: (course: ReturnType<typeof courseOf>) => boolean): boolean =>
-    Array.from({ length: matrix.columns }).some((_, k) => test(courseOf(columnOf(matrix, k))));
+  const some = (matrix: Matrix, test: (values: Float64Array) => boolean): boolean =>
+    Array.from({ length: matrix.columns }).some((_, k) => test(columnOf(matrix, k)));
   return (
     x.rows >= DRIFT.fewestRows &&
-    some(y, ({ correlation }) => correlation > DRIFT.correlation) &&
-    some(
-      x,
-      ({ correlation, turns, trend }) => correlation > DRIFT.correlation && turns > DRIFT.turns && trend < DRIFT.trend,
-    )
+    some(y, (values) => courseOf(values).correlation > DRIFT.correlation) &&
+    some(x, (values) => {
+      const { correlation, trend } = courseOf(values);
+      return correlation > DRIFT.correlation && trend < DRIFT.trend && wanders(values);
+    })
   );
 }
 

@@ -55,6 +55,7 @@ export class Refitter {
   /** A larger network only leads on to others, so its error on the samples will do. */
   sizeToBeat = Infinity;
   private problem: Problem;
+  /** Whether it lowers the largest error after least squares. */
   readonly levels: boolean;
   private budget: number;
 

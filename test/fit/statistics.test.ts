@@ -1,6 +1,7 @@
 // Folds, estimates, the class rule and bands, against values worked out by hand.
 
 import { expect, test } from "vitest";
+import { analyze } from "../../src/api/analyze.ts";
 import { calibrationOf, halfWidths, residualsOf } from "../../src/fit/band.ts";
 import { effectiveParameters, nrmseFor, tableEstimate } from "../../src/fit/estimate.ts";
 import { drifts, foldsOf } from "../../src/fit/folds.ts";
@@ -80,6 +81,31 @@ test("walks drift and are held out in stretches; sweeps and grids do not", () =>
   expect([walks, ...designed].map(drifts)).toEqual([true, false, false]);
   const { rows, foldOf } = foldsOf(walks, undefined, 0);
   expect(new Set(Array.from(rows, (row, place) => `${Math.floor(row / 40)} ${foldOf[place]}`)).size).toBe(5);
+});
+
+test("a smooth record drifts too, but not a sweep that goes up and down", () => {
+  const random = new Random("smooth");
+  const lagging = (values, level = 0) => values.map((value) => (level = 0.93 * level + value));
+  const record = () => lagging(lagging(lagging(times(500, () => random.normal()))));
+  const serpentine = times(600, (i) => Math.abs((i % 60) - 30));
+  const cycle = times(600, (i) => Math.sin(i / 7));
+  const unevenRamps = [20, 35, 50, 15, 40, 25].flatMap((length) => times(length, (i) => i));
+  const tables = [serpentine, cycle, unevenRamps].map((x) => dataset(x, x));
+  expect([dataset(record(), record()), ...tables].map(drifts)).toEqual([true, false, false, false]);
+});
+
+test("on a long table, the loss that more steps remove is that of all its rows", async () => {
+  const random = new Random("long");
+  const x = times(60_000, () => random.normal());
+  const y = x.map((value) => 2 * value + random.normal());
+  const slope = x.reduce((total, value, i) => total + value * y[i], 0) / x.reduce((total, v) => total + v * v, 0);
+  const lossAt = (weight) => x.reduce((total, value, i) => total + (weight * value - y[i]) ** 2, 0);
+  for (const weight of [slope, slope + 0.15]) {
+    const layers = [{ weights: [[weight]], biases: null, activation: "identity" }];
+    const { atMinimum, removableLoss } = await analyze({ format: "sloppynet/network", version: 1, layers }, { x, y });
+    expect(removableLoss).toBeCloseTo(1 - lossAt(slope) / lossAt(weight), 8);
+    expect(atMinimum).toBe(weight === slope);
+  }
 });
 
 test("a band is the conformal quantile at the data, and wider in a gap, outside, and off a correlation", () => {
