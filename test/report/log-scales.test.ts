@@ -48,6 +48,10 @@ test("a spline's rays add up to the logarithm", () => {
 
 test("the lab measures a step in the logarithm, however large", () => {
   const network = powerLaw(4000, 1, [1, 2]);
-  const probe = new Probe({ network, parameters: 2, preview: { x: [[1], [2]] }, eigenvectors: [[0, 1]] }, false);
-  expect(probe.change(probe.moved(0, 25))).toBeAllclose(1000, { relative: 1e-12 });
+  const gaussNewton = { eigenvalues: [2] };
+  const analysis = { network, parameters: 2, preview: { x: [[1], [2]] }, eigenvectors: [[0, 1]], gaussNewton };
+  const { stop } = new Probe(analysis, false, 1000).reached(0, 1);
+  const [bias] = stop.network.layers[0].biases;
+  expect(bias).toBeGreaterThan(40);
+  expect(stop.change).toBeAllclose(bias, { relative: 1e-12 });
 });

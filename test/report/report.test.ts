@@ -54,6 +54,8 @@ test("one network's report has the figures that apply to it", async () => {
     "fit-2-1",
     "hessian-spectrum",
     "gauss-newton-spectrum",
+    "causes",
+    "diagram",
     "directions",
     "steps",
   ];
