@@ -73,7 +73,8 @@ test("in Firefox the lab studies and shrinks, and its report saves a figure and 
   };
   await page.waitForSelector("[data-state=done]");
   await press("Shrink");
-  await page.waitForSelector("::-p-text(The smallest found is)");
+  // A text selector is not retried when only the text of a node changes.
+  await page.waitForFunction(`document.body.textContent.includes("The smallest found is")`);
   await press("Download the report");
   await saved("report.html", "</html>");
   await page.goto(`${site}report.html`);

@@ -57,11 +57,11 @@ test("a shrunk network is what is downloaded, outlives a reload, and goes when Î
   await reach(page, "done");
   const winner = await downloaded(page, ".json");
   await press(page, "Shrink");
-  await page.getByText("(The smallest found)").waitFor();
+  await page.getByText("(the smallest found)").waitFor();
   const smallest = await downloaded(page, ".json");
   expect(smallest.length).not.toBe(winner.length);
   await page.reload();
-  await page.getByText("(The smallest found)").waitFor();
+  await page.getByText("(the smallest found)").waitFor();
   expect(await downloaded(page, ".json")).toBe(smallest);
   await page.getByRole("slider", { name: /Tolerance/ }).fill("-5");
   await page.getByText("now outside Îµ").waitFor();

@@ -27,7 +27,7 @@ export function forget(): void {
 }
 
 export function selectSmallest(): void {
-  picked.value = { title: "The smallest found", network: shrunk.value!.network };
+  picked.value = { title: "the smallest found", network: shrunk.value!.network };
 }
 
 function remember(recipe: string): void {
