@@ -116,8 +116,8 @@ export const TABLES = {
   wide: { units: 22, mostParameters: 2000 },
   /** A kind of network has clearly lost if its held-out error is this many times the best. */
   clearLoss: 1.1,
-  /** An expensive fit is made only if the last widening left under this share of its kind's held-out error. */
-  leastGain: 0.99,
+  /** An expensive fit is made only if the last widening took this share off its kind's held-out error. Fewer rows cannot measure so little, and any gain counts. */
+  leastGain: { share: 0.01, rows: 5000 },
   /** A wider fit whose Levenberg–Marquardt step would take more work is by L-BFGS, with this many steps. */
   mostStepWork: 1e7,
   lbfgsSteps: 600,

@@ -65,6 +65,7 @@ export async function widen(
       : [];
   };
 
+  const leastGain = data.x.rows < TABLES.leastGain.rows ? 0 : TABLES.leastGain.share;
   let kinds = kindsOf(settings).filter((kind) => ofKind(kind).length > 0);
   await validator.validate(kinds.flatMap((kind) => byError(fits, ofKind(kind)).slice(0, 1)));
   for (let round = 1; lowestOf([...fits.keys()]) > enough; round++) {
@@ -85,7 +86,7 @@ export async function widen(
     const isCheap = (kind: Kind): boolean => nextOf(kind).some((next) => !isExpensive(next, data));
     kinds = kinds.filter(
       (kind, k) =>
-        isCheap(kind) || lowestOf([first + k]) < Math.min(TABLES.leastGain * before[k], TABLES.clearLoss * best),
+        isCheap(kind) || lowestOf([first + k]) < Math.min((1 - leastGain) * before[k], TABLES.clearLoss * best),
     );
   }
 }
