@@ -2,6 +2,7 @@
 // Arguments choose targets: `tuned`, `fresh`, or names.
 
 import { Random } from "../src/engine/random.ts";
+import { ROUNDING } from "../src/fit/error.ts";
 import type { Network, Study } from "../src/index.ts";
 import { brief, flagOf } from "../src/model/text.ts";
 import { type AccuracyTarget, FRESH, TUNED } from "./accuracy-targets.ts";
@@ -35,6 +36,11 @@ function measured(network: Network, truth: AccuracyTarget[4], relative: boolean)
   return { nrmse: Math.sqrt(squares / (totalSquares - total ** 2 / POINTS)), largest };
 }
 
+/** Errors at the level of rounding count as equal. */
+function over(found: number, stated: number): number {
+  return Math.max(found, ROUNDING) / Math.max(stated, ROUNDING);
+}
+
 function row([name, formula, domain, tolerance, truth]: AccuracyTarget): (string | number)[] {
   const flags = Object.entries(tolerance).map(([option, value]) => `${flagOf(option)} ${brief(value as number)}`);
   const words = [
@@ -57,7 +63,7 @@ function row([name, formula, domain, tolerance, truth]: AccuracyTarget): (string
   const shares = [best.network, smallest.network].map((network) => {
     const { nrmse, maxError, relativeError } = network.accuracy!;
     const found = measured(network, truth, relativeError !== undefined);
-    return [found.largest / (relativeError ?? maxError), found.nrmse / nrmse];
+    return [over(found.largest, relativeError ?? maxError), over(found.nrmse, nrmse)];
   });
   const worst = (k: number): string => Math.max(shares[0][k], shares[1][k]).toFixed(2);
   const upper = smallest.bound?.upper;
