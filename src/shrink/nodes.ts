@@ -97,7 +97,7 @@ export class Nodes {
       joinSamples(base, pickSamples(reserve, [...picked])),
       problem,
       problem.patched?.patches,
-      true,
+      "uneven",
     );
     return this.current;
   }

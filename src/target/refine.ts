@@ -85,7 +85,7 @@ export async function withPatches(problem: Problem, sampler: Sampler, point: rea
   const patches = [...(problem.patched?.patches ?? []), ...added];
   return {
     ...withReserve(problem, joinSamples(training, peak)),
-    holdout: withQuadrature(joinSamples(problem.holdout!, judged), problem, patches),
+    holdout: withQuadrature(joinSamples(problem.holdout!, judged), problem, patches, "holdout"),
     patched: {
       patches,
       data: withQuadrature(joinSamples((problem.patched ?? problem).data, training), problem, patches),

@@ -2,6 +2,7 @@
 
 import { encoded } from "../engine/encode.ts";
 import { type Dataset, finiteSamples, joinSamples } from "../model/dataset.ts";
+import { isLinear } from "../model/encoding.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { firstNonFinite, type Matrix, rowOf } from "../model/matrix.ts";
@@ -100,9 +101,13 @@ export async function sampleProblem(
   const data = await sample(trainingPoints(box, count));
   const even = await sample(holdoutPoints(box, count));
   const { reserve, steep } = await sampleReserve(evaluateEncoded, box);
-  // Where a fit can follow the target finely, it must be judged finely too.
-  const between = pointsBetween(reserve, box, even.x.rows);
-  const holdout = between ? joinSamples(even, finiteSamples({ x: between, y: await evaluateEncoded(between) })) : even;
+  // Where a fit can follow the target finely, it must be judged finely too. On several log scales, the mean's weight lies
+  // in a corner that few of the even points reach.
+  const more =
+    ranges.length > 1 && !isLinear(inputScales.inputs)
+      ? encoded(inputScales.inputs, holdoutPoints(ranges, count))
+      : pointsBetween(reserve, box, even.x.rows);
+  const holdout = more ? joinSamples(even, finiteSamples({ x: more, y: await evaluateEncoded(more) })) : even;
   const outputs = outputNames(data.y.columns);
   const fittedTo = { inputs, outputs, domain: ranges, ...(formula && { formula: textToSave(formula) }) };
 
@@ -119,7 +124,7 @@ export async function sampleProblem(
     fittedTo,
     ...(encoding && { encoding }),
     data: withQuadrature(encode(data), { fittedTo, encoding }),
-    holdout: withQuadrature(encode(holdout), { fittedTo, encoding }, [], true),
+    holdout: withQuadrature(encode(holdout), { fittedTo, encoding }, [], "holdout"),
     reserve: encode(reserve),
     slices: await Promise.all(slicePoints(ranges, encoding).map(evaluate)),
     formula,

@@ -62,3 +62,23 @@ test("unknown fields that could change the outputs are refused, and remarks are 
   expect(() => parseNetwork({ ...network, scaling: { ...network.scaling, log: [true] } })).toThrow("scaling.log");
   expect(parseNetwork({ ...network, comment: "for the pump" })).toEqual(network);
 });
+
+test.each([
+  ["x*y/(x+y)", (a, b) => (a * b) / (a + b)],
+  ["sqrt(x)+log(y)", (a, b) => Math.sqrt(a) + Math.log(b)],
+])("on two log scales, the NRMSE of %s is its mean over the domain", async (formula, truth) => {
+  const [low, high, count] = [1e-4, 100, 300];
+  const edge = (i) => low * (high / low) ** (i / count);
+  const cells = Array.from({ length: count }, (_, i) => ({ at: edge(i + 0.5), width: edge(i + 1) - edge(i) }));
+  const points = cells.flatMap((a) => cells.map((b) => [a.at, b.at]));
+  const shares = cells.flatMap((a) => cells.map((b) => (a.width * b.width) / (high - low) ** 2));
+  const meanOf = (values) => values.reduce((total, value, i) => total + shares[i] * value, 0);
+  const wanted = points.map((point) => truth(...point));
+  const variance = meanOf(wanted.map((value) => value ** 2)) - meanOf(wanted) ** 2;
+  for (const seed of [0, 1, 2]) {
+    const fitted = (await fit(formula, { domain: `${low}:${high},${low}:${high}`, hidden: [5], seed })).network;
+    const squares = sloppynet.predict(fitted, points).map(([value], i) => (value - wanted[i]) ** 2);
+    expect(fitted.encoding.inputs.map(({ kind }) => kind)).toEqual(["log", "log"]);
+    expect(fitted.accuracy.nrmse).toBeAllclose(Math.sqrt(meanOf(squares) / variance), { relative: 0.04 });
+  }
+});
