@@ -1,6 +1,9 @@
-// Playwright drives only its own build of Firefox, so these go through Puppeteer.
+// Under WebDriver, Firefox 153 now and then hangs in a worker's own `new Worker`. So whatever needs workers is driven by
+// a script in the page, and only the report by Puppeteer. Playwright drives only its own build of Firefox.
 
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import puppeteer from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
@@ -8,9 +11,8 @@ import { study } from "../../src/index.ts";
 import { onPath, serve } from "./support/browser.ts";
 import { ROOT, scratchFolder, sloppynet } from "./support/project.ts";
 
-/** Downloads go to `folder`. */
-async function openFirefox(url, folder) {
-  const port = Number(new URL(url).port);
+function preferences(site, downloads) {
+  const port = Number(new URL(site).port);
   // Everything but loopback goes to our file server as a proxy, which forwards nothing, so Firefox's own services stay off the network.
   const proxy = {
     type: 1,
@@ -21,27 +23,50 @@ async function openFirefox(url, folder) {
     failover_direct: false,
     allow_bypass: false,
   };
-  const browser = await puppeteer.launch({
-    browser: "firefox",
-    executablePath: onPath("firefox-esr"),
-    env: { ...process.env, HOME: folder },
-    extraPrefsFirefox: {
-      ...Object.fromEntries(Object.entries(proxy).map(([name, value]) => [`network.proxy.${name}`, value])),
-      "browser.download.folderList": 2,
-      "browser.download.dir": folder,
-      "browser.download.viewableInternally.enabledTypes": "",
-    },
+  return {
+    ...Object.fromEntries(Object.entries(proxy).map(([name, value]) => [`network.proxy.${name}`, value])),
+    "browser.download.folderList": 2,
+    "browser.download.dir": downloads,
+    "browser.download.viewableInternally.enabledTypes": "",
+  };
+}
+
+function newFolder() {
+  const folder = scratchFolder();
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
+  return folder;
+}
+
+/** A download's text, once it has its `ending`. */
+async function saved(folder, name, ending) {
+  const read = () => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "");
+  await expect.poll(read, { timeout: 120_000 }).toContain(ending);
+  return read();
+}
+
+/** Runs the body of an async function in a page beside the files of `root`, and gives what it returns or throws. */
+async function runInFirefox(root, downloads, body) {
+  const page = `<!doctype html><body><script type="module">
+    const outcome = await (async () => { ${body} })().catch(String);
+    const href = URL.createObjectURL(new Blob([outcome + "\\nend"]));
+    Object.assign(document.createElement("a"), { href, download: "outcome.txt" }).click();
+  </script>`;
+  const site = await serve(root, { files: { "index.html": page } });
+  const profile = newFolder();
+  const lines = Object.entries(preferences(site, downloads)).map(
+    ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
+  );
+  writeFileSync(join(profile, "user.js"), lines.join(""));
+  const firefox = spawn(onPath("firefox-esr"), ["--headless", "--profile", profile, site], {
+    env: { ...process.env, HOME: profile },
+    stdio: "ignore",
   });
-  const page = await browser.newPage();
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error));
+  const ended = once(firefox, "exit");
   onTestFinished(async () => {
-    await browser.close();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-    expect(errors).toEqual([]);
+    firefox.kill();
+    await ended;
   });
-  await page.goto(url);
-  return page;
+  return (await saved(downloads, "outcome.txt", "\nend")).replace(/\nend$/, "");
 }
 
 test("Firefox gives Node's bits", async () => {
@@ -53,32 +78,54 @@ test("Firefox gives Node's bits", async () => {
     noise: [0.01],
     effort: 0.05,
   };
-  const page = await openFirefox(
-    await serve(join(ROOT, "dist/browser"), { files: { "index.html": "<!doctype html>" } }),
-    scratchFolder(),
+  const outcome = await runInFirefox(
+    join(ROOT, "dist/browser"),
+    newFolder(),
+    `const lib = await import("/index.js");
+    return JSON.stringify(await lib.createWorker().study("exp(-x^2)", ${JSON.stringify(options)}));`,
   );
-  const job = `import("/index.js").then((lib) => lib.createWorker().study("exp(-x^2)", ${JSON.stringify(options)})).then(JSON.stringify)`;
-  expect(await page.evaluate(job)).toBe(JSON.stringify(await study("exp(-x^2)", options)));
+  expect(outcome).toBe(JSON.stringify(await study("exp(-x^2)", options)));
 });
 
-test("in Firefox the lab studies and shrinks, and its report saves a figure and prints", async () => {
-  const folder = scratchFolder();
-  await sloppynet(folder, "lab", "--out", "lab.html");
-  const site = await serve(folder);
-  const page = await openFirefox(`${site}lab.html?seeds=1`, folder);
-  const press = (name) => page.locator(`button::-p-text(${name})`).click();
-  const saved = async (name, ending) => {
-    const read = () => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "");
-    await expect.poll(read, { timeout: 30_000 }).toContain(ending);
+/** Studies, shrinks and downloads the report. It returns the page's errors. */
+const USE_LAB = `
+  const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src: "lab.html?seeds=1", width: 1200, height: 900 }));
+  await new Promise((resolve) => (frame.onload = resolve));
+  const errors = [];
+  for (const kind of ["error", "unhandledrejection"])
+    frame.contentWindow.addEventListener(kind, (event) => errors.push(String(event.error ?? event.reason)));
+  const until = async (find) => {
+    while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
+    return find();
   };
-  await page.waitForSelector("[data-state=done]");
-  await press("Shrink");
-  // A text selector is not retried when only the text of a node changes.
-  await page.waitForFunction(`document.body.textContent.includes("The smallest found is")`);
-  await press("Download the report");
-  await saved("report.html", "</html>");
+  const lab = frame.contentDocument;
+  const button = (name) => [...lab.querySelectorAll("button:enabled")].find(({ textContent }) => textContent.includes(name));
+  await until(() => lab.querySelector("[data-state=done]"));
+  (await until(() => button("Shrink"))).click();
+  await until(() => lab.querySelector("main").textContent.includes("The smallest found is"));
+  (await until(() => button("Download the report"))).click();
+  return JSON.stringify(errors);`;
+
+test("in Firefox the lab studies and shrinks, and its report saves a figure and prints", async () => {
+  const folder = newFolder();
+  await sloppynet(folder, "lab", "--out", "lab.html");
+  expect(await runInFirefox(folder, folder, USE_LAB)).toBe("[]");
+  await saved(folder, "report.html", "</html>");
+
+  const site = await serve(folder);
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: onPath("firefox-esr"),
+    env: { ...process.env, HOME: folder },
+    extraPrefsFirefox: preferences(site, folder),
+  });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
   await page.goto(`${site}report.html`);
-  await press("Save SVG");
-  await saved("fit-1-1.svg", "</svg>");
+  await page.locator("button::-p-text(Save SVG)").click();
+  await saved(folder, "fit-1-1.svg", "</svg>");
   expect(Buffer.from(await page.pdf()).toString("latin1")).toMatch(/^%PDF/);
+  expect(errors).toEqual([]);
 });
