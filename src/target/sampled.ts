@@ -101,8 +101,8 @@ export async function sampleProblem(
   const data = await sample(trainingPoints(box, count));
   const even = await sample(holdoutPoints(box, count));
   const { reserve, steep } = await sampleReserve(evaluateEncoded, box);
-  // Where a fit can follow the target finely, it must be judged finely too. On several log scales, the mean's weight lies
-  // in a corner that few of the even points reach.
+  // Where a fit can follow the target finely, it must be judged finely too. With several inputs and a log scale,
+  // the mean's weight lies where few of the even points reach.
   const more =
     ranges.length > 1 && !isLinear(inputScales.inputs)
       ? encoded(inputScales.inputs, holdoutPoints(ranges, count))

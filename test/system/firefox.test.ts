@@ -37,27 +37,35 @@ function newFolder() {
   return folder;
 }
 
+const textIn = (folder, name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "");
+
 /** A download's text, once it has its `ending`. */
-async function saved(folder, name, ending) {
-  const read = () => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "");
-  await expect.poll(read, { timeout: 120_000 }).toContain(ending);
-  return read();
+async function saved(folder, name, ending, timeout = 30_000) {
+  await expect.poll(() => textIn(folder, name), { timeout }).toContain(ending);
+  return textIn(folder, name);
 }
 
-/** Runs the body of an async function in a page beside the files of `root`, and gives what it returns or throws. */
-async function runInFirefox(root, downloads, body) {
-  const page = `<!doctype html><body><script type="module">
-    const outcome = await (async () => { ${body} })().catch(String);
-    const href = URL.createObjectURL(new Blob([outcome + "\\nend"]));
-    Object.assign(document.createElement("a"), { href, download: "outcome.txt" }).click();
-  </script>`;
+/**
+ * Serves `html` beside the files of `root`, runs the body of an async function in it, and gives what that returns or
+ * throws. An uncaught error in the page fails the test.
+ */
+async function runInFirefox(body, { root, downloads, html = "<!doctype html>", query = "" }) {
+  // It comes first, so that it hears errors from the start, and no policy of the page applies to it.
+  const script = `<script>{
+    const save = (download, text) =>
+      Object.assign(document.createElement("a"), { download, href: URL.createObjectURL(new Blob([text + "\\nend"])) }).click();
+    for (const kind of ["error", "unhandledrejection"])
+      addEventListener(kind, (event) => save("error.txt", event.message ?? event.reason));
+    (async () => { ${body} })().catch(String).then((outcome) => save("outcome.txt", outcome));
+  }</script>`;
+  const page = html.replace(/^<!doctype html>/i, (doctype) => doctype + script);
   const site = await serve(root, { files: { "index.html": page } });
   const profile = newFolder();
   const lines = Object.entries(preferences(site, downloads)).map(
     ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
   );
   writeFileSync(join(profile, "user.js"), lines.join(""));
-  const firefox = spawn(onPath("firefox-esr"), ["--headless", "--profile", profile, site], {
+  const firefox = spawn(onPath("firefox-esr"), ["--headless", "--profile", profile, site + query], {
     env: { ...process.env, HOME: profile },
     stdio: "ignore",
   });
@@ -65,8 +73,10 @@ async function runInFirefox(root, downloads, body) {
   onTestFinished(async () => {
     firefox.kill();
     await ended;
+    expect(textIn(downloads, "error.txt")).toBe("");
   });
-  return (await saved(downloads, "outcome.txt", "\nend")).replace(/\nend$/, "");
+  // This wait covers Firefox's start and all the work.
+  return (await saved(downloads, "outcome.txt", "\nend", 120_000)).replace(/\nend$/, "");
 }
 
 test("Firefox gives Node's bits", async () => {
@@ -79,37 +89,30 @@ test("Firefox gives Node's bits", async () => {
     effort: 0.05,
   };
   const outcome = await runInFirefox(
-    join(ROOT, "dist/browser"),
-    newFolder(),
     `const lib = await import("/index.js");
     return JSON.stringify(await lib.createWorker().study("exp(-x^2)", ${JSON.stringify(options)}));`,
+    { root: join(ROOT, "dist/browser"), downloads: newFolder() },
   );
   expect(outcome).toBe(JSON.stringify(await study("exp(-x^2)", options)));
 });
 
-/** Studies, shrinks and downloads the report. It returns the page's errors. */
 const USE_LAB = `
-  const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src: "lab.html?seeds=1", width: 1200, height: 900 }));
-  await new Promise((resolve) => (frame.onload = resolve));
-  const errors = [];
-  for (const kind of ["error", "unhandledrejection"])
-    frame.contentWindow.addEventListener(kind, (event) => errors.push(String(event.error ?? event.reason)));
   const until = async (find) => {
     while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
     return find();
   };
-  const lab = frame.contentDocument;
-  const button = (name) => [...lab.querySelectorAll("button:enabled")].find(({ textContent }) => textContent.includes(name));
-  await until(() => lab.querySelector("[data-state=done]"));
+  const button = (name) => [...document.querySelectorAll("button:enabled")].find(({ textContent }) => textContent.includes(name));
+  await until(() => document.querySelector("[data-state=done]"));
   (await until(() => button("Shrink"))).click();
-  await until(() => lab.querySelector("main").textContent.includes("The smallest found is"));
+  await until(() => document.querySelector("main").textContent.includes("The smallest found is"));
   (await until(() => button("Download the report"))).click();
-  return JSON.stringify(errors);`;
+  return "done";`;
 
 test("in Firefox the lab studies and shrinks, and its report saves a figure and prints", async () => {
   const folder = newFolder();
   await sloppynet(folder, "lab", "--out", "lab.html");
-  expect(await runInFirefox(folder, folder, USE_LAB)).toBe("[]");
+  const lab = { root: folder, downloads: folder, html: textIn(folder, "lab.html"), query: "?seeds=1" };
+  expect(await runInFirefox(USE_LAB, lab)).toBe("done");
   await saved(folder, "report.html", "</html>");
 
   const site = await serve(folder);
