@@ -1,4 +1,5 @@
 export * from "./library.ts";
+export { predictBlocks } from "./api/predict.ts";
 export { curvatureOperator } from "./api/primitives.ts";
 export { createWorker, type LibraryWorker } from "./create-worker.ts";
 
@@ -31,7 +32,7 @@ export type { ColumnEncoding, Encoding, Link } from "./model/encoding.ts";
 export type { Shrunk } from "./shrink/search.ts";
 export type { FitOptions, FitResult } from "./api/fit.ts";
 export type { Path } from "./api/path.ts";
-export type { Prediction } from "./api/tables.ts";
+export type { PredictedRows, Prediction, PredictOptions } from "./api/predict.ts";
 export type { Eigensystem } from "./engine/eigen.ts";
 export type { Gradient } from "./engine/passes.ts";
 export type { Optimizer, StopReason } from "./engine/training.ts";

@@ -21,7 +21,8 @@ export { reduce } from "./api/reduce.ts";
 export { report } from "./api/report.ts";
 export { shrink } from "./api/shrink.ts";
 export { knots, spline, splineThrough } from "./api/spline.ts";
-export { predictTable, previewTable, readTable, writeCsv } from "./api/tables.ts";
+export { predictTable } from "./api/predict.ts";
+export { previewTable, readTable, writeCsv } from "./api/tables.ts";
 export {
   convertActivation,
   flipUnit,

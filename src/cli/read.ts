@@ -44,20 +44,22 @@ function readFile(path: string): Uint8Array {
   }
 }
 
-/** A pipe has no size to check in advance. */
-async function* withinLimit(pieces: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<Uint8Array> {
+/** A file, a pipe or standard input, in pieces. A pipe has no size to check in advance. */
+async function* streamOf(path: string): AsyncGenerator<Uint8Array> {
   let size = 0;
-  for await (const piece of pieces) {
-    checkFileSize((size += piece.length), name);
-    yield piece;
+  try {
+    if (path !== "-") checkFileSize(statSync(path).size, path);
+    for await (const piece of path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 17 })) {
+      checkFileSize((size += (piece as Uint8Array).length), nameOf(path));
+      yield piece;
+    }
+  } catch (error) {
+    throw describeFileError(error, "read", nameOf(path));
   }
 }
 
 async function readBytes(path: string): Promise<Uint8Array> {
-  if (path !== "-" && (!existsSync(path) || statSync(path).isFile())) return readFile(path);
-  return buffer(withinLimit(path === "-" ? process.stdin : createReadStream(path), nameOf(path))).catch(
-    (error: unknown) => Promise.reject(describeFileError(error, "read", nameOf(path))),
-  );
+  return path !== "-" && (!existsSync(path) || statSync(path).isFile()) ? readFile(path) : buffer(streamOf(path));
 }
 
 export async function readText(path: string): Promise<string> {
@@ -67,7 +69,7 @@ export async function readText(path: string): Promise<string> {
 
 export async function loadTable(path: string, flags: TableFlags): Promise<Table> {
   if (/\.json$/i.test(path)) throw new InputError(`Expected a table, such as a CSV file, but ${path} is JSON.`);
-  return readTable(await readBytes(path), { ...splitReading(flags)[0], source: nameOf(path) });
+  return readTable(streamOf(path), { ...splitReading(flags)[0], source: nameOf(path) });
 }
 
 /** True if there is a file of that name or the name looks like one; anything else is a formula. */

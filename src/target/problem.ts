@@ -10,7 +10,7 @@ import type { Range } from "../model/statistics.ts";
 import type { DomainLike } from "./domain.ts";
 import type { Formula } from "./expression.ts";
 import type { TargetFunction } from "./function.ts";
-import type { ColumnChoice } from "./table/select.ts";
+import type { ColumnChoice } from "./table/lookup.ts";
 import type { Reading, Table } from "./table/table.ts";
 
 /** What a network should match: a formula, a function, arrays as `{ x, y }`, or a table from `readTable`. */

@@ -14,7 +14,8 @@ import { ARRAYS, genericNames, type LabelledArrays, type Problem, refuse, type T
 import { weightColumn } from "./row-weights.ts";
 import { refuseZero } from "./sampled.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
-import { type DataSelection, type Expected, selectData } from "./table/select.ts";
+import type { Expected } from "./table/roles.ts";
+import { type DataSelection, selectData } from "./table/select.ts";
 import { isTable, type Table } from "./table/table.ts";
 
 /** What a network expects of a table's columns. */
@@ -29,6 +30,7 @@ export function expectedColumns(network: Network): Expected {
     outputs: link ? (link.column === undefined ? undefined : [link.column]) : outputs,
     levels,
     isClassifier: link !== undefined,
+    labels: link?.labels,
   };
 }
 

@@ -36,7 +36,9 @@ test.each([...STUDIES, "table-shards", "formula-shards"])("%s/study.json opens w
 
 test.each(["class", "best", "smallest"])("%s.json still predicts its table, with bands", async (name) => {
   const table = await readTable("load,wood\n1,oak\n4,ash");
-  const { outputs, lower, upper } = predictTable(await readModel(Buffer.from(read(`table/${name}.json`))), table, { band: 0.9 });
+  const { outputs, lower, upper } = predictTable(await readModel(Buffer.from(read(`table/${name}.json`))), table, {
+    band: 0.9,
+  });
   // The table is sin(load), plus 0 for oak and 2 for ash, with noise of up to 0.05.
   expect(outputs).toBeAllclose([Math.sin(1), 2 + Math.sin(4)], { absolute: 0.06 });
   expect([0, 1].map((i) => upper[i][0] - lower[i][0])).toBeAllclose([0.11, 0.11], { absolute: 0.05 });

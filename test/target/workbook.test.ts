@@ -2,23 +2,20 @@ import { execFileSync } from "node:child_process";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { fit, InputError, predict, readTable } from "../../src/index.ts";
-import { buildTable } from "../../src/target/table/build.ts";
+import { TableBuilder } from "../../src/target/table/build.ts";
 import { selectData } from "../../src/target/table/select.ts";
 import { file, FIRST, squares, workbook } from "../support/workbook.ts";
-
-vi.mock("../../src/target/table/build.ts", { spy: true });
 
 // Written by openpyxl: a sheet of notes, one with a title, dates and a gap, and one with an error cell.
 const bytes = file("workbook");
 
 /** Each line and its cells, as the table's builder gets them. */
 async function visited(content, options = {}) {
-  const rows = [];
-  vi.mocked(buildTable).mockImplementationOnce((source) => {
-    source((cells, line) => rows.push([line, ...cells]));
-    return { notes: [] };
-  });
+  const add = vi.spyOn(TableBuilder.prototype, "add").mockReturnValue();
+  vi.spyOn(TableBuilder.prototype, "finish").mockReturnValue({ notes: [] });
   await readTable(content, options);
+  const rows = add.mock.calls.map(([cells, line]) => [line, ...cells]);
+  vi.restoreAllMocks();
   return rows;
 }
 
@@ -75,7 +72,7 @@ test("each kind of cell arrives as text that cannot be misread", async () => {
   const texts = "450 1.234e+0 TRUE FALSE #DIV/0! #N/A 2024-02-29T13:30:00.000Z 1.25e-1 900 -7 1.5e+300".split(" ");
   expect(await visited(file("kinds"))).toEqual([[1, ...texts]]);
   expect((await visited(file("kinds"), { decimal: "," }))[0][2]).toBe("1,234e+0");
-  expect(vi.mocked(buildTable).mock.lastCall[1]).toEqual({ source: "The table", decimal: "," });
+  expect((await readTable(file("two"), { decimal: "," })).reading).toEqual({ decimal: "," });
 });
 
 test("rows are padded to the main block, and only short gaps are kept", async () => {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { predictTable } from "../../index.ts";
+import { predictBlocks, type PredictedRows } from "../../index.ts";
 import { isClass } from "../../model/network-class.ts";
 import { quoted } from "../../model/text.ts";
-import { csvPieces } from "../../target/table/write.ts";
+import { csvPieces, type CsvRow } from "../../target/table/write.ts";
 import { examples, NETWORK_HELP, outputFlags, tableFlags } from "../flags.ts";
 import { loadModel, loadTable, type NetworkFlags, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
@@ -20,6 +20,17 @@ export function define(command: Command): void {
   );
 }
 
+function* csvRowsOf(blocks: Iterable<PredictedRows>): Generator<CsvRow> {
+  for (const { outputs, lower, upper, labels } of blocks) {
+    for (const [i, row] of outputs.entries())
+      yield lower ? row.flatMap((value, k) => [value, lower[i][k], upper![i][k]]) : labels ? [labels[i], ...row] : row;
+  }
+}
+
+function* listOf(blocks: Iterable<PredictedRows>, key: keyof PredictedRows): Generator {
+  for (const block of blocks) yield* block[key]!;
+}
+
 export async function run(
   network: string,
   table: string,
@@ -28,23 +39,16 @@ export async function run(
   const { json, out, force, inputs, band } = flags;
   const destination = reserve(out, force);
   const model = await loadModel(network, flags);
-  const result = predictTable(model, await loadTable(table, flags), { inputs, band });
-  const { outputNames, outputs, lower, upper, labels } = result;
-  const column = (isClass(model) ? model.members[0] : model).encoding?.link?.column ?? "label";
-  const csv = lower
-    ? csvPieces(
-        outputNames.flatMap((name) => [name, `${name} lower`, `${name} upper`]),
-        outputs.map((row, i) => row.flatMap((value, k) => [value, lower[i][k], upper![i][k]])),
-      )
-    : labels
-      ? csvPieces(
-          [column, ...outputNames],
-          outputs.map((row, i) => [labels[i], ...row]),
-        )
-      : csvPieces(outputNames, outputs);
-  await saveFile(destination, csv);
+  const { blocks, ...result } = predictBlocks(model, await loadTable(table, flags), { inputs, band });
+  const link = (isClass(model) ? model.members[0] : model).encoding?.link;
+  const names = result.outputNames.flatMap((name) => (band ? [name, `${name} lower`, `${name} upper`] : name));
+  const csv = (): Iterable<string> => csvPieces(link ? [link.column ?? "label", ...names] : names, csvRowsOf(blocks()));
+  // Most faults show in the first block, before anything is printed.
+  const keys = Object.keys(blocks().next().value as PredictedRows) as (keyof PredictedRows)[];
+  await saveFile(destination, csv());
   console.error(`Inputs: ${result.inputs.map(quoted).join(", ")}`);
   printNotes(result.notes);
-  if (json) await printJson(result);
-  else if (out === undefined) await printPieces(csv);
+  if (json) {
+    await printJson({ ...result, ...Object.fromEntries(keys.map((key) => [key, listOf(blocks(), key)])) });
+  } else if (out === undefined) await printPieces(csv());
 }

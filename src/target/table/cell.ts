@@ -21,7 +21,6 @@ const POINT_CURRENCY = /^[$£¥₹]$/;
 const MISSING = /^(?:n\/?a|-?nan|null|\?|<na>|#n\/a|#[a-z/0_]+[!?]|err:\d{3})$/i;
 /** Missing among numbers, but levels like any other among words. */
 const FILLER = /^(?:none|nil|[-–—.?]+)$/i;
-const INFINITE = /^[-+]?(?:inf(?:inity)?|∞)$/i;
 const BOOLEANS = new Map([
   ["true", 1],
   ["false", 0],
@@ -100,21 +99,14 @@ export function readBoolean(cell: string): number | undefined {
   return BOOLEANS.get(cell.toLowerCase());
 }
 
-/** Whether a cell could be a name or a level: it has a letter, and is no date, infinity or number with a unit. */
-export function isWord(cell: string): boolean {
-  return (
-    /\p{L}/u.test(cell) &&
-    !isMissing(cell) &&
-    !INFINITE.test(cell) &&
-    !isNumber(cell) &&
-    !isQuantity(cell) &&
-    !/^\d{4}-\d\d-\d\d/.test(cell)
-  );
+/** Like 2024-01-31, 31/1/24, 31 Jan 2024 or 08:15. */
+export function isDate(cell: string): boolean {
+  return /^(?:\d{4}-\d\d|\d+[-/. ](?:\d+|\p{L}{3,9})[-/. ]\d{2,4}\b|\p{L}{3,9} \d+, \d{4}|\d+:\d\d)/u.test(cell);
 }
 
-/** Like "12 kg" or "<0.5". */
+/** A number with a unit, like "12 kg" or "1.5V". */
 export function isQuantity(cell: string): boolean {
-  return /^(?:[<>~≈] ?[-+]?[\d.,]+.*|[-+]?[\d.,]+ \D+|[-+]?\d*[.,]\d+\D+|[A-Z]{3} [\d.,]+)$/u.test(cell);
+  return /^(?:[-+]?[\d.,]+ \D+|[-+]?\d*[.,]\d+\D+|[A-Z]{3} [\d.,]+)$/u.test(cell);
 }
 
 /** Whether a row that starts with this cell is a comment. */

@@ -1,49 +1,30 @@
 import { isFiller, isMissing, otherMark, readBoolean, readNumber } from "./cell.ts";
 import type { Column, DecimalMark, Fault, Reading } from "./table.ts";
 
-export const MOST_LABELS = 1000;
-/** The code of every label beyond those. */
-const UNLISTED = MOST_LABELS + 1;
+export const MOST_LEVELS = 1000;
 
-function padded(codes: Uint16Array, length: number): Uint16Array {
-  if (codes.length >= length) return codes;
-  const longer = new Uint16Array(length);
-  longer.set(codes);
+/** Pages that are never written cost nothing, and copies do, so an array grows fourfold. */
+function withRoom<Values extends Float64Array | Uint16Array>(values: Values, length: number): Values {
+  if (length < values.length) return values;
+  const longer = new (values.constructor as new (length: number) => Values)(4 * length + 4);
+  longer.set(values);
   return longer;
 }
 
-/** A spelling that differs from another only by case is a slip if that is this many times as common. Aa and AA are not. */
-const SLIP_RATIO = 10;
-
-/** Gives each label's other spellings its code, in `codes` and in their `tally`. */
-function mergeSpellings(labels: readonly string[], codes: Uint16Array, tally: Uint32Array): void {
-  const usual = new Map<string, number>();
-  const merged = Uint16Array.from(tally.keys());
-  const commonestFirst = labels.map((_, k) => k + 1).sort((a, b) => tally[b] - tally[a]);
-  for (const code of commonestFirst) {
-    const plain = labels[code - 1].normalize("NFKC");
-    const main = usual.get(plain.toLowerCase());
-    if (main === undefined) usual.set(plain.toLowerCase(), code);
-    else if (plain === labels[main - 1].normalize("NFKC") || tally[main] >= SLIP_RATIO * tally[code]) {
-      merged[code] = main;
-      [tally[main], tally[code]] = [tally[main] + tally[code], 0];
-    }
-  }
-  if (usual.size < labels.length) codes.set(codes.map((code) => merged[code]));
-}
-
-/** Turns a column's cells into numbers as they arrive. Of other cells it keeps a code, and each label once. */
+/** Turns a column's cells into numbers as they arrive, and keeps their text for as long as they could be levels. */
 export class ColumnBuilder {
   /** The decimal mark that was given, or that a cell has proved. */
   mark: DecimalMark | undefined;
   hasWholeNumbers = false;
-  values = new Float64Array(4);
-  /** Like the marks, these reach only as far as is needed: most columns have none. */
-  #codes: Uint16Array = new Uint16Array();
+  #values: Float64Array = new Float64Array();
   #length = 0;
   readonly #missing: ReadonlySet<string>;
-  /** Each label's code, and the row where it first stood. */
-  readonly #labels = new Map<string, { code: number; row: number }>();
+  readonly #mostTexts: number;
+  /** Each text's code, and the row where it first stood. Null once there are too many. */
+  #texts: Map<string, { code: number; row: number }> | null = new Map();
+  #codes: Uint16Array = new Uint16Array();
+  #wordCount = 0;
+  #firstWord: Fault | null = null;
   readonly #units = new Map<string, Fault & { count: number }>();
   #markFault: Fault | null = null;
   /** With each mark, the first cell like 1,234, whose value waits on the decimal mark. */
@@ -51,47 +32,43 @@ export class ColumnBuilder {
   /** For each such cell the code of its mark, and 0 for the others. */
   #undecidedMarks: Uint16Array = new Uint16Array();
 
-  constructor({ decimal, missing = [] }: Reading) {
+  constructor({ decimal, missing = [] }: Reading, mostTexts: number) {
     this.mark = decimal;
     this.#missing = new Set(missing.map((word) => word.toLowerCase()));
+    this.#mostTexts = mostTexts;
   }
 
-  /** True if the cell is text. */
-  add(cell: string, row: number): boolean {
-    if (this.#length === this.values.length) this.#grow();
+  get values(): Float64Array {
+    return this.#values.subarray(0, this.#length);
+  }
+
+  add(cell: string, row: number): void {
+    if (this.#length === this.#values.length) this.#values = withRoom(this.#values, this.#length);
     // The usual cell needs no pattern: all that Number wrongly accepts (blank, hex, Infinity) is whole.
-    let value = this.mark === "." ? Number(cell) : NaN;
-    const isUsual = Math.floor(value) < value;
-    if (!isUsual) value = this.#read(cell.trim(), row);
-    this.values[this.#length++] = value;
-    return !isUsual && this.#codes[this.#length - 1] > 0;
-  }
-
-  /** The rows, among the first `count`, whose label passes a test. */
-  rowsLabelled(test: (label: string) => boolean, count: number): number[] {
-    const codes = new Set([...this.#labels].flatMap(([label, { code }]) => (test(label) ? code : [])));
-    return codes.size === 0 ? [] : [...this.#codes.subarray(0, count).keys()].filter((i) => codes.has(this.#codes[i]));
+    const value = this.mark === "." && !this.#texts ? Number(cell) : NaN;
+    this.#values[this.#length] = Math.floor(value) < value ? value : this.#read(cell.trim(), row);
+    this.#length++;
   }
 
   clear(index: number): void {
-    [this.values[index], this.#codes[index]] = [NaN, 0];
+    [this.#values[index], this.#codes[index]] = [NaN, 0];
   }
 
-  #grow(): void {
-    // Pages that are never written cost nothing, and copies do.
-    const values = new Float64Array(4 * this.#length);
-    values.set(this.values);
-    this.values = values;
+  #spell(cell: string, row: number): void {
+    if (!this.#texts!.has(cell)) this.#texts!.set(cell, { code: this.#texts!.size + 1, row });
+    this.#codes = withRoom(this.#codes, this.#length);
+    this.#codes[this.#length] = this.#texts!.get(cell)!.code;
+    if (this.#texts!.size > this.#mostTexts) [this.#texts, this.#codes] = [null, new Uint16Array()];
   }
 
   #read(cell: string, row: number): number {
-    const number = cell === "" ? null : readNumber(cell);
+    if (cell === "" || (this.#missing.size > 0 && this.#missing.has(cell.toLowerCase()))) return NaN;
+    if (this.#texts) this.#spell(cell, row);
+    const number = readNumber(cell);
     if (!number) {
-      if (!this.#labels.has(cell) && (isMissing(cell) || this.#missing.has(cell.toLowerCase()))) return NaN;
-      if (!this.#labels.has(cell) && this.#labels.size < MOST_LABELS)
-        this.#labels.set(cell, { code: this.#labels.size + 1, row });
-      this.#codes = padded(this.#codes, this.values.length);
-      this.#codes[this.#length] = this.#labels.get(cell)?.code ?? UNLISTED;
+      if (isMissing(cell) || isFiller(cell)) return NaN;
+      this.#wordCount++;
+      this.#firstWord ??= { row, cell, kind: "not-a-number" };
       return NaN;
     }
     if (number.unit) {
@@ -101,7 +78,7 @@ export class ColumnBuilder {
     if (number.mark === null) this.hasWholeNumbers = true;
     else if (number.isAmbiguous) {
       this.#undecided[number.mark] ??= { row, cell, kind: "ambiguous" };
-      this.#undecidedMarks = padded(this.#undecidedMarks, this.values.length);
+      this.#undecidedMarks = withRoom(this.#undecidedMarks, this.#length);
       this.#undecidedMarks[this.#length] = number.mark.charCodeAt(0);
     } else {
       this.mark ??= number.mark;
@@ -117,52 +94,50 @@ export class ColumnBuilder {
     if (!mark) this.#markFault ??= this.#undecided[","] ?? (trustsPoints ? null : this.#undecided["."]);
     else if (this.#undecided[otherMark(mark)]) {
       const thousands = otherMark(mark).charCodeAt(0);
-      for (let i = 0; i < this.#length; i++)
+      for (let i = 0; i < values.length; i++)
         if (this.#undecidedMarks[i] === thousands) values[i] = Math.round(values[i] * 1000);
     }
     for (const word of this.#missing) {
       const sentinel = readNumber(word)?.value;
-      for (let i = 0; sentinel !== undefined && i < this.#length; i++) if (values[i] === sentinel) values[i] = NaN;
+      for (let i = 0; sentinel !== undefined && i < values.length; i++) if (values[i] === sentinel) this.clear(i);
     }
   }
 
-  /** The first `count` rows, the last of which is on `lastRow` of the file. */
-  finish(count: number, lastRow: number): Pick<Column, "values" | "content" | "fault" | "words"> {
-    const [values, codes] = [
-      this.values.slice(0, count),
-      this.#labels.size > 0 ? padded(this.#codes, count).slice(0, count) : this.#codes,
-    ];
-    const tally = new Uint32Array(UNLISTED + 1);
-    for (let i = 0; this.#labels.size > 0 && i < count; i++) tally[codes[i]]++;
-    const labels = [...this.#labels.keys()];
-    if (labels.length > 1) mergeSpellings(labels, codes, tally);
-    const used = [...this.#labels].filter(([, { code }]) => tally[code] > 0);
-    const telling = used.filter(([label]) => !isFiller(label));
-    const words = used.length > 0 && tally[UNLISTED] === 0 ? { labels, codes } : null;
-    const isBoolean =
-      telling.length > 0 &&
-      telling.every(([label]) => readBoolean(label) !== undefined) &&
-      !used.some(([label]) => /none/i.test(label));
-    if (isBoolean) codes.forEach((code, i) => code > 0 && (values[i] = readBoolean(labels[code - 1]) ?? NaN));
-    const wordCount = isBoolean ? 0 : telling.reduce((total, [, { code }]) => total + tally[code], tally[UNLISTED]);
+  /** The first `count` rows. */
+  finish(count: number): Pick<Column, "values" | "content" | "fault" | "spellings"> {
+    const values = this.#values.subarray(0, count);
+    const texts = [...(this.#texts?.keys() ?? [])];
+    const codes = this.#texts ? withRoom(this.#codes, count - 1).subarray(0, count) : this.#codes;
+    const counts = texts.map(() => 0);
+    for (const code of codes) if (code > 0) counts[code - 1]++;
+    let [wordCount, firstWord] = [this.#wordCount, this.#firstWord];
+    if (this.#texts) {
+      const used = texts.filter((text, k) => counts[k] > 0 && !isMissing(text) && !readNumber(text));
+      let words = used.filter((text) => !isFiller(text));
+      if (
+        words.length > 0 &&
+        words.every((word) => readBoolean(word) !== undefined) &&
+        !used.some((text) => /none/i.test(text))
+      ) {
+        const truths = texts.map(readBoolean);
+        codes.forEach((code, i) => (values[i] = truths[code - 1] ?? values[i]));
+        words = [];
+      }
+      wordCount = words.reduce((total, word) => total + counts[this.#texts!.get(word)!.code - 1], 0);
+      firstWord =
+        words.length > 0 ? { row: this.#texts.get(words[0])!.row, cell: words[0], kind: "not-a-number" } : null;
+    }
     let numbers = 0;
     // Only the comparison with the words matters.
     for (let i = 0; i < count && numbers <= wordCount; i++) if (!Number.isNaN(values[i])) numbers++;
-    const [first] = isBoolean ? [] : telling;
     // 12% beside 0.12 could be either, and so could two currencies.
     const percent = this.#units.get("%");
-    const faults: (Fault | null | undefined)[] = [
-      first && { row: first[1].row, cell: first[0], kind: "not-a-number" },
-      this.#markFault,
-      [...this.#units.values()][1] ??
-        (percent && percent.count < values.filter((value) => Math.abs(value) > 0).length ? percent : null),
-    ];
-    const fault = faults.find((one) => one && one.row <= lastRow) ?? null;
+    const isPercentMixed = percent && percent.count < values.filter((value) => Math.abs(value) > 0).length;
     return {
       values,
       content: numbers > 0 && numbers >= wordCount ? "numbers" : wordCount > 0 ? "text" : "nothing",
-      fault,
-      words,
+      fault: firstWord ?? this.#markFault ?? [...this.#units.values()][1] ?? (isPercentMixed ? percent : null),
+      spellings: this.#texts && { texts, counts, codes },
     };
   }
 }

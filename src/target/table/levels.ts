@@ -1,47 +1,96 @@
-// Columns of words as categorical inputs.
+// A column of words, as the levels of an input or the labels of an output. Every cell of it is its text.
 
 import { InputError } from "../../model/errors.ts";
-import { quoted } from "../../model/text.ts";
-import { isWord } from "./cell.ts";
-import { MOST_LABELS } from "./column-builder.ts";
+import { sum } from "../../model/statistics.ts";
+import { counted, quoted } from "../../model/text.ts";
+import { isDate, isMissing, isNumber, isQuantity, readBoolean } from "./cell.ts";
+import { MOST_LEVELS } from "./column-builder.ts";
 import { listedNames } from "./lookup.ts";
-import type { Column } from "./table.ts";
+import type { Column, Spellings } from "./table.ts";
 
 /** More levels than this are used only if the column is named in --inputs. */
 const MOST_LEVELS_UNASKED = 50;
+/** A spelling that differs from another only by case or a full stop is a slip if it occurs once, or the other is this many times as common. Aa and AA are not. */
+const SLIP_RATIO = 10;
 
-export function labelAt({ words, values }: Column, row: number): string | undefined {
-  return words?.labels[words.codes[row] - 1] ?? (Number.isNaN(values[row]) ? undefined : String(values[row]));
+/** Beside EU and APAC, NA is a place. Beside "male", M or YES it is a missing value. */
+function isCodeAmong(texts: readonly string[]): boolean {
+  const others = texts.filter((text) => !isMissing(text));
+  return (
+    others.some((text) => text.length > 1) &&
+    others.every((text) => /^[A-Z]{1,5}$/.test(text) && readBoolean(text) === undefined)
+  );
 }
 
-function tally(column: Column): Map<string, number> {
+/** The level that each text stands for, if any. `known` are a network's levels, which decide what NA is. */
+function levelsByText({ texts, counts }: Spellings, known?: readonly string[]): (string | undefined)[] {
+  const hasCode = known ? known.includes("NA") : isCodeAmong(texts.filter((_, k) => counts[k] > 0));
+  const keyOf = (text: string): string =>
+    String(
+      readBoolean(text) ??
+        text
+          .normalize("NFKC")
+          .toLowerCase()
+          .replace(/(?<=\p{L})\.$/u, ""),
+    );
+  const commonest = new Map<string, number>();
+  texts.forEach((text, k) => counts[k] > (counts[commonest.get(keyOf(text))!] ?? -1) && commonest.set(keyOf(text), k));
+  return texts.map((text, k) => {
+    if (counts[k] === 0 || (isMissing(text) && !(hasCode && text === "NA"))) return undefined;
+    const usual = commonest.get(keyOf(text)) ?? k;
+    const isSlip =
+      readBoolean(text) !== undefined ||
+      text.normalize("NFKC") === texts[usual].normalize("NFKC") ||
+      counts[usual] >= (counts[k] > 1 ? SLIP_RATIO * counts[k] : 2);
+    return isSlip && !known?.includes(text) ? texts[usual] : text;
+  });
+}
+
+/** How many rows have each level. Empty if there are too many levels. */
+export function tally({ spellings }: Column): Map<string, number> {
   const counts = new Map<string, number>();
-  for (let row = 0; row < column.values.length && counts.size <= MOST_LABELS; row++) {
-    const label = labelAt(column, row);
-    if (label !== undefined) counts.set(label, (counts.get(label) ?? 0) + 1);
-  }
+  if (spellings)
+    levelsByText(spellings).forEach(
+      (level, k) => level !== undefined && counts.set(level, (counts.get(level) ?? 0) + spellings.counts[k]),
+    );
   return counts;
 }
 
-/** Whether a column has words that repeat, in nearly every row. Remarks, names and dates do not. */
+/** Whether a column has words that repeat, in nearly every row. Remarks, names, dates and measurements do not. */
 export function isCategorical(column: Column): boolean {
-  if (column.content !== "text" || !column.words) return false;
+  if (column.content !== "text") return false;
   const counts = tally(column);
-  const filled = [...counts.values()].reduce((total, count) => total + count, 0);
+  const filled = sum(counts.values());
+  const others = [...counts.keys()].filter(
+    (level) => isDate(level) || isQuantity(level) || (isNumber(level) && /[.,]/.test(level)),
+  );
   const repeats = counts.size > 1 && counts.size <= MOST_LEVELS_UNASKED && filled >= 2 * counts.size;
-  return repeats && filled >= 0.8 * column.values.length && 2 * [...counts.keys()].filter(isWord).length >= counts.size;
+  return repeats && filled >= 0.8 * column.values.length && 2 * others.length <= counts.size;
 }
 
-/** In an order that does not depend on the rows'. `rows` are those in use, or null for all. */
-export function levelsOf(source: string, column: Column, rows: Uint32Array | null): string[] {
-  const levels = rows ? new Set(Array.from(rows, (row) => labelAt(column, row)!)) : new Set(tally(column).keys());
-  if (column.words && levels.size > 1) return [...levels].sort();
-  const fault = column.words ? "has only one level" : `has over ${MOST_LABELS} different words, too many to be levels`;
+/** Gives each row's level, if it has one. */
+export function levelReader(
+  source: string,
+  { name, spellings }: Column,
+  known?: readonly string[],
+): (row: number) => string | undefined {
+  if (!spellings)
+    throw new InputError(
+      `${source}: column ${quoted(name)} has over ${MOST_LEVELS} different words, too many to be levels. Choose other columns with --inputs.`,
+    );
+  const levels = levelsByText(spellings, known);
+  return (row) => levels[spellings.codes[row] - 1];
+}
+
+/** In an order that does not depend on the rows'. `rows` are those in use. */
+export function levelsOf(source: string, column: Column, rows: Uint32Array): string[] {
+  const levels = [...new Set(Array.from(rows, levelReader(source, column)) as string[])].sort();
+  if (levels.length === 2 || (levels.length > 2 && 2 * levels.length <= rows.length)) return levels;
+  const fault =
+    levels.length < 2
+      ? "has only one level"
+      : `has ${counted(levels.length, "level")} in ${counted(rows.length, "row")}, too many to learn from`;
   throw new InputError(`${source}: column ${quoted(column.name)} ${fault}. Choose other columns with --inputs.`);
-}
-
-export function hasLevel(column: Column, row: number): boolean {
-  return labelAt(column, row) !== undefined || (column.content === "text" && !column.words);
 }
 
 /** Each row's place among the levels; NaN where it has none. Letter case counts only where two levels differ by it. */
@@ -49,23 +98,29 @@ export function levelIndexes(
   source: string,
   column: Column,
   levels: readonly string[],
-  rows: Uint32Array | null,
+  rows?: Uint32Array,
 ): Float64Array {
-  if (column.content === "text" && !column.words) levelsOf(source, column, null);
-  const known = new Map(levels.map((level, k) => [level, k]));
+  const levelAt = levelReader(source, column, levels);
+  const known = new Map<string | undefined, number>([
+    [undefined, NaN],
+    ...levels.map((level, k) => [level, k] as const),
+  ]);
   const indexes = new Float64Array(column.values.length).fill(NaN);
   for (const row of rows ?? indexes.keys()) {
-    const label = labelAt(column, row)!;
-    if (!known.has(label)) {
-      const alike = levels.filter((level) => level.toLowerCase() === label.toLowerCase());
+    const level = levelAt(row);
+    if (!known.has(level)) {
+      // 0.3.0 saved a level that is a number by its value.
+      const alike = levels.filter(
+        (one) => one.toLowerCase() === level!.toLowerCase() || one === String(column.values[row]),
+      );
       if (alike.length !== 1) {
         throw new InputError(
-          `${source}, data row ${row + 1}: the network never saw ${quoted(label)} in column ${quoted(column.name)}. Its levels are ${listedNames(levels)}.`,
+          `${source}, data row ${row + 1}: the network never saw ${quoted(level!)} in column ${quoted(column.name)}. Its levels are ${listedNames(levels)}.`,
         );
       }
-      known.set(label, known.get(alike[0])!);
+      known.set(level, known.get(alike[0])!);
     }
-    indexes[row] = known.get(label)!;
+    indexes[row] = known.get(level)!;
   }
   return indexes;
 }

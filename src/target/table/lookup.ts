@@ -17,7 +17,7 @@ export function namesOf(columns: readonly Column[]): string[] {
   return columns.map(({ name }) => name);
 }
 
-function folded(name: string): string {
+export function folded(name: string): string {
   return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 }
 

@@ -1,46 +1,78 @@
-// What a row of cells is, by which of them are numbers.
+// The shape of a table, and what a line is when it is held against that shape.
 
-import { isFiller, isMissing, isNumber } from "./cell.ts";
-import type { Reading } from "./table.ts";
+import { isFiller, isMissing, isNumber, startsComment } from "./cell.ts";
+import type { Reading, Row } from "./table.ts";
 
-/** A row that is not blank, with trimmed cells. */
-export interface Row {
-  readonly cells: readonly string[];
-  readonly line: number;
+export interface Shape extends Reading {
+  readonly source: string;
+  readonly delimiter?: string;
+  /** The columns that hold numbers, and a typical row's count of cells. */
+  readonly numeric: readonly number[];
+  readonly width: number;
+  /** The pattern of each text in the table's first rows, behind its column's number. */
+  readonly patterns: ReadonlySet<string>;
 }
 
-export type CellKind = "number" | "missing" | "text";
-
-export function kindOf(cell: string | undefined, { missing }: Reading): CellKind {
-  if (
-    cell === undefined ||
-    isMissing(cell) ||
-    isFiller(cell) ||
-    missing?.some((word) => word.toLowerCase() === cell.toLowerCase())
-  )
-    return "missing";
+export function kindOf(cell: string | undefined, { missing }: Reading): "number" | "missing" | "text" {
+  if (cell === undefined || isMissing(cell) || isFiller(cell)) return "missing";
+  if (missing?.some((word) => word.toLowerCase() === cell.toLowerCase())) return "missing";
   return isNumber(cell) ? "number" : "text";
 }
 
-/** Among the `numeric` columns a row has only numbers, only words, or both. One that ends before the last of them is short. */
-export function roleOf(
-  { cells }: Row,
-  numeric: readonly number[],
-  reading: Reading,
-): "data" | "words" | "mixed" | "short" {
-  const kinds = numeric.map((j) => kindOf(cells[j], reading));
+/** What a line has where the table has numbers. A short one has no text there, but ends too soon. */
+export function contentOf({ cells }: Row, shape: Shape): "numbers" | "short" | "mixed" | "words" | "gaps" {
+  const kinds = shape.numeric.map((j) => kindOf(cells[j], shape));
   if (kinds.includes("text")) return kinds.includes("number") ? "mixed" : "words";
-  const isWhole = cells.length > numeric.at(-1)!;
-  if (kinds.includes("number")) return isWhole ? "data" : "short";
-  return isWhole && numeric.every((j) => cells[j] !== "" && isMissing(cells[j])) ? "data" : "words";
+  const isWhole = cells.length > shape.numeric.at(-1)!;
+  if (kinds.includes("number")) return isWhole ? "numbers" : "short";
+  return isWhole && !/^(?:[-–—=_:+*]{3,}|\[\D+\])$/.test(cells.join("")) ? "gaps" : "words";
+}
+
+/** 08:15 and 09:30 have one pattern, as have "run 1" and "run 12". */
+export function patternsOf({ cells }: Row, reading: Reading): string[] {
+  return cells.flatMap((cell, j) => (kindOf(cell, reading) === "text" ? `${j} ${cell.replace(/\d+/g, "0")}` : []));
+}
+
+/** Whether a line has a label, a date or a level like those of the table's rows. */
+export function isFamiliar(row: Row, shape: Shape): boolean {
+  return patternsOf(row, shape).some((pattern) => shape.patterns.has(pattern));
+}
+
+/** Whether a row has a cell over most columns of numbers, and is no title. */
+export function spansTable(row: Row, { numeric, width, delimiter }: Shape): boolean {
+  const named = numeric.filter((j) => row.cells[j]).length;
+  const isTitle = filledCount(row) === 1 && width > 1 && row.cells[0] !== "";
+  const hasRoom = delimiter === " " ? row.cells.length === width : row.cells.length > numeric.at(-1)!;
+  return hasRoom && !isTitle && 2 * named >= numeric.length;
+}
+
+/**
+ * A "row" is one beyond doubt, though it may be faulty. A "partial" line could also be a setting or a remark.
+ * Lines of words are "names" if they span the table, and otherwise a "mark", such as a title or a rule.
+ */
+export function roleOf(row: Row, shape: Shape): "row" | "partial" | "names" | "mark" | "comment" {
+  const { cells } = row;
+  const content = contentOf(row, shape);
+  // In a column of words, #4 is a word like any other.
+  const isWord =
+    shape.numeric[0] > 0 && cells.length >= shape.width && (content === "words" ? /^#\d/ : /^#[^\s#]/).test(cells[0]);
+  if (startsComment(cells[0]) && !isWord) return "comment";
+  const texts = shape.numeric.map((j) => cells[j]).filter((cell) => kindOf(cell, shape) === "text");
+  const isMistyped = texts.length > 0 && texts.every((cell) => /\d/.test(cell) && /^[-+\d.,]*\S?[\d.,]*$/.test(cell));
+  if (content === "words" && !isMistyped)
+    return spansTable(row, shape) && /[\p{L}\d]/u.test(String(cells)) ? "names" : "mark";
+  if (kindOf(cells[shape.width], shape) === "number" || content === "short") return "partial";
+  const numbers = shape.numeric.filter((j) => kindOf(cells[j], shape) === "number").length;
+  const isFull = content === "numbers" && (numbers > 1 || kindOf(cells[0], shape) !== "text");
+  return isFull || (isMistyped && cells.length === shape.width) || isFamiliar(row, shape) ? "row" : "partial";
 }
 
 export function filledCount({ cells }: Row): number {
   return cells.filter(Boolean).length;
 }
 
-/** Whether a row gives each of the `numeric` columns a name of its own. The first column may be an index without one. */
-export function namesAll({ cells }: Row, numeric: readonly number[]): boolean {
+/** Whether a row gives each column of numbers a name of its own. The first column may be an index without one. */
+export function namesAll({ cells }: Row, { numeric }: Shape): boolean {
   const named = numeric.length > 1 && numeric[0] === 0 && cells[0] === "" ? numeric.slice(1) : numeric;
   return new Set(named.map((j) => cells[j]).filter(Boolean)).size === named.length;
 }

@@ -1,5 +1,6 @@
 // An xlsx file in, the filled cells of its sheets out. The libraries decode; memory follows the cells, not their places.
 import { unzipSync, type UnzipFileInfo } from "fflate";
+import type { MergeRange } from "hucre";
 import { readXlsx, streamXlsxRows } from "hucre/xlsx";
 import { InputError } from "../../model/errors.ts";
 import { checkFileSize, checkLimit } from "../../model/limits.ts";
@@ -22,8 +23,8 @@ export interface Sheet {
   readonly isHidden: boolean;
   /** Decodes the sheet anew. A chart tab has no rows. */
   readonly rows: () => Promise<SheetRow[]>;
-  /** Refuses a sheet that fails its checksum, which `rows` does not look at. */
-  readonly verify: () => Promise<unknown>;
+  /** Its merged cells. Refuses a sheet that fails its checksum, which `rows` does not look at. */
+  readonly merges: () => Promise<readonly MergeRange[]>;
 }
 
 /** Sheets pack about tenfold. Ten times that is taken for a zip bomb. */
@@ -93,7 +94,8 @@ export async function openSheets(bytes: Uint8Array, source: string): Promise<She
           name,
           isHidden: Boolean(hidden || veryHidden),
           rows: () => filledRows(bytes, index).catch(noRows),
-          verify: () => readXlsx(bytes, { sheets: [index], range: "A1:A1" }).catch(refuse),
+          merges: () =>
+            readXlsx(bytes, { sheets: [index], range: "A1:A1" }).then((book) => book.sheets[0].merges ?? [], refuse),
         });
         return false;
       },

@@ -11,11 +11,20 @@ export interface Fault {
   readonly kind: "not-a-number" | "ambiguous" | "other-decimal-mark" | "other-unit";
 }
 
-/** The cells of a column that are not numbers. */
-export interface Words {
-  readonly labels: readonly string[];
-  /** For each row, 1 + its label's place; 0 if it has none. */
+/** A column's cells as they were written. */
+export interface Spellings {
+  readonly texts: readonly string[];
+  /** How many rows have each text. */
+  readonly counts: readonly number[];
+  /** For each row, 1 + its text's place; 0 if it is empty. */
   readonly codes: Uint16Array;
+}
+
+/** A row that is not blank, with trimmed cells. */
+export interface Row {
+  readonly cells: readonly string[];
+  /** Its line in the file, from 1. */
+  readonly line: number;
 }
 
 /** How to read a file that leaves room for doubt. Rows count from 1, as an editor or a spreadsheet shows them. */
@@ -61,8 +70,8 @@ export interface Column {
   /** Text has more words than numbers. A few bad cells among numbers only make a `fault`. */
   readonly content: "numbers" | "text" | "nothing";
   readonly fault: Fault | null;
-  /** Null if it has none, or too many different ones to be levels. */
-  readonly words: Words | null;
+  /** Null if there are too many different ones for them to be levels. */
+  readonly spellings: Spellings | null;
 }
 
 /** A table as plain data. A column's fault is an error only once that column is used. */
@@ -77,6 +86,10 @@ export interface Table {
   readonly columns: readonly Column[];
   /** Which rows were taken, in words, if any others were set aside. */
   readonly extent: string | null;
+  /** The lines around the table, in case one of them holds its real names. */
+  readonly remarks: readonly Row[];
+  /** The line of a last row that holds the sum of every column, though no label says so. */
+  readonly unlabelledTotal?: number;
   /** The options that it was read with. */
   readonly reading: Reading;
   /** What the reader skipped, as sentences for the user. */
@@ -103,3 +116,6 @@ export interface TablePreview {
 }
 
 export const PREVIEW = { rows: 8, cells: 20, characters: 200, bytes: 100_000 };
+
+/** The names of a column of remarks. */
+export const REMARKS = /^(?:comment|note|remark)s?$/i;

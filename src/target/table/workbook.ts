@@ -1,8 +1,8 @@
 // Lays a workbook's sheet out as rows of text, as a clean delimited file would have them.
+import type { MergeRange } from "hucre";
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
-import { buildTable, type RowSource } from "./build.ts";
-import type { TableOptions } from "./read.ts";
+import { TableBuilder } from "./build.ts";
 import { defaultSheet, holdsNumber, namedSheet } from "./sheet-choice.ts";
 import { type Cell, openSheets, type SheetRow } from "./sheets.ts";
 import { PREVIEW, type Reading, type Table, type TablePreview } from "./table.ts";
@@ -52,31 +52,39 @@ function lastMainColumn(rows: readonly SheetRow[], counts: readonly number[]): n
   return last;
 }
 
-/** Each row is as wide as the main block, or wider if it has cells beyond that. */
-function textRows(rows: readonly SheetRow[], decimal: string): RowSource {
+/** Each row is as wide as the main block, or wider if it has cells beyond that. A merged cell's value holds for all its rows. */
+function addRows(
+  builder: TableBuilder,
+  rows: readonly SheetRow[],
+  merges: readonly MergeRange[],
+  decimal: string,
+): void {
   const counts = cellCounts(rows);
   const places = placesOf(counts);
-  const width = places[lastMainColumn(rows, counts)] + 1;
-  const blank = Array.from({ length: width }, () => "");
-  return (visit) => {
-    let next = rows[0].line;
-    for (const { line, columns, cells } of rows) {
-      if (line - next <= MOST_EMPTY_ROWS) for (; next < line; next++) visit(blank, next);
-      const texts = [...blank];
-      while (texts.length <= places[columns.at(-1)!]) texts.push("");
-      columns.forEach((j, k) => (texts[places[j]] = cellText(cells[k], decimal)));
-      visit(texts, line);
-      next = line + 1;
-    }
-  };
+  const tall = merges.filter(({ startRow, endRow, startCol }) => endRow > startRow && counts[startCol] > 0);
+  const mergedTo = new Map(tall.map(({ startRow, startCol, endRow }) => [`${startRow + 1} ${startCol}`, endRow + 1]));
+  const blank = Array.from({ length: places[lastMainColumn(rows, counts)] + 1 }, () => "");
+  let open: { place: number; text: string; last: number }[] = [];
+  let next = rows[0].line;
+  for (const { line, columns, cells } of rows) {
+    if (line - next <= MOST_EMPTY_ROWS) for (; next < line; next++) builder.add(blank, next);
+    const texts = [...blank];
+    while (texts.length <= places[columns.at(-1)!]) texts.push("");
+    open = open.filter(({ last }) => last >= line);
+    for (const { place, text } of open) if (place < texts.length) texts[place] = text;
+    columns.forEach((j, k) => {
+      const text = (texts[places[j]] = cellText(cells[k], decimal));
+      const last = tall.length > 0 && mergedTo.get(`${line} ${j}`);
+      if (last) open.push({ place: places[j], text, last });
+    });
+    builder.add(texts, line);
+    next = line + 1;
+  }
 }
 
 /** Reads a sheet of an xlsx file: the one asked for, or else the first that holds a table of numbers. */
-export async function parseWorkbook(
-  bytes: Uint8Array,
-  options: Reading & Pick<TableOptions, "source">,
-): Promise<Table> {
-  const { source = "The table", decimal = ".", sheet: asked } = options;
+export async function parseWorkbook(bytes: Uint8Array, options: Reading & { readonly source: string }): Promise<Table> {
+  const { source, decimal = ".", sheet: asked } = options;
   const sheets = await openSheets(bytes, source);
   const { sheet, rows, hasRivals } = await (asked === undefined
     ? defaultSheet(sheets, source)
@@ -85,8 +93,9 @@ export async function parseWorkbook(
     const advice = sheets.length > 1 ? " Choose another with --sheet." : "";
     throw new InputError(`${source}: the sheet ${quoted(sheet.name)} is empty.${advice}`);
   }
-  await sheet.verify();
-  const table = buildTable(textRows(rows, decimal), { ...options, source });
+  const builder = new TableBuilder(options);
+  addRows(builder, rows, await sheet.merges(), decimal);
+  const table = builder.finish();
   if (!hasRivals) return table;
   return { ...table, notes: [`Read the sheet ${quoted(sheet.name)}. Choose another with --sheet.`, ...table.notes] };
 }
