@@ -30,7 +30,8 @@ export async function readTable(
   const stream = (async function* () {
     yield* isWhole ? [content] : content;
   })();
-  const { value: first = "" } = await stream.next();
+  const start = await stream.next();
+  const first = start.done ? "" : start.value;
   if (isWorkbook(first)) {
     const pieces = [first];
     let size = first.length;

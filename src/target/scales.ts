@@ -6,18 +6,25 @@ import { type ColumnEncoding, type Encoding, isLinear, LINEAR, type Link } from 
 import { InputError } from "../model/errors.ts";
 import { median, type Range } from "../model/statistics.ts";
 import { brief, listed, quoted } from "../model/text.ts";
-import { namesIn } from "./table/lookup.ts";
+import { type ColumnChoice, namesIn } from "./table/lookup.ts";
 
 export interface ScaleOptions {
-  /** The inputs and outputs to put on a log scale, by name, or `"none"`. The default depends on their ranges. */
-  readonly log?: string | readonly string[];
+  /** The inputs and outputs to put on a log scale, by name or number, or `"none"`. The default depends on their ranges. */
+  readonly log?: ColumnChoice;
 }
 
 export const SCALE_OPTIONS = {
-  log: v.optional(v.union([v.string(), v.array(v.string())], "must be names of columns")),
+  log: v.optional(
+    v.union(
+      [v.string(), v.number(), v.array(v.union([v.string(), v.number()]))],
+      "must be names or numbers of columns",
+    ),
+  ),
 };
 
 export interface ScaleRequest extends ScaleOptions {
+  /** For a table: each column's name, at its place in the file. */
+  readonly numbered?: readonly string[];
   /** Whether to choose log scales if none are named. */
   readonly automatic?: boolean;
   /** Whether the tolerance is on the relative error. */
@@ -39,11 +46,14 @@ function folded(name: string): string {
   return name.trim().toLowerCase();
 }
 
-export function namedColumns(log: ScaleOptions["log"], names: readonly string[]): string[] {
+/** `numbered` are the names in the order that numbers them from 1. */
+export function namedColumns(log: ScaleOptions["log"], names: readonly string[], numbered = names): string[] {
   const find = (wanted: string): string | undefined =>
-    names.find((name) => name === wanted) ?? names.find((name) => folded(name) === folded(wanted));
+    names.find((name) => name === wanted) ??
+    names.find((name) => folded(name) === folded(wanted)) ??
+    names.find((name) => name === numbered[Number(wanted) - 1]);
   if (log === undefined || (typeof log === "string" && folded(log) === "none")) return [];
-  return (typeof log !== "string" ? log : find(log) ? [log] : namesIn(log)).map((wanted) => {
+  return (typeof log !== "string" || find(log) ? [log].flat().map(String) : namesIn(log)).map((wanted) => {
     const name = find(wanted);
     if (name !== undefined) return name;
     throw new InputError(
@@ -72,7 +82,7 @@ export function chooseScales(
   request: ScaleRequest,
   names: readonly string[],
 ): ColumnEncoding[] {
-  const named = namedColumns(request.log, names);
+  const named = namedColumns(request.log, names, request.numbered);
   return columns.map((column, k) => {
     const [own, log] = [request.encoding?.[side][k], logOf(column)];
     if (own ? own.kind !== "log" : !named.includes(column.name)) {

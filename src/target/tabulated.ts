@@ -34,6 +34,12 @@ export function expectedColumns(network: Network): Expected {
   };
 }
 
+function namesByPlace({ columns }: Table): string[] {
+  const names: string[] = [];
+  for (const { position, name } of columns) names[position - 1] = name;
+  return names;
+}
+
 function selectArrays(
   target: DatasetLike | LabelledArrays,
   options: TargetOptions,
@@ -105,11 +111,12 @@ export function tableProblem(
     values: (): Float64Array => columnOf(data.x, k),
   }));
   const outputColumns = columnRanges(data.y).map((range, k) => ({ name: outputs[k], range }));
+  const request = { ...scales, numbered: isTable(target) ? namesByPlace(target) : names };
   const encoding = encodingOf(
-    chooseScales("inputs", inputColumns, scales, names).map((scale, k) =>
+    chooseScales("inputs", inputColumns, request, names).map((scale, k) =>
       levels[k] ? { kind: "categorical", levels: levels[k] } : scale,
     ),
-    chooseScales("outputs", outputColumns, scales, names),
+    chooseScales("outputs", outputColumns, request, names),
     classes?.link,
   );
   const name = isTable(target) ? target.source : ARRAYS;

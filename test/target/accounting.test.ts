@@ -208,7 +208,7 @@ const LABELS = {
   clock: (i) => `08:${String(i).padStart(2, "0")}`,
   code: (i) => `s${i}`,
   level: (i) => ["#4", "M5", "Cholesterol total", "NA", "N"][i % 5],
-  name: (i) => [..."abcdefghij"][i % 10].repeat(2 + Math.floor(i / 10)),
+  name: (i) => "abcdefghij"[i % 10].repeat(2 + Math.floor(i / 10)),
 };
 const PREAMBLES = [
   [],
@@ -309,22 +309,15 @@ test("a known table is read exactly, or refused with a line", async () => {
       const { text, names, values } = written(known);
       clean += Number(!known.fault);
       const choice = { inputs: names.slice(0, -1), outputs: names.at(-1) };
-      const result = await taken(text, {}, choice).catch((error) => error);
-      if (result instanceof Error) {
-        expect(result, text).toBeInstanceOf(InputError);
-        expect(result.message, text).toMatch(/row \d+/);
-        return;
-      }
+      const result = await taken(text, {}, choice).catch((error) => {
+        if (!(error instanceof InputError && /row \d+/.test(error.message))) throw error;
+      });
+      if (!result) return;
       read += Number(!known.fault);
-      expect(
-        toRows(result.data.x).map((row, i) => [...row, result.data.y.data[i]]),
-        text,
-      ).toEqual(values.filter(isWhole));
+      expect(toRows(result.data.x).map((row, i) => [...row, result.data.y.data[i]])).toEqual(values.filter(isWhole));
       const { rowCount } = await readTable(text);
       // A label beside empty cells is a row without values.
-      expect(rowCount - values.length, text).toBeOneOf(
-        known.isPadded && known.label !== "none" ? [0, 1, 2, 3, 4, 5] : [0],
-      );
+      expect(rowCount - values.length).toBeOneOf(known.isPadded && known.label !== "none" ? [0, 1, 2, 3, 4, 5] : [0]);
     }),
     { seed: 1, numRuns: 1500 },
   );

@@ -22,6 +22,7 @@ async function taken(content, options, choice) {
 }
 
 test.each([
+  ["six.csv", ["x1", "x2"], 6, [0.1, 0.2]],
   ["ocean.txt", ["column 1", "column 2"], 30, [400, 2]],
   ["avantes-nul.ttt", ["Wave", "Transmittance"], 30, [400.25, 2]],
   ["rigol.csv", ["X", "CH1"], 30, [0, 2]],

@@ -92,7 +92,7 @@ export class TableBuilder {
     const body = this.#started?.body;
     if (body) return isEmpty(cells) ? body.addEmpty(cells.length) : body.add(cells, line);
     this.#head.push(trimmed(cells, line));
-    if (isEmpty(cells) || (startsComment(cells[0]) && this.#head.length < HEAD_CELLS)) return;
+    if (isEmpty(cells) || startsComment(cells[0])) return;
     const size = (this.#headSize = { rows: this.#headSize.rows + 1, cells: this.#headSize.cells + cells.length });
     if (size.rows === HEAD_ROWS || (size.rows > 100 && size.cells > HEAD_CELLS)) this.#start();
   }

@@ -59,7 +59,8 @@ export function roleOf(row: Row, shape: Shape): "row" | "partial" | "names" | "m
   if (startsComment(cells[0]) && !isWord) return "comment";
   const texts = shape.numeric.map((j) => cells[j]).filter((cell) => kindOf(cell, shape) === "text");
   const isMistyped = texts.length > 0 && texts.every((cell) => /\d/.test(cell) && /^[-+\d.,]*\S?[\d.,]*$/.test(cell));
-  if (content === "words" && !isMistyped)
+  // Among words, x1 and 1H are names.
+  if (content === "words" && !(isMistyped && texts.length === 1 && /^\d.*\d$/.test(texts[0])))
     return spansTable(row, shape) && /[\p{L}\d]/u.test(String(cells)) ? "names" : "mark";
   if (kindOf(cells[shape.width], shape) === "number" || content === "short") return "partial";
   const numbers = shape.numeric.filter((j) => kindOf(cells[j], shape) === "number").length;

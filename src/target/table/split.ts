@@ -116,6 +116,7 @@ function swallowsRows(cells: readonly string[], lines: readonly string[], delimi
 export class TextSplitter {
   readonly #options: BuildOptions;
   #waiting = "";
+  #wanted = HEAD_LENGTH;
   #line = 1;
   #started?: { readonly builder: TableBuilder; readonly delimiter: string };
 
@@ -127,7 +128,7 @@ export class TextSplitter {
     this.#waiting += piece;
     // A last \r may be half of \r\n.
     const end = Math.max(piece.lastIndexOf("\n"), piece.slice(0, -1).lastIndexOf("\r"));
-    if (end < 0 || (!this.#started && this.#waiting.length < HEAD_LENGTH)) return;
+    if (end < 0 || (!this.#started && this.#waiting.length < this.#wanted)) return;
     const lines = this.#waiting.slice(0, this.#waiting.length - piece.length + end + 1);
     this.#waiting = this.#split(lines, false) + piece.slice(end + 1);
   }
@@ -149,7 +150,8 @@ export class TextSplitter {
         .split("\n")
         .map((line, k) => (k < first ? "" : line))
         .join("\n");
-      if (!isLast && text.trim() === "") return raw;
+      this.#wanted *= 2;
+      if (!isLast && text.replace(/^ *(?:# |\/\/).*/gm, "").trim().length < SAMPLE_LENGTH) return raw;
       const delimiter = declared?.[1] ?? chooseDelimiter(text, this.#options);
       this.#started = { builder: new TableBuilder({ ...this.#options, delimiter }), delimiter };
     }
