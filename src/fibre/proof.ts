@@ -63,9 +63,9 @@ const familyOf = (activation: Activation): Activation =>
   activation === "sigmoid" ? "tanh" : isReluLike(activation) ? "relu" : activation;
 
 /** The inputs are taken in the units of `frame`, so that a large common offset cancels exactly. */
-function start(network: Network, frame: Scaling): Side {
+function start(network: Network, frame: Scaling, slack: number): Side {
   const { inputMean, inputScale } = network.scaling ?? noScaling(network);
-  const layers = roundedLayers(network);
+  const layers = roundedLayers(network, slack);
   const gains = inputScale.map((scale, k) => over(exactly(frame.inputScale[k]), exactly(scale)));
   const shifts = inputMean.map((mean, k) =>
     over(minus(exactly(frame.inputMean[k]), exactly(mean)), exactly(inputScale[k])),
@@ -207,7 +207,11 @@ function step(sides: readonly Side[], proof: Proof): void {
 }
 
 /** The moves that turn one network into the other, or undefined if these symmetries do not show them to be equal. */
-export function provingMoves(networks: readonly [Network, Network], domain?: readonly Range[]): string[] | undefined {
+export function provingMoves(
+  networks: readonly [Network, Network],
+  domain?: readonly Range[],
+  slack = 1,
+): string[] | undefined {
   const scalings = networks.map((network) => network.scaling ?? noScaling(network));
   const frame = scalings[networks[0].scaling ? 0 : 1];
   const proof: Proof = {
@@ -218,7 +222,7 @@ export function provingMoves(networks: readonly [Network, Network], domain?: rea
     moves: new Set(),
   };
   if (JSON.stringify(scalings[0]) !== JSON.stringify(scalings[1])) proof.moves.add("scaling");
-  const sides = networks.map((network) => start(network, frame));
+  const sides = networks.map((network) => start(network, frame, slack));
   if (networks.some(({ layers }) => layers.slice(0, -1).some((layer) => layer.activation === "identity"))) {
     proof.moves.add("linear");
   }

@@ -36,9 +36,10 @@ const isBounded = (activation: Activation): boolean => ["tanh", "sigmoid", "sin"
 
 /**
  * Each weight is uncertain relative to itself, and by as much as would be lost beside the other terms of its sum.
- * So 1e-17 beside 1 is zero, while 1e-12 going into a unit and 1e10 coming out of it are both real.
+ * So 1e-17 beside 1 is zero, while 1e-12 going into a unit and 1e10 coming out of it are both real. `slack` multiplies that.
  */
-export function roundedLayers({ layers }: Network): RoundedLayer[] {
+export function roundedLayers({ layers }: Network, slack = 1): RoundedLayer[] {
+  const loose = (value: number, floor: number): Rounded => ({ value, error: slack * stored(value, floor).error });
   const first = layers[0].weights;
   // How much each input of a layer typically varies, and how large it can be at the same time.
   let sizes = first[0].map((_, k) => 1 / Math.max(1, largestMagnitude(first.map((row) => row[k]))));
@@ -50,8 +51,8 @@ export function roundedLayers({ layers }: Network): RoundedLayer[] {
       const largest = largestMagnitude(terms);
       spreads.push(sum(terms));
       return {
-        weights: row.map((weight, k) => stored(weight, reaches[k] > 0 ? largest / reaches[k] : 0)),
-        bias: stored(biases?.[i] ?? 0, spreads[i]),
+        weights: row.map((weight, k) => loose(weight, reaches[k] > 0 ? largest / reaches[k] : 0)),
+        bias: loose(biases?.[i] ?? 0, spreads[i]),
       };
     });
     const offset = isReluLike(activation) || activation === "identity" ? 0 : 1;

@@ -31,7 +31,11 @@ function linked<Value>(
     const rise = arithmetic.activate("softplus", arithmetic.weightedSum([1, -1], [logits[k], total], 0), layer, k - 1);
     total = arithmetic.activate("identity", arithmetic.weightedSum([1, 1], [total, rise], 0), layer + 1, k - 1);
   }
-  const logarithms = logits.map((logit) => arithmetic.weightedSum([1, -1], [logit, total], 0));
+  // Rounding can leave the total under a logit, and a probability must not pass 1.
+  const logarithms = logits.map((logit, k) => {
+    const shortfall = arithmetic.activate("relu", arithmetic.weightedSum([1, -1], [total, logit], 0), layer + 2, k);
+    return arithmetic.weightedSum([-1], [shortfall], 0);
+  });
   return kind === "softmax" ? logarithms.map((value) => arithmetic.exp(value)) : logarithms;
 }
 

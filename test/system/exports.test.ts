@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
@@ -37,10 +37,10 @@ function runGlsl(source, points, integers = 0) {
   const inputs = points[0].map((_, k) => (k < integers ? "1" : "1.0")).join();
   const main = `out vec4 colour; void main() { float y[2]; network(${inputs}, y); colour = vec4(y[0]); }`;
   for (const version of ["300 es", "330"]) {
-    save("main.frag", `#version ${version}\nprecision highp float;\n${String(source)}\n${main}\n`);
+    save("main.frag", `#version ${version}\n${String(source)}\nprecision mediump float;\n${main}\n`);
     expect(run("glslangValidator", "main.frag")).not.toMatch(/ERROR|WARNING/);
   }
-  const builtIns = `#include <tgmath.h>\n#define out\n#define abs fabs\n#define max fmax
+  const builtIns = `#include <tgmath.h>\n#define out\n#define highp\n#define abs fabs\n#define max fmax
     #define clamp(z, low, high) fmin(fmax(z, low), high)\n`;
   return runC(builtIns + source, "float", points, "-fsingle-precision-constant");
 }
@@ -253,3 +253,56 @@ test.for([
     ).toBeAllclose(wanted, stated(onnx));
   },
 );
+
+const fault = (name) => JSON.parse(readFileSync(new URL(`../faults/${name}`, import.meta.url), "utf8"));
+
+// Only x86 has the x87, where FLT_EVAL_METHOD is 2. Widening every float to double is what method 1 does.
+test.each([
+  [0, []],
+  [1, ["-Dfloat=double"]],
+  ...(process.arch === "x64"
+    ? [
+        [2, ["-mfpmath=387"]],
+        [2, ["-mfpmath=387", "-O2", "-fexcess-precision=fast"]],
+      ]
+    : []),
+])("float32 code keeps its bound under FLT_EVAL_METHOD %d with %j", async (method, flags) => {
+  const { content, error } = await convert(fault("x87.json"), "h", { precision: "float32" });
+  save("f.h", method === 1 ? content.replace(/(?<=\d)f\b/g, "") : content);
+  save(
+    "main.c",
+    `#include "f.h"\n#undef float\n#include <math.h>\n#include <stdio.h>
+    int main(void) {
+      double worst = 0;
+      for (volatile float x = 1000; x <= 1001.3; x = nextafterf(x, 2000))
+        worst = fmax(worst, fabs((volatile float){network(x)} - (x - 1000.0) * (x - 1000.0) / 10));
+      printf("%.17g", worst);
+    }`,
+  );
+  run("gcc", "-std=c99", ...flags, "main.c", "-o", "main", "-lm");
+  expect(Number(run("./main"))).toBeLessThanOrEqual(error.maxError);
+});
+
+test.each(["float32", "float64"])("no probability in %s C passes 1", async (precision) => {
+  const { content } = await convert(fault("prob.json"), "c", { domain: [0, 3], precision });
+  const type = precision === "float32" ? "float" : "double";
+  save(
+    "main.c",
+    `${String(content)}\n#include <stdio.h>
+    int main(void) {
+      ${type} p[3], most = 0;
+      for (int i = 0; i <= 300000; i++) {
+        network(i / 1e5, p);
+        for (int k = 0; k < 3; k++) most = p[k] > most ? p[k] : most;
+      }
+      printf("%.17g", most);
+    }`,
+  );
+  run("gcc", "-std=c99", "main.c", "-o", "main", "-lm");
+  expect(Number(run("./main"))).toBe(1);
+});
+
+test("no probability in Python passes 1", async () => {
+  const points = spaced(0, 3, 3000).map((x) => [x]);
+  expect(Math.max(...(await runPython({ ...fault("prob.json") }, points)).flat())).toBeLessThanOrEqual(1);
+});

@@ -12,6 +12,9 @@ export type Pattern = "z" | number | readonly [string, ...Pattern[]];
 const GATES: readonly Pattern[] = [
   ["Add", ["Erf", ["Div", "z", Math.SQRT2]], 1],
   ["Add", ["Erf", ["Mul", "z", Math.SQRT1_2]], 1],
+  ["Sub", 1, ["Erf", ["Mul", ["Neg", "z"], Math.SQRT1_2]]],
+  ["Sub", 1, ["Erf", ["Div", ["Neg", "z"], Math.SQRT2]]],
+  ["Sub", 1, ["Erf", ["Mul", "z", -Math.SQRT1_2]]],
 ];
 
 /** Longer spellings come first, as they may end in a shorter one. */

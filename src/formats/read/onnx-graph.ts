@@ -13,6 +13,8 @@ import { checkNumberCount, checkWork, sizeOf, type Tensor, tensorOf } from "./te
 type Shapes = ReadonlyMap<string, readonly number[]>;
 
 export class Graph {
+  /** The operator set, which says what the operators mean. */
+  readonly opset: number;
   readonly producers = new Map<string, NodeProto>();
   /** Constants are decoded on first use, so a missing file that nothing needs is no fault. */
   readonly #stored = new Map<string, () => Tensor>();
@@ -22,7 +24,8 @@ export class Graph {
   #numbersFolded = 0;
   #numbersRead = 0;
 
-  constructor({ node: nodes, initializer, input }: GraphProto, externalData: ExternalData) {
+  constructor({ node: nodes, initializer, input }: GraphProto, opset: number, externalData: ExternalData) {
+    this.opset = opset;
     checkLimit("graphNodes", nodes.length, "operators", "sloppynet is for small networks.");
     const stored = (name: string, proto: TensorProto): Tensor => {
       this.#count(sizeOf(name, proto.dims.map(Number)));

@@ -6,6 +6,7 @@ import type { Encoding } from "../../model/encoding.ts";
 import { hashOf } from "../../model/hash.ts";
 import { type Layer, type Network, networkOf, withAffine, withEncoding } from "../../model/network.ts";
 import { sum } from "../../model/statistics.ts";
+import { inOrder } from "./onnx-layout.ts";
 import { nodeError } from "./onnx-node.ts";
 import type { SampleChain, SampleStep } from "./onnx-rows.ts";
 import type { Arithmetic, Step } from "./onnx-steps.ts";
@@ -106,8 +107,8 @@ export function assemble({ inputs, steps, outputOrder }: SampleChain): Network {
   let foldedNorm = false;
   const ends: { -readonly [Part in keyof Encoding]?: Encoding[Part] } = {};
   /** The arithmetic since the last layer or activation, and whether it is to be multiplied in. */
-  const takeWaiting = (canFold = true): [Affine, boolean] => {
-    const [affine, folds] = [combine(waiting, width, "after"), canFold && waiting.some(({ kind }) => kind === "norm")];
+  const takeWaiting = (): [Affine, boolean] => {
+    const [affine, folds] = [combine(waiting, width, "after"), waiting.some(({ kind }) => kind === "norm")];
     [waiting, foldedNorm] = [[], foldedNorm || folds];
     return [affine, folds];
   };
@@ -144,9 +145,17 @@ export function assemble({ inputs, steps, outputOrder }: SampleChain): Network {
     } else waiting.push(step);
   }
 
+  // Batch norm after the last activation has no layer to go into, so it becomes one.
+  if (layers.at(-1)!.activation !== "identity" && waiting.some(({ kind }) => kind === "norm")) {
+    const weights = inOrder(width).map((i) => inOrder(width).map((j) => Number(i === j)));
+    layers.push({ weights, biases: null, activation: "identity" });
+  }
   const last = layers.pop()!;
   const isLinear = last.activation === "identity";
-  const [output, folds] = takeWaiting(isLinear);
+  const shifting = waiting.find(({ kind }) => kind === "Add" || kind === "Sub");
+  if (ends.link && !isLinear && shifting)
+    throw nodeError(shifting.node, "must not shift logits that come from an activation");
+  const [output, folds] = takeWaiting();
   // A last shift that no bias can take stays in the scaling, where it leaves the loss in the model's own units.
   const isShifted = !folds && !(isLinear && (last.biases || ends.link)) && output.mean.some((shift) => shift !== 0);
   const final = folds

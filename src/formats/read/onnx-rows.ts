@@ -74,7 +74,12 @@ function inputLayouts(declared: DeclaredShape, firstWidth: number): Layout[] {
   });
 }
 
-function follow(step: Step, layout: Layout, listOf: (name: string) => readonly number[]): [Layout, SampleStep?] {
+function follow(
+  step: Step,
+  layout: Layout,
+  listOf: (name: string) => readonly number[],
+  opset: number,
+): [Layout, SampleStep?] {
   const { node } = step;
   const width = layout.features.length;
   switch (step.kind) {
@@ -88,10 +93,15 @@ function follow(step: Step, layout: Layout, listOf: (name: string) => readonly n
       return [layout, step];
     case "link": {
       const rank = layout.shape.length;
-      // The default axis changed between operator sets, but for a matrix both mean the last.
-      const axis = attribute(node, "axis")?.i ?? (rank <= 2 ? -1 : undefined);
-      if (axis === undefined) throw nodeError(node, "must name its axis");
-      checkFeatureAxis(node, layout, (Number(axis) + rank) % rank);
+      const axis = (Number(attribute(node, "axis")?.i ?? (opset < 13 ? 1 : -1)) + rank) % rank;
+      if (step.link === "sigmoid") {
+        checkFeatureAxis(node, layout, axis);
+        if (width > 1 || axis !== rank - 1) throw nodeError(node, "may only put 1 − p beside a single probability p");
+        return [layout, step];
+      }
+      // Before operator set 13, it works on all the axes from that one on.
+      const joined = [...layout.shape.slice(0, axis), productOf(layout.shape.slice(axis))];
+      checkFeatureAxis(node, opset < 13 ? { ...layout, shape: joined, reshape: node } : layout, axis);
       if (width < 2) throw nodeError(node, "has only one value, so it gives a constant");
       return [layout, step];
     }
@@ -150,7 +160,7 @@ export function followRows(graph: Graph, chain: readonly Link[], input: string, 
         for (const step of link.steps) {
           work += layout.features.length;
           checkWork(work);
-          const [next, made] = follow(step, layout, listOf);
+          const [next, made] = follow(step, layout, listOf, graph.opset);
           if (made) steps.push(made);
           layout = next;
         }

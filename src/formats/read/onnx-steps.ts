@@ -5,7 +5,7 @@ import type { Activation } from "../../model/activation.ts";
 import type { Link as OutputLink } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import { quoted } from "../../model/text.ts";
-import { findActivation, leakOf } from "./onnx-activations.ts";
+import { argumentOf, findActivation, leakOf } from "./onnx-activations.ts";
 import { RESHAPES } from "./onnx-axes.ts";
 import { type EncodingStep, findEncoding } from "./onnx-encoding.ts";
 import type { Graph } from "./onnx-graph.ts";
@@ -72,6 +72,12 @@ function normStep(node: NodeProto, lists: readonly (readonly number[])[]): Step 
   return { node, kind: "norm", scale, shift: bias.map((value, k) => value - mean[k] * scale[k]) };
 }
 
+/** scikit-learn gives two classes' probabilities as 1 − p beside p. */
+function twoClassLogit(graph: Graph, { input }: NodeProto): string | undefined {
+  const isPair = input.length === 2 && argumentOf(graph, input[0], ["Sub", 1, "z"]) === input[1];
+  return isPair ? argumentOf(graph, input[1], ["Sigmoid", "z"]) : undefined;
+}
+
 /** The name of the value that a node works on, and what it does to it. */
 function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, Step[]] {
   const [first, second, third] = node.input;
@@ -88,9 +94,13 @@ function stepsOf(graph: Graph, node: NodeProto, isFloat64: boolean): [string, St
     checkNode(logged);
     return [logged.input[0], [{ node: logged, kind: "link", link: "log-softmax" }]];
   }
+  const logit = node.opType === "Concat" ? twoClassLogit(graph, node) : undefined;
+  if (logit !== undefined) return [logit, [{ node, kind: "link", link: "sigmoid" }]];
   const encoding = findEncoding(graph, node);
   if (encoding) return [encoding[0], [{ node, ...encoding[1] }]];
   const kind = node.opType;
+  if (graph.opset < 7 && /^(?:Dropout|BatchNormalization)$/.test(kind) && !attribute(node, "is_test")?.i)
+    throw nodeError(node, "is in training mode. Export the model after eval()");
   if (RESHAPES.has(kind)) return [first, [{ node, kind: "reshape" }]];
   switch (kind) {
     case "MatMul":

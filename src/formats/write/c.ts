@@ -1,5 +1,6 @@
 import { C_FLOAT32 } from "../../bound/rounding.ts";
 import { libraryUse } from "../../model/forward.ts";
+import { type Precision, ROUND } from "../../model/precision.ts";
 import type { Export, Writer } from "./format.ts";
 import { braced, bracedSyntax, type Language } from "./language.ts";
 import { programOf, sourceFile, typedFunction } from "./source.ts";
@@ -12,14 +13,37 @@ const KEYWORDS = `alignas alignof and and_eq asm auto bitand bitor bool break ca
   short signed sizeof static static_assert static_cast std struct switch template this thread_local throw true try typedef
   typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq`;
 
-/** What <math.h> brings, and what compilers predefine. */
-const LIBRARY = `INFINITY NAN NULL MAXFLOAT abs assert errno exit fpclassify free iscanonical iseqsig isfinite isgreater isgreaterequal
-  isless islessequal islessgreater isnormal issignaling issubnormal isunordered iszero lerp linux math_errhandling signbit signgam unix`;
+/** What <math.h> brings, what compilers predefine, and the rest of the C library that they know without a header. */
+const LIBRARY = `INFINITY NAN NULL MAXFLOAT NFDBITS RAND_MAX WCONTINUED WEXITED WEXITSTATUS WNOHANG WNOWAIT WSTOPPED WSTOPSIG WTERMSIG WUNTRACED
+  abort abs aligned_alloc alloca assert bcmp bcopy bzero calloc errno exit fd_mask fd_set fork fpclassify free imaxabs index iscanonical
+  iseqsig isfinite isgreater isgreaterequal isless islessequal islessgreater isnormal issignaling issubnormal isunordered iszero labs lerp
+  linux llabs malloc math_errhandling posix_memalign realloc rindex signgam uint ulong unix ushort`;
 
 const MATH_FUNCTIONS = `acos acosh asin asinh atan atan2 atanh canonicalize cbrt ceil copysign cos cosh drem erf erfc exp exp10 exp2 expm1 fabs
   fadd fdim fdiv ffma finite floor fma fmax fmaximum fmin fminimum fmod fmul frexp fsqrt fsub gamma hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llogb llrint llround log log10 log1p log2
-  logb lrint lround modf nan nearbyint nextafter nextdown nexttoward nextup pow remainder remquo rint round roundeven scalb scalbln scalbn
-  significand sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn`;
+  logb lrint lround modf nan nearbyint nextafter nextdown nexttoward nextup pow pow10 remainder remquo rint round roundeven scalb scalbln scalbn
+  signbit significand sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn
+  cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog clog10 conj cpow cproj creal csin csinh csqrt ctan ctanh`;
+
+/** Families of names, each as a whole-name pattern. A mathematical function has a name for each type. */
+const FAMILIES = [
+  `(f\\d+x?)?(${MATH_FUNCTIONS.replace(/\s+/g, "|")})([fl]|[fd]\\d+x?)?(_r)?`,
+  "(M|FP|FD|MB|HUGE|MATH|EXIT)_[A-Z\\d].*|.*_t|.*_ENDIAN|BYTE_ORDER|[bl]e(16|32|64)toh|hto[bl]e(16|32|64)|SNAN.*|WIF[A-Z]+|u_(char|int|long|short)",
+  "(v?(f|s|sn)?(printf|scanf)|f?put[cs]|putchar|fwrite)(_unlocked)?|(d|dc)?gettext|exec[lv][ep]?|ffs(l|ll|imax)?",
+  "isw?(alnum|alpha|ascii|blank|cntrl|x?digit|graph|lower|print|punct|space|upper)|tow?(ascii|lower|upper)",
+  "mem(chr|cmp|p?cpy|move|set)|st[pr]n?(cpy|cat|cmp|casecmp|dup|len)|str(r?chr|c?spn|fmon|ftime|pbrk|str)",
+  "fe(clear|hold|raise|test)except|fe[gs]et(env|exceptflag|round)|feupdateenv",
+];
+
+/** A compiler may read a literal with more precision than its type has. A float32 is written in full, and 21 digits hold a float64 even in the x87's format. */
+function exactLiteral(value: number, precision: Precision): string {
+  const [digits, exponent] = ROUND[precision](value)
+    .toPrecision(precision === "float32" ? 100 : 21)
+    .split("e");
+  return (
+    (digits.includes(".") ? digits.replace(/(?<=\.\d+?)0+$/, "") : `${digits}.0`) + (exponent ? `e${exponent}` : "")
+  );
+}
 
 /** `f` ends the names of functions and the literals of that type. */
 function language(type: string, f: string): Language {
@@ -28,8 +52,8 @@ function language(type: string, f: string): Language {
     (name: string): string =>
       `static inline ${result} ${name}(${type} z)`;
   return {
-    reserved: `${KEYWORDS} ${LIBRARY} ${MATH_FUNCTIONS.replace(/\w+/g, "$& $&f $&l")}`,
-    reservedPattern: /^(M|FP|HUGE|MATH)_[A-Z\d]|_t$/,
+    reserved: `${KEYWORDS} ${LIBRARY}`,
+    reservedPattern: new RegExp(`^(?:${FAMILIES.join("|")})$`),
     functions: {
       exp: `exp${f}`,
       expm1: `expm1${f}`,
@@ -39,7 +63,7 @@ function language(type: string, f: string): Language {
       sin: `sin${f}`,
       erfc: `erfc${f}`,
     },
-    suffix: f,
+    literal: (value, precision) => exactLiteral(value, precision) + f,
     indicator: (index, level) => `${index} == ${level}`,
     table: (name, numbers, count) => `static const ${type} ${name}[${count}] = {${numbers}};`,
     ...bracedSyntax("int", { number: signature(type), index: signature("int") }),

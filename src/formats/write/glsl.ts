@@ -16,7 +16,7 @@ const LANGUAGE: Language = {
     sin sinh sizeof smooth smoothstep sqrt static step struct subroutine superp switch tan tanh template this
     transpose true trunc typedef uint uintBitsToFloat uniform union unsigned using varying void volatile while writeonly`,
   reservedPattern:
-    /^([bdfhiu]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer|External)\w*|(un)?pack(Snorm|Unorm|Half)2x16|texelFetch\w*|texture([A-Z123]\w*)?|shadow[12]D\w*|noise[1-4]|(GL|webgl)_\w*)$/,
+    /^([bdfhiu]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer|External)\w*|(un)?pack(Snorm|Unorm|Half)2x16|texelFetch\w*|texture([A-Z123]\w*)?|shadow[12]D\w*|noise[1-4]|(gl|GL|webgl)(_\w*)?|\w*_)$/,
   functions: {
     exp: "exp",
     expm1: ["return exp(z) - 1.0;"],
@@ -45,6 +45,12 @@ export const GLSL: Writer = {
   tables: "always",
   write(job) {
     const program = programOf(job, LANGUAGE);
-    return sourceFile("//", job, [...program.helpers, typedFunction(job.name, program, "float", "out ")]);
+    const blocks = [...program.helpers, typedFunction(job.name, program, "float", "out ")];
+    // Each declaration asks for highp, since the bound needs it and the shader's default is not ours to change.
+    return sourceFile(
+      "//",
+      job,
+      blocks.map((block) => block.replace(/\b(?:float|int) (?=\w)/g, "highp $&")),
+    );
   },
 };

@@ -13,7 +13,8 @@ export interface Language {
   readonly reservedForLevels?: string;
   /** Each as a built-in function's name, or as the lines of a function of z. */
   readonly functions: Record<"exp" | "log", string> & Record<LibraryFunction, string | readonly string[]>;
-  readonly suffix?: string;
+  /** If a number is not written as the shortest decimal that reads back. */
+  readonly literal?: (value: number, precision: Precision) => string;
   /** Whether a statement runs over several lines only inside brackets. */
   readonly bracketLines?: boolean;
   /** An expression that is 1 if `index` is `level`, and otherwise 0. */
@@ -36,8 +37,8 @@ export function literal(value: number, precision: Precision): string {
   return /[.e]/.test(String(shown)) ? String(shown) : `${shown}.0`;
 }
 
-export function numberIn({ suffix = "" }: Language, value: number, precision: Precision): string {
-  return literal(value, precision) + suffix;
+export function numberIn(language: Language, value: number, precision: Precision): string {
+  return (language.literal ?? literal)(value, precision);
 }
 
 export function indented(lines: readonly string[], indent: string): string {
