@@ -10,11 +10,14 @@ import { LIMITS } from "../model/limits.ts";
 import { readableJson } from "../model/text.ts";
 import { fitRow } from "../report/fits-table.ts";
 import { isStudyPage } from "../report/page/seal.ts";
+import { hasOwnChecksum } from "../study/stored/checksum.ts";
 import { csvPieces, csvRows, type CsvRow } from "../target/table/write.ts";
 
 export interface EarlierResults {
   /** As study.json has them, unchecked. */
   readonly settings: unknown;
+  readonly target: unknown;
+  readonly checksum: unknown;
   /** Whether it went on beyond its sweep. */
   readonly grew: boolean;
   /** The names of its files that nobody has changed. */
@@ -49,6 +52,8 @@ async function scan(path: string, columns: readonly string[]): Promise<Map<strin
   const paths = [
     "$.format",
     "$.settings",
+    "$.target",
+    "$.checksum",
     "$.growth.rounds",
     "$.fits.*",
     "$.best.network",
@@ -80,7 +85,7 @@ export async function earlierResults(folder: string): Promise<EarlierResults | n
   const holds = (name: string, part: string): boolean =>
     study.has(part) && textOf(name) === readableJson(study.get(part));
   const checks = {
-    "study.json": true,
+    "study.json": !study.has("checksum") || (await hasOwnChecksum(createReadStream(at("study.json"), "utf8"))),
     "fits.csv": isFile(at("fits.csv")) && (await digestOf(at("fits.csv"))) === study.get("fits"),
     "best.json": holds("best.json", "best"),
     "smallest.json": holds("smallest.json", "smallest"),
@@ -89,6 +94,8 @@ export async function earlierResults(folder: string): Promise<EarlierResults | n
   };
   return {
     settings: study.get("settings"),
+    target: study.get("target"),
+    checksum: study.get("checksum"),
     grew: Boolean(study.get("growth")),
     own: Object.entries(checks).flatMap(([name, isOwn]) => (isOwn ? name : [])),
   };

@@ -4,7 +4,6 @@ import { extname, join } from "node:path";
 import { type Analysis, type FitResult, InputError, report } from "../index.ts";
 import { readableJson } from "../model/text.ts";
 import { type Content, type Destination, type OutputFlags, reserveAll, saveFiles } from "./save.ts";
-import { printNotes } from "./terminal.ts";
 
 interface Destinations {
   readonly json?: Destination;
@@ -34,8 +33,6 @@ export function destinations(
 /** Returns the paths that were written. */
 export async function saveResult(to: Destinations, json: unknown, result: FitResult | Analysis): Promise<string[]> {
   const files: [Destination, Content][] = to.json ? [[to.json, readableJson(json)]] : [];
-  if (to.report && result.preview) files.push([to.report, await report(result)]);
-  const saved = await saveFiles(files);
-  if (to.report && !result.preview) printNotes(["The network is too large for its geometry, so there is no report."]);
-  return saved;
+  if (to.report) files.push([to.report, await report(result)]);
+  return saveFiles(files);
 }

@@ -21,10 +21,14 @@ import { describeFileError } from "./file-error.ts";
 
 export type TableFlags = Omit<TableOptions, "source">;
 
-/** The flags on how to read a table, and the rest. */
-export function splitReading<Flags extends TableFlags>(flags: Flags): [TableFlags, Omit<Flags, keyof TableFlags>] {
+function splitReading<Flags extends TableFlags>(flags: Flags): [TableFlags, Omit<Flags, keyof TableFlags>] {
   const { decimal, sheet, skip, header, footer, missing, ...rest } = flags;
   return [{ decimal, sheet, skip, header, footer, missing }, rest];
+}
+
+/** Without the flags on how to read a table, which the library's commands do not take. */
+export function withoutReading<Flags extends TableFlags>(flags: Flags): Omit<Flags, keyof TableFlags> {
+  return splitReading(flags)[1];
 }
 
 export interface NetworkFlags {
@@ -72,14 +76,14 @@ export async function loadTable(path: string, flags: TableFlags): Promise<Table>
   return readTable(streamOf(path), { ...splitReading(flags)[0], source: nameOf(path) });
 }
 
-/** True if there is a file of that name or the name looks like one; anything else is a formula. */
-export function isFileName(text: string): boolean {
-  const exists = existsSync(text) && !statSync(text).isDirectory();
+/** True if the name looks like a file's, or there is such a file and no `domain` says that it is a formula. */
+export function isFileName(text: string, domain?: unknown): boolean {
+  const exists = domain === undefined && existsSync(text) && !statSync(text).isDirectory();
   return text === "-" || exists || /\.[a-z]{2,}$|^[./~]*\//i.test(text.replace(/\.pi$/i, ""));
 }
 
-export async function loadTarget(text: string, flags: TableFlags): Promise<Target> {
-  return isFileName(text) ? loadTable(text, flags) : text.trim();
+export async function loadTarget(text: string, flags: TableFlags & { readonly domain?: unknown }): Promise<Target> {
+  return isFileName(text, flags.domain) ? loadTable(text, flags) : text.trim();
 }
 
 /** Reads the files that a model names, each once, and none outside its folder. */

@@ -5,10 +5,10 @@ import { basename, join } from "node:path";
 import { InputError, report, type Study, type StudyStart } from "../index.ts";
 import { readableJson } from "../model/text.ts";
 import { fitsTable } from "../report/fits-table.ts";
-import { narrowedSetting } from "../study/widening.ts";
+import { isSameTarget, narrowedSetting } from "../study/widening.ts";
 import type { EarlierResults } from "./earlier-results.ts";
 import { journalPath } from "./journal-file.ts";
-import { jsonPieces } from "./json.ts";
+import { jsonPieces } from "../model/json.ts";
 import { lockFolder } from "./lock.ts";
 import { type Content, type Destination, removeDrafts, reserveAll, saveFiles, stampOf } from "./save.ts";
 
@@ -27,16 +27,27 @@ export interface StudyFolder {
   readonly destinations: readonly Destination[];
   /** An earlier study's own files, which would pass for this one's if they stayed. */
   readonly outdated: readonly Destination[];
+  readonly earlierChecksum: unknown;
 }
 
 /** Without --force, finished results give way only to the same study, or to one with more fits. */
 function checkWidens(folder: string, earlier: EarlierResults, start: StudyStart): void {
   const path = join(folder, "study.json");
   const changed = narrowedSetting(earlier, start, path);
-  if (!changed) return;
-  throw new InputError(
-    `${path} already exists, with another setting of ${changed}. Choose another --out, or add --force to replace it.`,
-  );
+  const difference = changed
+    ? `another setting of ${changed}`
+    : !isSameTarget(earlier.target, start) && "another target";
+  if (difference)
+    throw new InputError(
+      `${path} already exists, with ${difference}. Choose another --out, or add --force to replace it.`,
+    );
+}
+
+/** A shard's journal would pass for that of a finished study in its folder, which could then be replaced unasked. */
+export function takeShardFolder(path: string, force: boolean | undefined): void {
+  if (!force && existsSync(join(path, "study.json")) && !existsSync(journalPath(path)))
+    throw new InputError(`${path} holds a finished study. Give the shard another --out, or add --force.`);
+  lockFolder(path);
 }
 
 /** Locks a folder and reserves a study's files in it. `start` is the study that may carry on from its journal. */
@@ -65,7 +76,12 @@ export async function takeFolder(path: string, flags: FolderFlags, start?: Study
   }
   removeDrafts(path, RESULT_FILES);
   const outdated = own.filter((name) => name !== "study.json").map(at);
-  return { path, destinations: reserveAll(names.map(at), true), outdated: reserveAll(outdated, true) };
+  return {
+    path,
+    destinations: reserveAll(names.map(at), true),
+    outdated: reserveAll(outdated, true),
+    earlierChecksum: earlier?.checksum,
+  };
 }
 
 /** Returns the names of the files that were written, and notes on those that were left. */
@@ -84,7 +100,15 @@ export async function saveStudy(result: Study, folder: StudyFolder): Promise<{ s
     const content = await contents[basename(destination.path) as ResultFile]();
     if (content !== null) files.push([destination, content]);
   }
-  const saved = (await saveFiles(files, folder.outdated)).map((path) => basename(path));
-  const left = RESULT_FILES.filter((name) => !saved.includes(name) && stampOf(join(folder.path, name)));
-  return { saved, notes: left.map((name) => `${join(folder.path, name)} is not this study's, and was left alone.`) };
+  // The same study again leaves every earlier file true.
+  const isRepeat = result.checksum === folder.earlierChecksum;
+  const saved = (await saveFiles(files, isRepeat ? [] : folder.outdated)).map((path) => basename(path));
+  const notes = RESULT_FILES.filter((name) => !saved.includes(name)).flatMap((name) => {
+    const path = join(folder.path, name);
+    const wasOwn = folder.outdated.some((one) => one.path === path);
+    if (!stampOf(path))
+      return wasOwn ? `Removed ${path}, which was the earlier study's and is not true of this one.` : [];
+    return wasOwn && isRepeat ? [] : `${path} is not this study's, and was left alone.`;
+  });
+  return { saved, notes };
 }

@@ -3,7 +3,7 @@ import { SingleBar } from "cli-progress";
 import TextTable from "cli-table3";
 import type { Progress, TargetSummary } from "../index.ts";
 import { targetDetails } from "../report/labels.ts";
-import { jsonPieces } from "./json.ts";
+import { jsonPieces } from "../model/json.ts";
 
 /** Waits for the reader, so that a slow one does not make the text pile up. */
 export function printPieces(pieces: Iterable<string>): Promise<void> {

@@ -1,11 +1,23 @@
-/** 53 bits from the parts of a text, through two multiplicative hashes. Seeds and stored checksums depend on it. */
-export function hashOf(...parts: readonly (string | number)[]): number {
-  const text = parts.join("/");
-  let low = 0x811c9dc5;
-  let high = 0x9e3779b9;
-  for (let i = 0; i < text.length; i++) {
-    low = Math.imul(low ^ text.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ (high >>> 15) ^ text.charCodeAt(i), 0x85ebca6b);
+/** 53 bits from a text that may come in pieces, through two multiplicative hashes. Seeds and stored checksums depend on it. */
+export class Hash {
+  #low = 0x811c9dc5;
+  #high = 0x9e3779b9;
+
+  add(text: string): this {
+    let [low, high] = [this.#low, this.#high];
+    for (let i = 0; i < text.length; i++) {
+      low = Math.imul(low ^ text.charCodeAt(i), 0x01000193);
+      high = Math.imul(high ^ (high >>> 15) ^ text.charCodeAt(i), 0x85ebca6b);
+    }
+    [this.#low, this.#high] = [low, high];
+    return this;
   }
-  return (high >>> 11) * 0x100000000 + (low >>> 0);
+
+  get value(): number {
+    return (this.#high >>> 11) * 0x100000000 + (this.#low >>> 0);
+  }
+}
+
+export function hashOf(...parts: readonly (string | number)[]): number {
+  return new Hash().add(parts.join("/")).value;
 }

@@ -2,6 +2,7 @@
 // A fit is a function of its identity, so the few others that are wanted later are read back or made again.
 
 import { estimate } from "../fit/criterion.ts";
+import { standardForm, stiffValues } from "../fit/directions.ts";
 import { judgedNrmse, rowErrors } from "../fit/error.ts";
 import type { Evidence } from "../fit/evidence.ts";
 import type { History } from "../fit/measure.ts";
@@ -84,7 +85,10 @@ export class FitStore {
   judge(tolerance: number): void {
     for (const fit of this.fits) fit.inClass = isWithin(fit, tolerance);
     for (const [fitIndex, values] of this.stiff)
-      this.fits[fitIndex].determinedDirections = determinedDirections(values, tolerance);
+      this.fits[fitIndex].determinedDirections = determinedDirections(
+        values,
+        scaledTolerance(this.evidence.workload, tolerance),
+      );
     this.stiff.clear();
     this.tolerance = tolerance;
   }
@@ -135,9 +139,13 @@ export class FitStore {
   private stiffValues(outcome: Outcome): number[] {
     const { workload } = this.evidence;
     const tolerance = scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE);
-    return determinedEigenvalues(tolerance, outcome.gaussNewton, () => [
+    const fit = (): [Network, Dataset] => [
       networkOfOutcome(workload, outcome),
       domainSamples(workload, outcome.identity.noise),
-    ]);
+    ];
+    if (/both|outputs/.test(workload.recipe.standardize))
+      return determinedEigenvalues(tolerance, outcome.gaussNewton, fit);
+    const [network, data] = fit();
+    return stiffValues(standardForm(network, workload.problem.data), data, tolerance);
   }
 }

@@ -124,4 +124,6 @@ export interface Study {
   readonly importance?: Importance[];
   /** A little of the target at the first noise level, for the report. */
   readonly preview: Preview;
+  /** Of all the rest, as study.json has it. Studies before 0.4.0 lack it. */
+  readonly checksum?: number;
 }

@@ -9,6 +9,7 @@ import { begin, prepare, type Prepared } from "./prepare.ts";
 import type { Study } from "./result.ts";
 import { findWinner, fitSweep } from "./rounds.ts";
 import { shrinkClass } from "./smallest.ts";
+import { withChecksum } from "./stored/checksum.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
 import { setCriterion, toleranceInAdvance } from "./tolerance.ts";
 import { Referee } from "./winner.ts";
@@ -43,7 +44,7 @@ export function runStudy(
     // The worst points that shrinking found count against the members too.
     const revised = { ...decision, ...(await findWinner(store, referee, goal, settings, options)) };
     return { ...(await describeStudy(store, start, setting, revised, options)), smallest: revised.winner && smallest };
-  });
+  }).then(withChecksum);
 }
 
 /**

@@ -6,6 +6,7 @@ import { foldedTable } from "../fit/confirm.ts";
 import { crossValidate, refitWithout } from "../fit/cross-validate.ts";
 import { nrmseOf } from "../fit/error.ts";
 import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
+import { standardForm } from "../fit/directions.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import type { FitIdentity } from "../fit/verdict.ts";
 import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
@@ -55,7 +56,8 @@ export const STUDY_TASKS = {
   redundancy: (
     workload: Workload,
     { network, noise, tolerance, determined }: OneNetwork & { tolerance: number; determined: number },
-  ): Redundancy => redundancyOf(network, domainSamples(workload, noise), tolerance, determined),
+  ): Redundancy =>
+    redundancyOf(standardForm(network, workload.problem.data), domainSamples(workload, noise), tolerance, determined),
 
   signatures: (_: Workload, networks: readonly Network[]): Signature[] => networks.map(signatureOf),
 

@@ -1,4 +1,5 @@
 import { conform } from "../model/schema.ts";
+import type { TargetSummary } from "../target/summary.ts";
 import type { StudyStart } from "./options.ts";
 import { SETTINGS } from "./stored/fields.ts";
 import type { StudySettings } from "./result.ts";
@@ -24,4 +25,12 @@ export function narrowedSetting(
   };
   const names = Object.keys({ ...earlier, ...settings }) as (keyof typeof earlier & keyof StudySettings)[];
   return names.find((name) => !(keeps[name] ?? earlier[name] === settings[name]));
+}
+
+/** Whether a stored study's target is this one, as far as its summary shows. A table's file may have moved. */
+export function isSameTarget(stored: unknown, { target }: StudyStart): boolean {
+  const outline = (one: Partial<TargetSummary> | undefined): string =>
+    JSON.stringify([one?.kind === "table" || (one?.understood ?? one?.name), one?.inputs, one?.domain, one?.samples]);
+  const isOlder = !(stored as Partial<TargetSummary> | undefined)?.understood;
+  return outline(stored as TargetSummary) === outline(isOlder ? { ...target, understood: undefined } : target);
 }

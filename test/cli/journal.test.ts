@@ -52,7 +52,7 @@ test("a wider sweep reuses its fits, and other data or settings are never mixed 
   expect(results("grown")).toEqual(results("fresh"));
   expect(read("grown/journal.txt").trim().split("\n")).toHaveLength(1 + 3 * 3 * 2);
   const sweep = "--out grown --depths 1 --widths 2,3,4 --seeds 2";
-  expect(run(sweep, "cos(x)")).toMatchObject({ status: 2, stderr: expect.stringContaining("other data") });
+  expect(run(sweep, "cos(x)")).toMatchObject({ status: 2, stderr: expect.stringContaining("another target") });
   expect(run(`${sweep} --steps 7`)).toMatchObject({ status: 2, stderr: expect.stringContaining("steps") });
   expect(run("--out grown --depths 1 --widths 2")).toMatchObject({
     status: 2,

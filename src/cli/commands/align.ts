@@ -3,7 +3,7 @@ import { align, type AlignOptions } from "../../index.ts";
 import { brief, readableJson } from "../../model/text.ts";
 import { showError } from "../../report/labels.ts";
 import { examples, NETWORK_HELP, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, withoutReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 
@@ -24,10 +24,10 @@ export async function run(
   target: string,
   flags: AlignOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
-  const [reading, { json, out, force, activations, ...options }] = splitReading(flags);
+  const { json, out, force, activations, ...options } = withoutReading(flags);
   const destination = reserve(out, force);
   const [first, second] = [await loadNetwork(a, { activations }), await loadNetwork(b, { activations })];
-  const loaded = await loadTarget(target, reading);
+  const loaded = await loadTarget(target, flags);
   const result = await withProgress((onProgress) => align(first, second, loaded, { ...options, onProgress }));
   const saved = await saveFile(destination, readableJson(result.network));
   printNotes(result.target.notes);

@@ -6,7 +6,7 @@ import { redundancySentences } from "../../report/redundancy-wording.ts";
 import { networkSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, withoutReading, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 import { number } from "../values.ts";
@@ -96,10 +96,9 @@ export async function run(
   target: string,
   flags: AnalyzeOptions & NetworkFlags & TableFlags & OutputFlags & { readonly report?: string },
 ): Promise<void> {
-  const [reading, rest] = splitReading(flags);
-  const { json, out, force, report, activations, ...options } = rest;
+  const { json, out, force, report, activations, ...options } = withoutReading(flags);
   const paths = destinations({ out, force, report }, "analysis.json");
-  const [model, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, reading)];
+  const [model, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, flags)];
   const result = await withProgress((onProgress) => analyze(model, loaded, { ...options, onProgress }));
   const saved = await saveResult(paths, result, result);
   printNotes(result.target.notes);

@@ -22,7 +22,7 @@ export function define(command: Command): void {
 
 export async function run(network: string, other: string, { json, activations, ...flags }: Flags): Promise<void> {
   const first = await loadNetwork(network, { activations });
-  const second = isFileName(other) ? await loadNetwork(other, { activations }) : other.trim();
+  const second = isFileName(other, flags.domain) ? await loadNetwork(other, { activations }) : other.trim();
   const { domain, relative, effort } = flags;
   const result = await withProgress((onProgress) => bound(first, second, { domain, relative, effort, onProgress }));
   const { lower, upper, witness, problem, searched } = result;

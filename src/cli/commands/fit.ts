@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { fit, type FitOptions, type FitResult } from "../../index.ts";
+import { analyze, fit, type FitOptions, type FitResult } from "../../index.ts";
 import { counted } from "../../model/text.ts";
 import {
   ENDINGS,
@@ -12,7 +12,7 @@ import {
 } from "../../report/labels.ts";
 import { examples, LOG_FLAG, outputFlags, recipeFlags, REPORT_FLAG, TARGET_HELP, targetFlags } from "../flags.ts";
 import { destinations, saveResult } from "../one-network.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, withoutReading, type TableFlags } from "../read.ts";
 import type { OutputFlags } from "../save.ts";
 import { describeTarget, printJson, printNotes, textTable, withProgress } from "../terminal.ts";
 import { hiddenWidths, number, words } from "../values.ts";
@@ -69,10 +69,9 @@ function summary(result: FitResult): string {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const [reading, rest] = splitReading(flags);
-  const { json, out, force, report, activations, start, hiddenBias, outputBias, ...options } = rest;
+  const { json, out, force, report, activations, start, hiddenBias, outputBias, ...options } = withoutReading(flags);
   const paths = destinations({ out, force, report }, "network.json", options.geometry);
-  const loaded = await loadTarget(target, reading);
+  const loaded = await loadTarget(target, flags);
   // The parser reports a bias that was not mentioned as true, which would count as a change to --start's shape.
   const shape = {
     ...(!hiddenBias && { hiddenBias }),
@@ -80,7 +79,14 @@ export async function run(target: string, flags: Flags): Promise<void> {
     ...(start && { start: await loadNetwork(start, { activations }) }),
   };
   const result = await withProgress((onProgress) => fit(loaded, { ...options, ...shape, onProgress }));
-  const saved = await saveResult(paths, result.network, result);
+  // A network that is too large for its whole geometry gets the report of its largest eigenvalues.
+  const { domain, samples, inputs, outputs, weights, loss } = options;
+  const how = { domain, samples, inputs, outputs, weights, loss, tolerance: result.tolerance };
+  const isAnalysed = paths.report && !result.preview;
+  const shown = isAnalysed
+    ? await withProgress((onProgress) => analyze(result.network, loaded, { ...how, onProgress }))
+    : result;
+  const saved = await saveResult(paths, result.network, shown);
   printNotes(result.target.notes);
   if (json) await printJson(result);
   else

@@ -7,7 +7,7 @@ import { growthAdvice } from "../../report/advice.ts";
 import { errorName, showFit, whereMeasured } from "../../report/labels.ts";
 import { smallestSentences } from "../../report/wording.ts";
 import { examples, NETWORK_HELP, outputFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
-import { loadNetwork, loadTarget, type NetworkFlags, splitReading, type TableFlags } from "../read.ts";
+import { loadNetwork, loadTarget, type NetworkFlags, withoutReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { describeTarget, printJson, printNotes, withProgress } from "../terminal.ts";
 import { number, words } from "../values.ts";
@@ -36,10 +36,9 @@ export async function run(
   target: string,
   flags: ShrinkOptions & NetworkFlags & TableFlags & OutputFlags,
 ): Promise<void> {
-  const [reading, rest] = splitReading(flags);
-  const { json, out, force, activations, ...options } = rest;
+  const { json, out, force, activations, ...options } = withoutReading(flags);
   const destination = reserve(out, force);
-  const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, reading)];
+  const [start, loaded] = [await loadNetwork(network, { activations }), await loadTarget(target, flags)];
   const result = await withProgress((onProgress) =>
     shrink(start, loaded, {
       ...options,

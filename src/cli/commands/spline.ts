@@ -4,7 +4,7 @@ import { counted, readableJson, roundedUp } from "../../model/text.ts";
 import { reading } from "../../report/labels.ts";
 import { examples, outputFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { knotTable } from "../knot-table.ts";
-import { loadTarget, splitReading, type TableFlags } from "../read.ts";
+import { loadTarget, withoutReading, type TableFlags } from "../read.ts";
 import { type OutputFlags, reserve, saveFile } from "../save.ts";
 import { printJson, printNotes, withProgress } from "../terminal.ts";
 import { number, pointList } from "../values.ts";
@@ -14,11 +14,12 @@ export function define(command: Command): void {
     .option("--points <pairs>", 'in place of the target, as in "0,0;1,2;3,1"', pointList)
     .optionsGroup("Knots (default: one at each point or row):")
     .option("--segments <n>", "this many segments, evenly spaced", number)
-    .option("--tolerance <e>", "the largest absolute error, met with as few segments as possible", number)
+    .option("--max-error <e>", "the largest absolute error, met with as few segments as possible", number)
+    .option("--tolerance <e>", "the same as --max-error", number)
     .option("--float32", "make the tolerance hold for exported float32 code");
   examples(
     outputFlags(command, ["file", "where to save the network"]),
-    'spline "sqrt(x)" --domain=0:1 --tolerance 1e-3 --out sqrt.json',
+    'spline "sqrt(x)" --domain=0:1 --max-error 1e-3 --out sqrt.json',
     'spline --points "-3,-1;-1,0;1,2;3,-2"',
     "spline data.csv --segments 10",
   );
@@ -37,12 +38,11 @@ export async function run(
   target: string | undefined,
   flags: SplineOptions & TableFlags & OutputFlags & { readonly points?: Point[] },
 ): Promise<void> {
-  const [tableReading, rest] = splitReading(flags);
-  const { json, out, force, points, ...options } = rest;
+  const { json, out, force, points, ...options } = withoutReading(flags);
   if ((target === undefined) === (points === undefined))
     throw new InputError('Give either a formula or table, or --points as in --points "0,0;1,2;3,1".');
   const destination = reserve(out, force);
-  const loaded = points ?? (await loadTarget(target!, tableReading));
+  const loaded = points ?? (await loadTarget(target!, flags));
   const result = await withProgress((onProgress) => spline(loaded, { ...options, onProgress }));
   const saved = await saveFile(destination, readableJson(result.network));
   printNotes(result.target.notes);

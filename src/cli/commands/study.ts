@@ -4,10 +4,9 @@ import { InputError, study, type StudyOptions, studyShard, type StudyStart } fro
 import { brief, counted } from "../../model/text.ts";
 import { examples, LOG_FLAG, outputFlags, recipeFlags, shrinkFlags, TARGET_HELP, targetFlags } from "../flags.ts";
 import { checkOwnJournal, journalOf, journalPath } from "../journal-file.ts";
-import { lockFolder } from "../lock.ts";
-import { loadTarget, splitReading, type TableFlags } from "../read.ts";
+import { loadTarget, withoutReading, type TableFlags } from "../read.ts";
 import { probe } from "../save.ts";
-import { type StudyFolder, takeFolder } from "../study-folder.ts";
+import { type StudyFolder, takeFolder, takeShardFolder } from "../study-folder.ts";
 import { type PresentationFlags, present } from "../study-output.ts";
 import { printJson, withProgress } from "../terminal.ts";
 import { number, numbers, shardOf, wholeNumbers, words } from "../values.ts";
@@ -61,19 +60,18 @@ function announce(seconds: number): void {
 }
 
 export async function run(target: string, flags: Flags): Promise<void> {
-  const [reading, rest] = splitReading(flags);
-  const { json, out, force, report: _, shard, ...options } = rest;
+  const { json, out, force, report: _, shard, ...options } = withoutReading(flags);
   if (shard && !out) throw new InputError("A shard needs --out, a folder of its own to keep its fits in.");
   if (out) {
     probe(journalPath(out));
     await checkOwnJournal(out);
   }
   const journal = out === undefined ? undefined : journalOf(out, force);
-  const loaded = await loadTarget(target, reading);
+  const loaded = await loadTarget(target, flags);
   let folder: StudyFolder | undefined;
   // Nothing is touched until the study has accepted its input.
   const onStart = async (start: StudyStart, coreSeconds: number): Promise<void> => {
-    if (shard) lockFolder(out!);
+    if (shard) takeShardFolder(out!, force);
     else if (out !== undefined) folder = await takeFolder(out, flags, start);
     announce(
       coreSeconds / (shard?.[1] ?? 1) / Math.max(1, Math.min(options.workers ?? Infinity, availableParallelism())),

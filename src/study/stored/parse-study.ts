@@ -73,6 +73,7 @@ const REDUNDANCY = v.object({
   fromSmoothness: whole(0),
   fromFewRows: whole(0),
   unexplained: whole(0),
+  costsInNats: v.optional(v.literal(true)),
   units: v.array(
     v.object({
       layer: whole(0),
@@ -119,6 +120,7 @@ const STUDY = v.object({
   settings: SETTINGS,
   tolerance: positive,
   scaledTolerance: positive,
+  checksum: v.optional(v.number()),
   toleranceRule: v.string(),
   indexRule: v.string(),
   notes: v.optional(v.array(v.string())),
