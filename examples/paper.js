@@ -18,6 +18,7 @@ const EXPERIMENTS = {
   shallow: { depths: [1], widths: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16], seeds: 5 },
   deep: { depths: [2, 3], widths: [2, 4, 6], seeds: 3 },
 };
+const WIDTHS = [2, 4, 8, 12, 16];
 const NOISE = 0.05;
 const TOLERANCE = 0.025;
 const TIGHT = 0.005;
@@ -122,10 +123,38 @@ function causeRow(analyses) {
   };
 }
 
+/** Shallow tanh networks on all the functions, from one kind of random start. */
+async function startRow(initialization) {
+  const fits = [];
+  for (const [formula, domain] of Object.entries(FUNCTIONS)) {
+    const sweep = { depths: [1], widths: WIDTHS, activations: ["tanh"], seeds: 5, initialization };
+    fits.push(...(await study(formula, { domain, ...sweep, tolerance: TOLERANCE, shrink: false, workers: 0 })).fits);
+  }
+  const members = within(fits, 0, TOLERANCE);
+  const byWidth = (field) =>
+    WIDTHS.map((width) =>
+      short(
+        median(
+          all(
+            members.filter((fit) => fit.hidden[0] === width),
+            field,
+          ),
+        ),
+      ),
+    ).join(", ");
+  return {
+    start: initialization,
+    "in the class": percent(members.length / fits.length),
+    "effective rank, untrained": byWidth("untrainedEffectiveRank"),
+    trained: byWidth("effectiveRank"),
+    "determined directions": byWidth("determinedDirections"),
+  };
+}
+
 function saveFigures(experiment, result, analyses) {
   const [rank, determined] = redundancyFigures(result);
   const examples = ["tanh", "relu"].flatMap((activation) =>
-    [2, 4, 8, 12, 16].flatMap((width) => {
+    WIDTHS.flatMap((width) => {
       const one = analyses.find(({ fit }) => shapeOf(fit) === `${width} ${activation}`);
       return one ? { ...one, label: `${activation} ${width}` } : [];
     }),
@@ -166,17 +195,4 @@ for (const [experiment, sweep] of Object.entries(EXPERIMENTS)) {
 }
 for (const table of tables) printTable(table);
 printTable(groupBy(explained, ({ kind }) => kind).map((group) => ({ networks: group[0].kind, ...causeRow(group) })));
-const tanh = explained.filter(({ kind }) => kind === "tanh, shallow");
-printTable([
-  Object.fromEntries(
-    [2, 4, 8, 12, 16].map((width) => [
-      `${width} tanh units`,
-      median(
-        all(
-          tanh.filter(({ fit }) => fit.hidden[0] === width),
-          "determinedDirections",
-        ),
-      ),
-    ]),
-  ),
-]);
+printTable(await Promise.all(["spread", "lecun", "glorot"].map(startRow)));

@@ -1,15 +1,15 @@
 import * as v from "valibot";
 import { reporting } from "../engine/core.ts";
-import { curvatureEigenvalues } from "../engine/eigen.ts";
 import { checkLoss, gradientOf, outputsOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
+import { scaledToleranceOf, standardForm, stiffValues } from "../fit/directions.ts";
 import { judgedNrmse, ROUNDING } from "../fit/error.ts";
 import { withMissedFeatures } from "../fit/evidence.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import { entropyOf, scoresOf } from "../fit/scores.ts";
 import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
-import { determinedEigenvalues, gramSpectrum } from "../geometry/geometry.ts";
+import { hessianSpectrum } from "../geometry/geometry.ts";
 import {
   expectedProducts,
   type Spectra,
@@ -17,14 +17,13 @@ import {
   type SpectraOptions,
   wholeSpectra,
 } from "../geometry/spectra.ts";
-import { determinedDirections } from "../geometry/spectrum.ts";
-import { balanced, hasReluLikeUnits } from "../model/balance.ts";
+import { determinedDirections, determinedThreshold } from "../geometry/spectrum.ts";
 import type { Loss } from "../model/classes.ts";
 import type { Dataset } from "../model/dataset.ts";
 import { InputError } from "../model/errors.ts";
 import { foldFactors } from "../model/factors.ts";
 import { JOB_OPTIONS, type JobOptions } from "../model/job.ts";
-import { flops, type Network, parameterCount } from "../model/network.ts";
+import { flops, type Network, noScaling, parameterCount } from "../model/network.ts";
 import { checkAsGiven } from "../model/parse-network.ts";
 import { conform, positive, whole } from "../model/schema.ts";
 import { norm } from "../model/statistics.ts";
@@ -35,7 +34,7 @@ import { type Preview, previewOf, withDetail } from "../target/preview.ts";
 import { summariseTarget, type TargetSummary } from "../target/summary.ts";
 
 export interface AnalyzeOptions extends TargetOptions, SpectraOptions, JobOptions {
-  /** The change in scaled output at which a direction counts as determined; 0.01 by default. */
+  /** The NRMSE, or for labels the log loss, at which a direction counts as determined; 0.01 by default. */
   readonly tolerance?: number;
 }
 
@@ -56,7 +55,11 @@ export interface Analysis extends Spectra, Partial<Minimality> {
   /** Whether the target's mean, as a constant, has a lower error. */
   readonly worseThanMean: boolean;
   readonly tolerance: number;
-  /** To first order, and with ReLU-like units balanced, so that rescaling one does not change it. Null if it is not known. */
+  /** A direction is determined if its Gauss–Newton eigenvalue is over this, with the outputs in units of the target's deviations and ReLU-like units balanced. */
+  readonly threshold: number;
+  /** The tolerance as a change in the network's own scaled outputs. */
+  readonly scaledTolerance: number;
+  /** To first order. Null if it is not known. */
   readonly determinedDirections: number | null;
   readonly flatDirections?: FlatDirections;
   /** Where the other directions come from. It is there whenever `determinedDirections` is. */
@@ -80,25 +83,45 @@ const ANALYZE_OPTIONS = v.strictObject({
 
 type Findings = Pick<Analysis, "determinedDirections" | "flatDirections" | "redundancy" | keyof Minimality>;
 
-/** What must not depend on how the ReLU-like units happen to be scaled. */
-function findings(network: Network, data: Dataset, { hessian, gaussNewton }: Spectra, tolerance: number): Findings {
+/** For each output, the standard form's unit in the network's own scaled units. */
+function unitRatios(network: Network, standard: Network): number[] {
+  const [own, units] = [foldFactors(network), standard].map((one) => (one.scaling ?? noScaling(one)).outputScale);
+  return units.map((unit, k) => unit / own[k]);
+}
+
+/** The samples under which a standard form has the loss of the network that it came from, up to a factor. */
+function underOwnLoss(network: Network, standard: Network, data: Dataset): Dataset {
+  const ratios = unitRatios(network, standard);
+  const shares = ratios.map((ratio) => (ratio * ratio * ratios.length) / (norm(ratios) * norm(ratios)));
+  if (shares.every((share) => Math.abs(share - 1) < 1e-9)) return data;
+  const weights = data.y.data.map(
+    (_, i) => shares[i % shares.length] * (data.weights?.data[Math.floor(i / shares.length)] ?? 1),
+  );
+  return { ...data, weights: { ...data.y, data: weights } };
+}
+
+/** What must not depend on the outputs' units, or on how the ReLU-like units happen to be scaled. */
+function findings(
+  network: Network,
+  standard: Network,
+  data: Dataset,
+  { hessian, gaussNewton }: Spectra,
+  scaled: number,
+): Findings {
   if (!hessian.complete && !gaussNewton.complete) return { determinedDirections: null };
-  const plain = foldFactors(network);
-  const even = hasReluLikeUnits(network) ? balanced(plain) : network;
-  const isSame = even === network;
-  const stiff = isSame
-    ? gaussNewton.eigenvalues
-    : hessian.complete
-      ? determinedEigenvalues(tolerance, curvatureEigenvalues("gaussNewton", even, data), () => [even, data])
-      : gramSpectrum(even, data).eigenvalues;
-  const determined = determinedDirections(stiff, tolerance);
+  const isSame = standard === network;
+  const determined = determinedDirections(
+    isSame ? gaussNewton.eigenvalues : stiffValues(standard, data, scaled),
+    scaled,
+  );
+  const redundancy = redundancyOf(standard, data, scaled, determined);
+  if (!hessian.complete) return { determinedDirections: determined, redundancy };
+  const own = underOwnLoss(network, standard, data);
   return {
     determinedDirections: determined,
-    redundancy: redundancyOf(even, data, tolerance, determined),
-    ...(hessian.complete && {
-      ...minimalityOf(even, data, isSame ? hessian.eigenvalues : curvatureEigenvalues("hessian", even, data)),
-      flatDirections: flatDirections(plain),
-    }),
+    redundancy,
+    ...minimalityOf(standard, own, (isSame ? hessian : hessianSpectrum(standard, own)).eigenvalues),
+    flatDirections: flatDirections(foldFactors(network), data),
   };
 }
 
@@ -126,6 +149,8 @@ export async function analyze(network: Network, target: Target, options: Analyze
     products > 0
       ? await pace(spectraByProducts(checked, data, given), given, "products", products)
       : reporting(given, () => wholeSpectra(checked, data, given));
+  const standard = standardForm(checked, problem.data);
+  const scaled = scaledToleranceOf(problem.data, problem.encoding, "nrmse", tolerance);
   return {
     target: summariseTarget(problem),
     parameters: parameterCount(checked),
@@ -137,7 +162,9 @@ export async function analyze(network: Network, target: Target, options: Analyze
     nrmse: Number.isFinite(nrmse) ? nrmse : null,
     worseThanMean: nrmse > 1 + 1e-9,
     tolerance,
-    ...reporting(given, () => findings(checked, data, spectra, tolerance)),
+    threshold: determinedThreshold(scaled),
+    scaledTolerance: (scaled * norm(unitRatios(checked, standard))) / Math.sqrt(data.y.columns),
+    ...reporting(given, () => findings(checked, standard, data, spectra, scaled)),
     // What a step gains on a loss that is only rounding means nothing.
     ...(nrmse < ROUNDING && { atMinimum: true, removableLoss: 0 }),
     ...(network.foldedNorm && { foldedNorm: true }),

@@ -3,18 +3,20 @@ import { reporting } from "../engine/core.ts";
 import { decrementOf } from "../engine/eigen.ts";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
 import { criterionOf } from "../fit/criterion.ts";
+import { scaledToleranceOf, standardForm, stiffValues } from "../fit/directions.ts";
 import { checkFittable } from "../fit/error.ts";
 import { Evidence } from "../fit/evidence.ts";
 import { labelled } from "../fit/label.ts";
 import { type History, measure, thinHistory } from "../fit/measure.ts";
 import { isSpelledOut, type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
+import { fromShown } from "../fit/scores.ts";
 import { trainAndPolish } from "../fit/train.ts";
 import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
 import { weightedFor } from "../fit/weighting.ts";
 import { domainSamples, trainingSet } from "../fit/workload.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
-import { determinedDirections } from "../geometry/spectrum.ts";
+import { determinedThreshold } from "../geometry/spectrum.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { balanced } from "../model/balance.ts";
 import { DivergenceError, InputError } from "../model/errors.ts";
@@ -49,6 +51,8 @@ export interface FitOptions extends TargetOptions, ScaleOptions, RecipeOptions, 
 export interface FitResult extends Fit, Partial<Geometry> {
   readonly target: TargetSummary;
   readonly tolerance: number;
+  /** As in an analysis. */
+  readonly threshold: number;
   /** On the training data: the mean squared error in the network's scaled units, or the mean cross-entropy. */
   readonly loss: number;
   readonly history: History;
@@ -148,25 +152,28 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
       `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
     );
   }
-  const determined = geometry ? determinedDirections(geometry.gaussNewton.eigenvalues, tolerance) : null;
+  const standard = standardForm(network, problem.data);
+  const scaled = scaledToleranceOf(problem.data, problem.encoding, "nrmse", tolerance);
+  const determined = geometry ? stiffValues(standard, data, scaled).length : null;
   return {
     hidden: hiddenWidths(network),
     activation: network.layers[0].activation,
     seed,
     noise,
     ...measures,
-    inClass: isWithin(measures, tolerance),
+    inClass: isWithin(measures, fromShown(tolerance, problem.data)),
     determinedDirections: determined,
     modelIndex: withGeometry ? modelIndex(measures) : null,
     target: summariseTarget(problem),
     tolerance,
+    threshold: determinedThreshold(scaled),
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
     network: labelled(network, evidence.problem, criterion, confirmation),
     settings: recipe,
     ...(geometry && {
       ...geometry,
-      redundancy: redundancyOf(network, data, tolerance, determined!),
+      redundancy: redundancyOf(standard, data, scaled, determined!),
       preview: withDetail(previewOf(problem, samples), evidence.problem),
     }),
   };

@@ -32,6 +32,8 @@ export interface SplineOptions extends TargetOptions, JobOptions {
   /** This many segments, evenly spaced. */
   readonly segments?: number;
   /** The largest absolute error, met with as few segments as possible. */
+  readonly maxError?: number;
+  /** The same as `maxError`. */
   readonly tolerance?: number;
   /** Makes the tolerance and the bound hold for exported float32 code. */
   readonly float32?: boolean;
@@ -55,6 +57,7 @@ const SPLINE_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
   ...JOB_OPTIONS,
   segments: v.optional(whole(1)),
+  maxError: v.optional(positive),
   tolerance: v.optional(positive),
   float32: v.optional(v.boolean()),
 });
@@ -98,7 +101,7 @@ async function build(problem: Problem, target: unknown, options: SplineOptions):
   };
   if (segments !== undefined) return evenSpline(curve, segments);
   if (tolerance !== undefined) return splineWithin(curve, tolerance);
-  throw new InputError("A spline of a formula or function needs --segments or --tolerance.");
+  throw new InputError("A spline of a formula or function needs --segments or --max-error.");
 }
 
 /** With its errors, and the tolerance that it was built for. */
@@ -148,9 +151,11 @@ async function buildForFloat32(
 
 /** Builds a ReLU network for a target with one input and one output, without training. */
 export async function spline(target: Target | readonly Point[], options: SplineOptions = {}): Promise<SplineResult> {
-  const checked = conform(SPLINE_OPTIONS, options, "Bad option");
+  const { maxError, ...given } = conform(SPLINE_OPTIONS, options, "Bad option");
+  if (maxError && given.tolerance) throw new InputError("Give --max-error or --tolerance, not both.");
+  const checked = { ...given, tolerance: maxError ?? given.tolerance };
   if (checked.segments !== undefined && checked.tolerance !== undefined)
-    throw new InputError("Give --segments or --tolerance, not both.");
+    throw new InputError("Give --segments or --max-error, not both.");
   checkLimit("segments", checked.segments ?? 0, "segments", "Lower --segments.");
   const problem = await toProblem(Array.isArray(target) ? pointData(target) : (target as Target), checked);
   const { inputs, outputs } = problem.fittedTo;

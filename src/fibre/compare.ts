@@ -27,6 +27,8 @@ const ROUNDS = 40;
 const CLEAR_GAP = 1e6;
 /** On a log scale, witnesses are sought between this and its reciprocal. */
 const LEAST_MAGNITUDE = 1e-300;
+/** A fit fixes weights less closely than it fixes outputs. Where no input tells two networks apart, weights may be this many times their rounding off. */
+const FITTED_SLACK = 256;
 const PLAIN_GAP = 1e-6;
 const MOST_COMBINATIONS = 100_000;
 
@@ -138,12 +140,15 @@ function decide(networks: Pair, domain?: readonly Range[]): Comparison {
   const moves = provingMoves(networks, domain);
   if (moves && close) return { verdict: "equivalent", moves };
   const swept = [withoutSpecks(networks[0]), withoutSpecks(networks[1])] as const;
-  if (close && networks.every((network, s) => agree([network, swept[s]], patches, ORDINARY_NOISE))) {
-    const others = provingMoves(swept, domain);
-    if (others) return { verdict: "equivalent", moves: ["drop weights that rounding hides", ...others] };
-  }
+  const isSweptSame = close && networks.every((network, s) => agree([network, swept[s]], patches, ORDINARY_NOISE));
+  const withoutRounding = (slack: number): Comparison | undefined => {
+    const others = isSweptSame && provingMoves(swept, domain, slack);
+    return others ? { verdict: "equivalent", moves: ["drop weights that rounding hides", ...others] } : undefined;
+  };
+  const proven = withoutRounding(1);
+  if (proven) return proven;
 
-  const layers = networks.map(roundedLayers);
+  const layers = networks.map((network) => roundedLayers(network));
   const strict = networks.map((network, s) => evaluator(network, layers[s]));
   const lenient = networks.map((network, s) => evaluator(network, afterMerges(layers[s])));
   const decisive = decisivePoints(networks, domain);
@@ -160,6 +165,8 @@ function decide(networks: Pair, domain?: readonly Range[]): Comparison {
       "Their outputs differ, but by no more than rounding could cause: the weights or biases are too large, for what the networks compute, to tell.",
     );
   }
+  const fitted = withoutRounding(FITTED_SLACK);
+  if (fitted) return fitted;
   if (decisive && search(networks, strict, decisive, domain).conclusive)
     return { verdict: "equivalent", moves: ["rebuild the same knots and slopes from other units"] };
   return unknown(

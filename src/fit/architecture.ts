@@ -96,6 +96,7 @@ export function initialNetwork(
 ): Network {
   const shapes = layerShapes(architecture, summary.inputs.length, summary.outputs.length);
   checkLimit("parameters", shapeParameterCount(shapes), "parameters", "Use fewer or narrower layers.");
+  checkLimit("units", sum(shapes.map(({ units }) => units)), "units", "Use fewer or narrower layers.");
   const scaling = scalingFor(summary, shapes, recipe);
   const ranges = summary.ranges.map(([low, high], k): Range => {
     const scaled = (value: number): number =>

@@ -1,6 +1,6 @@
 // Where a network's spare directions come from. Each is counted once, for the first cause that covers it.
 
-import { flatDirections } from "../fibre/flat.ts";
+import { flatCount, flatDirections } from "../fibre/flat.ts";
 import { gaussNewtonOf } from "../geometry/geometry.ts";
 import { smoothnessCap } from "../geometry/polynomials.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
@@ -17,13 +17,15 @@ import { type Cost, type SpareUnit, spareUnits, stays } from "./spare-units.ts";
 export interface Redundancy extends Cost {
   /** The directions that do not matter. The next five add up to this. */
   readonly spare: number;
-  /** From symmetries, and from units that are exactly reducible. */
+  /** Those that are exactly flat. */
   readonly exact: number;
   readonly fromUnits: number;
   readonly fromSmoothness: number;
   /** No more directions can matter than the data has values. */
   readonly fromFewRows: number;
   readonly unexplained: number;
+  /** Set for a classifier, whose costs are mean divergences of the probabilities. */
+  readonly costsInNats?: true;
   readonly units: SpareUnit[];
   /** For one input: the most directions that smoothness lets matter. Null if it says nothing. */
   readonly smoothnessCap: number | null;
@@ -31,14 +33,9 @@ export interface Redundancy extends Cost {
 
 const MOST_ROWS = 4096;
 
-function exactCount(network: Network): number {
-  const { symmetries, reducible } = flatDirections(network);
-  return symmetries + reducible;
-}
-
-/** `given` has its ReLU-like units balanced, and `determined` of its directions matter at the tolerance. */
-export function redundancyOf(given: Network, data: Dataset, tolerance: number, determined: number): Redundancy {
-  const network = foldFactors(given);
+/** `network` is in standard form, and `determined` of its directions matter at the scaled tolerance. */
+export function redundancyOf(network: Network, data: Dataset, tolerance: number, determined: number): Redundancy {
+  const exactCount = (one: Network): number => flatCount(flatDirections(foldFactors(one), data));
   const spare = parameterCount(network) - determined;
   const exact = Math.min(spare, exactCount(network));
   const some = data.x.rows > MOST_ROWS ? subsample(data, MOST_ROWS) : data;
@@ -53,15 +50,12 @@ export function redundancyOf(given: Network, data: Dataset, tolerance: number, d
   const ofLines = sum(
     lines.map(({ layer }) => {
       const { activation, biases } = network.layers[layer];
-      return (
-        Number(!isReluLike(activation) && activation !== "identity") +
-        Number(Boolean(biases && network.layers[layer + 1].biases))
-      );
+      return Number(!isReluLike(activation)) + Number(Boolean(biases && network.layers[layer + 1].biases));
     }),
   );
   const inexact = spare - exact;
   const open = Math.min(inexact, Math.max(0, remaining - stillDetermined - ofLines));
-  const cap = smoothnessCap(given, data, tolerance);
+  const cap = smoothnessCap(network, data, tolerance);
   const beyond = (most: number): number => Math.min(open, Math.max(0, remaining - ofLines - most));
   const fromSmoothness = beyond(cap ?? Infinity);
   const fromFewRows = Math.max(0, beyond(data.y.data.length) - fromSmoothness);
@@ -76,5 +70,6 @@ export function redundancyOf(given: Network, data: Dataset, tolerance: number, d
     predicted,
     measured,
     smoothnessCap: cap,
+    ...(data.labelled && { costsInNats: true }),
   };
 }

@@ -5,7 +5,7 @@ import { logProbabilities } from "../engine/encode.ts";
 import { portableMath } from "../engine/math.ts";
 import { likeliest } from "../model/classes.ts";
 import type { Dataset } from "../model/dataset.ts";
-import type { Matrix } from "../model/matrix.ts";
+import { type Matrix, rowOf } from "../model/matrix.ts";
 import type { Scores } from "../model/network.ts";
 import { sum, weightedMoments } from "../model/statistics.ts";
 
@@ -26,6 +26,25 @@ export function divergences(logits: Matrix, y: Matrix): Float64Array {
     }
     return Math.max(0, total);
   });
+}
+
+/** The mean divergence of the probabilities of some `moved` logits from those of others. It keeps its digits however small it is. */
+export function meanDivergence(moved: Matrix, logits: Matrix, weights: Matrix | undefined): number {
+  const { exp, expm1, log1p } = portableMath();
+  const logs = logProbabilities(logits);
+  let total = 0;
+  for (let row = 0; row < logs.rows; row++) {
+    const shares = rowOf(logs, row).map((value) => exp(value));
+    const changes = new Float64Array(logs.columns);
+    changes.set(
+      rowOf(moved, row).map((value, k) => value - rowOf(logits, row)[k]),
+      logs.columns - logits.columns,
+    );
+    const mean = sum(changes.map((change, k) => shares[k] * change));
+    const excess = sum(changes.map((change, k) => shares[k] * (expm1(change - mean) - (change - mean))));
+    total += (weights?.data[row] ?? 1) * log1p(excess);
+  }
+  return total >= 0 ? total / logs.rows : Infinity;
 }
 
 function frequenciesOf({ y, weights }: Pick<Dataset, "y" | "weights">): number[] {

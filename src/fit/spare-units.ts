@@ -8,8 +8,9 @@ import { columnOf, type Matrix, rowOf } from "../model/matrix.ts";
 import { type Layer, type Network, networkOf, parameterCount, withAffine, withoutClaims } from "../model/network.ts";
 import { columnMoments, norm, sum } from "../model/statistics.ts";
 import { normalisedDistance, ROUNDING } from "./error.ts";
+import { meanDivergence } from "./scores.ts";
 
-/** A change in the outputs, as a root mean square in scaled units. */
+/** A change in the outputs, as a root mean square in units of their deviations, or for labels as a divergence in nats. */
 export interface Cost {
   readonly predicted: number;
   readonly measured: number;
@@ -124,15 +125,18 @@ export interface Simplified extends Cost {
 }
 
 /** Names units, cheapest first in each layer, for as long as their predicted costs add up to no more than the tolerance. */
-export function spareUnits(given: Network, { x, weights }: Dataset, tolerance: number): Simplified {
+export function spareUnits(given: Network, { x, weights, labelled }: Dataset, tolerance: number): Simplified {
   const units: SpareUnit[] = [];
   const layers = [...given.layers];
   const distance = (a: Matrix, b: Matrix): number => {
-    const gap = normalisedDistance(a, b, Array<number>(a.columns).fill(1), weights);
+    const gap = labelled
+      ? Math.sqrt(meanDivergence(a, b, weights))
+      : normalisedDistance(a, b, Array<number>(a.columns).fill(1), weights);
     return gap < ROUNDING ? 0 : gap;
   };
   let room = tolerance;
   for (let l = 0; l + 1 < layers.length; l++) {
+    if (layers[l].activation === "identity") continue;
     const before = layers.slice(0, l);
     const [sums, values] = [{ ...layers[l], activation: "identity" as const, leak: undefined }, layers[l]].map((last) =>
       signalsOf(given, [...before, last], x),
@@ -180,10 +184,12 @@ export function spareUnits(given: Network, { x, weights }: Dataset, tolerance: n
     layers[l + 1] = { ...layers[l + 1], weights: layers[l + 1].weights.map(kept) };
   }
   const [first, last] = [given.layers, layers].map((one) => signalsOf(given, one, x));
+  // Under this, a cost is the rounding of the nudge that predicts it.
+  const stated = (cost: number): number => (cost < ROUNDING / NUDGE ? 0 : labelled ? cost * cost : cost);
   return {
-    units,
+    units: units.map((one) => ({ ...one, predicted: stated(one.predicted), measured: stated(one.measured) })),
     network: { ...withoutClaims(given), layers },
-    predicted: sum(units.map((one) => (stays(one) ? 0 : one.predicted))),
-    measured: distance(first, last),
+    predicted: stated(sum(units.map((one) => (stays(one) ? 0 : one.predicted)))),
+    measured: stated(distance(first, last)),
   };
 }

@@ -3,8 +3,9 @@ import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
 import { summarise, type Summary } from "./architecture.ts";
 import type { Yardstick } from "./criterion.ts";
+import { scaledToleranceOf } from "./directions.ts";
 import type { Recipe } from "./recipe.ts";
-import { errorPerUnit } from "./weighting.ts";
+import { asShown } from "./scores.ts";
 
 /** What every task of a job shares. Each worker gets it once. */
 export interface Workload extends Yardstick {
@@ -41,9 +42,8 @@ export function domainSamples(workload: Workload, noise: number): Dataset {
 /** The tolerance in standardised units, which is what directions are measured against. */
 export function scaledTolerance(workload: Workload, tolerance: number): number {
   const { metric, problem } = workload;
-  if (metric === "nrmse" && !problem.encoding) return tolerance;
-  const { data, summary } = trainingSet(workload, 0);
-  const scales = summary.outputs.map(({ deviation }) => deviation);
-  if (!perUnit.has(data)) perUnit.set(data, errorPerUnit(data, problem.encoding, metric, scales));
-  return tolerance / perUnit.get(data)!;
+  const { data } = problem;
+  if (data.labelled) return scaledToleranceOf(data, problem.encoding, metric, asShown(tolerance, data));
+  if (!perUnit.has(data)) perUnit.set(data, scaledToleranceOf(data, problem.encoding, metric, 1));
+  return tolerance * perUnit.get(data)!;
 }

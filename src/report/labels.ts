@@ -32,7 +32,7 @@ export function showNumber(value: number | null | undefined): string {
 }
 
 export function showRatio(ratio: number | null, isLowerBound: boolean): string {
-  return `${isLowerBound && ratio !== null ? "at least " : ""}${showNumber(ratio)}`;
+  return isLowerBound && ratio !== null ? "not resolved" : showNumber(ratio);
 }
 
 /** "tanh 2,3" */

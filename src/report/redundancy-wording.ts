@@ -40,7 +40,7 @@ function causeSentence(redundancy: Redundancy): string {
 /** Layers and units count from 1. */
 export function redundancySentences(redundancy: Redundancy | undefined): string[] {
   if (!redundancy) return [];
-  const { units, predicted, measured, smoothnessCap } = redundancy;
+  const { units, measured, costsInNats, smoothnessCap } = redundancy;
   const named = groupBy(
     units.toSorted((a, b) => a.layer - b.layer || a.unit - b.unit),
     ({ layer }) => layer,
@@ -52,9 +52,9 @@ export function redundancySentences(redundancy: Redundancy | undefined): string[
   });
   const anyRemoved = !units.every(stays);
   const cost =
-    predicted === 0
+    measured === 0
       ? "did not move the outputs"
-      : `was predicted to move the outputs by at most ${roundedUp(predicted, 2)}, and moved them by ${roundedUp(measured, 2)}`;
+      : `moved the ${costsInNats ? `probabilities by a divergence of ${roundedUp(measured, 2)}` : `outputs by ${roundedUp(measured, 2)} of the target's deviation`}`;
   return [
     causeSentence(redundancy),
     ...named,

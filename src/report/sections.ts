@@ -47,6 +47,7 @@ export interface NetworkResult extends Scene, Geometry {
   readonly parameters: number;
   readonly nrmse: number | null;
   readonly tolerance: number;
+  readonly threshold: number;
   readonly determinedDirections: number | null;
   readonly flatDirections?: FlatDirections;
   readonly redundancy?: Redundancy;
@@ -86,7 +87,7 @@ function spectraSection(
     heading: "Stiff and sloppy",
     text: [
       [
-        "Each eigenvalue says how fast the error grows along one direction in parameter space.",
+        "Each eigenvalue says how sharply the loss curves along one direction in parameter space.",
         ...spreadSentences(series, determined),
       ].join(" "),
       ...(isPartial
@@ -192,8 +193,13 @@ function stopSentences({ fits, best }: Study): string[] {
   return [`Of the fits, ${counts.join(", ")}.`, ...(winner ? [winner] : [])];
 }
 
+/** The scaled tolerance, if the study's spectra are in the units that it is for. */
+function countedAt({ scaledTolerance, settings, target }: Study): number | undefined {
+  return /both|outputs/.test(settings.standardize) || target.encoding?.link ? scaledTolerance : undefined;
+}
+
 function smallestSection(study: Study, winner: Series): Section {
-  const { smallest, settings, tolerance, scaledTolerance } = study;
+  const { smallest, settings, tolerance } = study;
   const heading = "The smallest found";
   if (!smallest) return { heading, text: [], figures: [] };
   const series = {
@@ -202,7 +208,7 @@ function smallestSection(study: Study, winner: Series): Section {
     label: "smallest found",
     colour: COLOURS.green,
   };
-  const spectra = spectrumFigure("gaussNewton", [winner, series], scaledTolerance);
+  const spectra = spectrumFigure("gaussNewton", [winner, series], countedAt(study));
   const [confusion, residuals] = fitFigures(study, [series, winner]);
   return {
     heading,
@@ -247,7 +253,7 @@ export function studySections(study: Study): Section[] {
       ],
       figures: [...modelSpaceFigures(study), classSizeFigure(study)],
     },
-    spectraSection(series, study.scaledTolerance, (study.best ?? study.classes[0].top[0])?.determinedDirections),
+    spectraSection(series, countedAt(study), (study.best ?? study.classes[0].top[0])?.determinedDirections),
     { heading: "Redundancy", text: nearnessSentences(study), figures: redundancyFigures(study) },
     {
       heading: "Inside the winner",
@@ -271,12 +277,12 @@ export function studySections(study: Study): Section[] {
 export function networkSections(result: NetworkResult): Section[] {
   const series: Series = { ...result, tick: "this network", label: "network", colour: WINNER };
   const { redundancy } = result;
-  // The spectrum of units that are not balanced has another number of rungs over the threshold.
-  const isCounted =
-    determinedDirections(result.gaussNewton.eigenvalues, result.tolerance) === result.determinedDirections;
+  // Directions are counted in the standard form, whose spectrum may have another number of rungs over the threshold.
+  const scaled = Math.sqrt(result.threshold / 2);
+  const isCounted = determinedDirections(result.gaussNewton.eigenvalues, scaled) === result.determinedDirections;
   const sections: Section[] = [
     { heading: "The fit", text: undrawn(result), figures: fitFigures(result, [series]) },
-    spectraSection([series], isCounted ? result.tolerance : undefined, result.determinedDirections),
+    spectraSection([series], isCounted ? scaled : undefined, result.determinedDirections),
     {
       heading: "The spare directions",
       text: [redundancySentences(redundancy).join(" ")],

@@ -1,11 +1,11 @@
 // A study's findings in plain words, for the terminal, the report and the lab alike.
 
 import type { Bound } from "../bound/prove.ts";
-import type { FlatDirections } from "../fibre/flat.ts";
+import { flatCount, type FlatDirections } from "../fibre/flat.ts";
 import type { Chebyshev } from "../fit/chebyshev.ts";
 import { metricOf } from "../fit/criterion.ts";
 import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
-import { hasReluLikeUnits } from "../model/balance.ts";
+import { determinedThreshold } from "../geometry/spectrum.ts";
 import { isLinear } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
 import { brief, counted, grouped, listed, quoted, roundedUp } from "../model/text.ts";
@@ -99,7 +99,7 @@ export function winnerSentences(study: Study): string[] {
   const scores = best.network.accuracy?.scores;
   const winner =
     `The winner is ${shapePhrase(best)}, with ${counted(best.parameters, "parameter")}${scores ? "," : " and"} ${showFit(best.nrmse, scores)} ${whereMeasured(study.target)}; ` +
-    `${directionsThatMatter(best.determinedDirections, best.parameters)} at this tolerance, to first order.`;
+    `${directionsThatMatter(best.determinedDirections, best.parameters)}: ${thresholdPhrase(determinedThreshold(study.scaledTolerance), scores !== undefined)}.`;
   if (typeof best.crossValidated !== "number" || straightLine === null)
     return [
       winner,
@@ -208,26 +208,41 @@ export function networkSentences(result: NetworkFindings): string[] {
       : nrmse === null
         ? ""
         : ` and NRMSE ${showError(nrmse)} ${where}`;
-  const balance = hasReluLikeUnits(network) ? ", with its ReLU units balanced" : "";
+  const isClassifier = accuracy !== undefined;
   return [
     `The network has ${counted(parameters, "parameter")}${error}.`,
     ...(determinedDirections === null
       ? []
       : [
-          `To first order${balance}, ${directionsThatMatter(determinedDirections, parameters)} at tolerance ${brief(tolerance)}.`,
+          `At a tolerance of ${isClassifier ? "log loss" : "NRMSE"} ${brief(tolerance)}, ${directionsThatMatter(determinedDirections, parameters)}: ${thresholdPhrase(result.threshold, isClassifier)}.`,
         ]),
     ...(result.gradientNorm === undefined ? [] : lossSentences(result as NetworkFindings & LossFindings)),
     ...flatSentences(result.flatDirections),
   ];
 }
 
+const FLAT_CAUSES: Record<keyof FlatDirections, string> = {
+  symmetries: "rescaling or mixing units",
+  reducible: "reducible units",
+  logits: "shifting all logits",
+  constantInputs: "inputs that are constant in the data",
+};
+
 function flatSentences(flat: FlatDirections | undefined): string[] {
-  if (!flat) return [];
-  if (flat.symmetries + flat.reducible === 0)
-    return ["No direction is flat because of an exact symmetry or a reducible unit."];
-  return [
-    `At least ${counted(flat.symmetries + flat.reducible, "direction is", "directions are")} exactly flat: ${flat.symmetries} from rescaling units, and ${flat.reducible} from reducible units.`,
-  ];
+  if (!flat || flatCount(flat) === 0) return [];
+  const causes = Object.entries(FLAT_CAUSES).flatMap(([cause, words]) => {
+    const count = flat[cause as keyof FlatDirections];
+    return count > 0 ? `${grouped(count)} from ${words}` : [];
+  });
+  return [`At least ${counted(flatCount(flat), "direction is", "directions are")} exactly flat: ${causes.join(", ")}.`];
+}
+
+/** What it takes for a direction to matter. */
+export function thresholdPhrase(threshold: number, isClassifier: boolean): string {
+  const change = isClassifier
+    ? `raises the log loss by over ${brief(threshold / 2, 2)}`
+    : `moves the output by over ${brief(Math.sqrt(threshold / 2), 2)} of the target's deviation`;
+  return `to first order, a unit step along each ${change}`;
 }
 
 function directionsThatMatter(determined: number | null, parameters: number): string {

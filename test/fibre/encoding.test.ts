@@ -86,7 +86,7 @@ describe("a rational unit", () => {
 
   test("merges with its opposite", () => {
     expect(flatten(reduce(a).network)).toBeAllclose([2, 0.5, 3, 2], { relative: 1e-15 });
-    expect(flatDirections(a).reducible).toBe(3);
+    expect(flatDirections(a, sloppynet.dataset([0, 1], [0, 1])).reducible).toBe(3);
   });
 
   test("has paths, inside one encoding", async () => {

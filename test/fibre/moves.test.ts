@@ -132,9 +132,9 @@ test.each([
 test("the flat directions that analyze counts are zeros of the Gauss–Newton spectrum", async () => {
   const tanh = await analyze(redundant(3, 2, 4), "x*y; x", { domain: "-3:3,-3:3" });
   // Two outgoing weights for each twin, three incoming for the silent unit, and two and a bias for the constant one.
-  expect(tanh.flatDirections).toEqual({ symmetries: 0, reducible: 10 });
+  expect(tanh.flatDirections).toEqual({ symmetries: 0, reducible: 10, logits: 0, constantInputs: 0 });
   expect(tanh.gaussNewton.unresolved).toBeGreaterThanOrEqual(10);
   const relu = await analyze(redundant(3, 3, 0, "relu"), "x*y; x", { domain: "-9:9,-9:9" });
-  expect(relu.flatDirections).toEqual({ symmetries: 3, reducible: 0 });
+  expect(relu.flatDirections).toEqual({ symmetries: 3, reducible: 0, logits: 0, constantInputs: 0 });
   expect(relu.gaussNewton.unresolved).toBeGreaterThanOrEqual(3);
 });

@@ -106,7 +106,8 @@ test("a weight that is split and merged again comes back without noise", async (
   ];
   expect(reduce(b).network).toEqual(a);
   expect(await verdictOf(a, b)).toBe("equivalent");
-  expect(await verdictOf(a, shallow("tanh", [[1.001 - 1, 1, 0]]))).toBe("unknown");
+  expect(await verdictOf(a, shallow("tanh", [[1.001 - 1, 1, 0]]))).toBe("equivalent");
+  expect(await verdictOf(a, shallow("tanh", [[0.00100000000001, 1, 0]]))).toBe("unknown");
   expect(await verdictOf(a, shallow("tanh", [[0.001000001, 1, 0]]))).toBe("different");
 });
 

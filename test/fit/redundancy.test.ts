@@ -30,9 +30,10 @@ test("a saturated, a faint, a twin and a straight unit are each named", async ()
     [4, "linear", []],
   ]);
   // Without the faint unit, the output loses that unit's deviation times its weight.
-  const values = x.map((value) => Math.tanh(9 * value - 5));
-  const deviation = Math.sqrt(sum(values.map((value) => (value - sum(values) / 200) ** 2)) / 200);
-  expect(units.find(({ unit }) => unit === 2).measured).toBeAllclose(1e-4 * deviation, { relative: 1e-6 });
+  const deviationOf = (values) => Math.sqrt(sum(values.map((value) => (value - sum(values) / 200) ** 2)) / 200);
+  const lost = 1e-4 * deviationOf(x.map((value) => Math.tanh(9 * value - 5)));
+  const whole = deviationOf(x.map((value) => forward(network, [value])[0]));
+  expect(units.find(({ unit }) => unit === 2).measured).toBeAllclose(lost / whole, { relative: 1e-6 });
 });
 
 test("a ReLU network's rescalings, and a dead unit, are exact or named", async () => {

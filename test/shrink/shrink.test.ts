@@ -64,7 +64,7 @@ test("a study names its winner first, and its report shows the way down", async 
     onWinner: (study) => (interim = study),
     ...QUICK,
   });
-  expect(interim).toEqual({ ...result, smallest: null });
+  expect(interim).toEqual({ ...result, smallest: null, checksum: undefined });
   expect(result.smallest.parameters).toBeLessThanOrEqual(7);
   expect(await report(parseStudy(JSON.stringify(result)))).toContain('data-name="way-down"');
 });

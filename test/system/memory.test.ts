@@ -1,7 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import * as library from "../../src/library.ts";
+import { scratch } from "../support/cli.ts";
 import { ROOT, run, scratchFolder, writeFiles } from "./support/project.ts";
 
 const CLI = join(ROOT, "dist/node/cli.js");
@@ -122,4 +124,22 @@ test("a thousand calls of each library function leave memory flat", async () => 
   const { growth, called } = JSON.parse(output);
   expect(called).toEqual([...Object.keys(library), "curvatureOperator"].sort());
   expect(growth).toBeLessThan(3e6);
+});
+
+const predicting = scratch();
+
+test("predict needs little more memory than the numbers of 9,000,000 rows", () => {
+  const { cwd, run, write } = predicting;
+  write(
+    "three.csv",
+    `a,b,kind\n${Array.from({ length: 30 }, (_, i) => `${i % 3},${i % 7},${"xyz"[i % 3]}`).join("\n")}`,
+  );
+  run("fit three.csv --hidden 2 --out three.json");
+  const block = Array.from({ length: 9000 }, (_, i) => `${Math.sqrt(i) / 50},${Math.log1p(i) / 2}\n`).join("");
+  write("rows.csv", `a,b\n${block.repeat(1000)}`);
+  const peak = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
+  const command = `"${process.execPath}" --import "${peak}" "${CLI}" predict three.json rows.csv | wc -l`;
+  const { stdout, stderr } = spawnSync("sh", ["-c", command], { cwd, encoding: "utf8" });
+  expect(Number(stdout)).toBe(9_000_001);
+  expect(Number(stderr.trim().split("\n").at(-1))).toBeLessThan(400e6 / 1024);
 });

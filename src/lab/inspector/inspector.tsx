@@ -23,7 +23,7 @@ interface InspectorProps {
   /** What `analyze` is given. */
   readonly target: Target;
   readonly targetOptions: TargetOptions;
-  /** In the network's scaled units. */
+  /** For a model, an NRMSE or a log loss. For one of the study's networks, in its scaled units. */
   readonly tolerance: number;
 }
 
@@ -77,7 +77,11 @@ export function Inspector({ title, network, isModel, target, targetOptions, tole
   useEffect(() => {
     let wanted = true;
     const timer = setTimeout(() => {
-      const options = { ...targetOptions, eigenvectors: parameterCount(network) <= MOST_TO_EXPLORE };
+      const options = {
+        ...targetOptions,
+        ...(isModel && { tolerance }),
+        eigenvectors: parameterCount(network) <= MOST_TO_EXPLORE,
+      };
       onTheSide((worker) => worker.analyze(network, target, options)).then(
         (analysis) => wanted && ([shown.value, failure.value] = [{ title, analysis, isModel }, ""]),
         (error) => wanted && (failure.value = messageOf(error)),
@@ -87,8 +91,9 @@ export function Inspector({ title, network, isModel, target, targetOptions, tole
       wanted = false;
       clearTimeout(timer);
     };
-  }, [network, target, JSON.stringify(targetOptions)]);
+  }, [network, target, JSON.stringify(targetOptions), isModel && tolerance]);
   const analysis = shown.value?.analysis;
+  const scaled = analysis && shown.value!.isModel ? analysis.scaledTolerance : tolerance;
   return (
     <div class="inspector">
       <h2>Inside {failure.value ? title : (shown.value?.title ?? title)}</h2>
@@ -101,8 +106,8 @@ export function Inspector({ title, network, isModel, target, targetOptions, tole
       {analysis && !failure.value && (
         <>
           {shown.value!.isModel && <OwnFit analysis={analysis} />}
-          {analysis.eigenvectors && <Explorer analysis={analysis} tolerance={tolerance} />}
-          <Anatomy analysis={analysis} tolerance={tolerance} />
+          {analysis.eigenvectors && <Explorer analysis={analysis} tolerance={scaled} />}
+          <Anatomy analysis={analysis} tolerance={scaled} />
         </>
       )}
     </div>

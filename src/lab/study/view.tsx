@@ -32,7 +32,7 @@ function ChosenCard(): JSX.Element {
           isModel={isModel}
           target={target}
           targetOptions={targetOptions}
-          tolerance={study ? (limit * study.scaledTolerance) / study.tolerance : limit}
+          tolerance={study && !isModel ? (limit * study.scaledTolerance) / study.tolerance : limit}
         />
       )}
     </section>

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { determinedThreshold } from "../../geometry/spectrum.ts";
-import { grouped } from "../../model/text.ts";
+import { brief, grouped } from "../../model/text.ts";
 import { axis, COLOURS, type Figure, INK, logAxis } from "./figure.ts";
 import type { Series } from "./series.ts";
 
@@ -29,7 +29,7 @@ export function spectrumFigure(kind: "hessian" | "gaussNewton", series: readonly
     caption: `Each rung is a direction in parameter space, stiff at the top and sloppy below${threshold.length > 0 ? "; those over the dashed line matter at this tolerance, to first order" : ""}.`,
     legend: [
       ...(negatives.length > 0 ? [NEGATIVE] : []),
-      ...threshold.map(() => ({ label: "2ε²", colour: INK, glyph: "╍" })),
+      ...threshold.map((level) => ({ label: `threshold, ${brief(level, 2)}`, colour: INK, glyph: "╍" })),
       FLOOR,
     ],
     plot: {
