@@ -15,7 +15,7 @@ export async function bundle(platform: Platform, name: string, options: BuildOpt
     mainFields: platform === "node" ? ["module", "main"] : undefined,
     // Otherwise linkedom would look for this native package in the user's project. No figure needs it.
     alias: { canvas: "./node_modules/linkedom/commonjs/canvas-shim.cjs" },
-    target: "es2023",
+    target: "es2025",
     minify: true,
     logLevel: "warning",
     ...options,

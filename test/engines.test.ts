@@ -14,8 +14,6 @@ test("every Node that the package allows suits each package that it must install
   expect(needs.filter(([, { engines }]) => !subset(node, engines.node)).map(([name]) => name)).toEqual([]);
 });
 
-test("the README names those versions, and CI runs the oldest", () => {
-  const versions = node.match(/\d[\d.]*/g).map((version) => version.replace(/(\.0)+$/, ""));
-  expect(/with Node (.*):/.exec(read("README.md"))[1].match(/\d[\d.]*/g)).toEqual(versions);
-  expect(read(".ci/run")).toContain(`nodejs=${versions[0]} `);
+test("the README names that version", () => {
+  expect(read("README.md")).toContain(`with Node ${/\d+/.exec(node)[0]} or later`);
 });

@@ -22,8 +22,6 @@ const shapes = layers.map(({ weights }, l) => {
 
 /** In float32: compiled in float64 it returns a wrong Hessian, and uncompiled it is several times slower. */
 async function jaxJs() {
-  // Node 20 lacks Float16Array, which the package names as it loads.
-  globalThis.Float16Array ??= class {};
   const { defaultDevice, hessian, init, jit, numpy: np } = await import("@jax-js/jax");
   await init("wasm");
   defaultDevice("wasm");

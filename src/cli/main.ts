@@ -7,11 +7,8 @@ import { InputError } from "../model/errors.ts";
 import { flagOf } from "../model/text.ts";
 import { COMMANDS } from "./command-list.ts";
 import { examples, networkFlags } from "./flags.ts";
-import { compileLater } from "./tuning.ts";
 
 const BAD_INPUT = 2;
-
-compileLater();
 
 function explainUsage(text: string): string {
   const advice = text.includes("too many arguments")

@@ -41,7 +41,7 @@ export class Connection<Api> {
   close(reason: unknown): void {
     if (this.ending) return;
     this.ending = { reason };
-    this.thread.terminate(this.waiting.size === 0);
+    this.thread.terminate();
     for (const reject of this.waiting) reject(reason);
   }
 }

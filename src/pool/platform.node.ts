@@ -3,7 +3,6 @@ import { parentPort, Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import type { Platform, Thread } from "./platform.ts";
 
-const SETTLE_MS = 60;
 /** The arithmetic is in WebAssembly's memory, so V8's usual 48 MB for new objects would buy no speed. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
@@ -11,15 +10,10 @@ function threadOf(worker: Worker): Thread {
   return {
     endpoint: nodeEndpoint(worker),
     onDeath(listener) {
-      worker.on("error", (error) => listener(error.message));
+      worker.on("error", (error: Error) => listener(error.message));
       worker.on("exit", (code) => listener(`it exited with code ${code}`));
     },
-    terminate(idle) {
-      if (!idle) return void worker.terminate();
-      // Node 20 can abort the process if a worker ends while V8 still compiles for it, so an idle one gets time to settle.
-      worker.unref();
-      setTimeout(() => void worker.terminate(), SETTLE_MS);
-    },
+    terminate: () => void worker.terminate(),
   };
 }
 

@@ -10,8 +10,7 @@ export interface Thread {
   readonly endpoint: Endpoint;
   /** Called when the worker fails to load, throws or exits. */
   onDeath(listener: (cause: string) => void): void;
-  /** `idle` says that it has no work under way. */
-  terminate(idle: boolean): void;
+  terminate(): void;
 }
 
 /** @internal */

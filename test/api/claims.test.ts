@@ -1,7 +1,7 @@
 // What `analyze` says, on networks whose truth is known by construction.
 
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyze, compare, fit, gaussNewtonSpectrum, readNetwork, readTable, report, study } from "../../src/index.ts";
 import { redundancySentences } from "../../src/report/redundancy-wording.ts";
@@ -65,7 +65,7 @@ test("no more directions are called exactly flat than the Jacobian has null", as
     { minLength: 1, maxLength: 4 },
   );
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       shapes,
       fc.nat(1000),
       fc.boolean(),
@@ -102,7 +102,7 @@ test("no more directions are called exactly flat than the Jacobian has null", as
 test("the units of an output change no count and no verdict", async () => {
   const units = fc.tuple(fc.constantFrom(1e-6, 1e-3, -0.3, 1.8, 1e4), fc.constantFrom(0, 32));
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.nat(1000),
       fc.constantFrom("tanh", "relu", "gelu"),
       fc.array(units, { minLength: 1, maxLength: 2 }),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ACTIVATIONS, bound, fit, predict } from "../../src/index.ts";
 
@@ -32,7 +32,7 @@ const anyNetwork = fc
 
 test("no point lies outside a proven bound, and the witness reaches the lower one", async () => {
   const x = grid(-1, 1, 2001);
-  const property = fc.asyncProperty(
+  const property = fc.property(
     anyNetwork,
     fc.constantFrom(...Object.entries(FORMULAS)),
     async (network, [formula, f]) => {

@@ -1,6 +1,6 @@
 // Proofs against the evaluator. Set PROOF_CASES to a large number to hunt for faults.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inputsOver, pointAlong } from "../../src/bound/box.ts";
 import { enclose } from "../../src/bound/enclose.ts";
@@ -61,7 +61,7 @@ const anyProblem = fc.tuple(anyFormula, fc.array(anyRange, { minLength: 1, maxLe
   return { text: text.replace(/\b[yz]\b/g, (name) => (names.includes(name) ? name : "x")), names, domain };
 });
 
-test("the enclosure of any formula holds every number that the evaluator gives", { timeout: 0 }, () => {
+test("the enclosure of any formula holds every number that the evaluator gives", { timeout: 0 }, async () => {
   let finite = 0;
   const property = fc.property(anyProblem, ({ text, names, domain }) => {
     const formula = parseFormula(text, names);
@@ -81,11 +81,11 @@ test("the enclosure of any formula holds every number that the evaluator gives",
     );
     if (whole.every(({ range }) => range.every(Number.isFinite))) finite++;
   });
-  fc.assert(property, { seed: 1, numRuns: 5 * CASES });
+  await fc.assert(property, { seed: 1, numRuns: 5 * CASES });
   expect(finite).toBeGreaterThan(0.5 * 5 * CASES);
 });
 
-test("the polynomial of any formula follows the evaluator to within its error", { timeout: 0 }, () => {
+test("the polynomial of any formula follows the evaluator to within its error", { timeout: 0 }, async () => {
   let close = 0;
   const anyShare = fc.constantFrom(1, 1 / 16, 1 / 1024);
   const property = fc.property(anyProblem, anyShare, fc.boolean(), ({ text, names, domain }, share, wantsLog) => {
@@ -109,7 +109,7 @@ test("the polynomial of any formula follows the evaluator to within its error", 
     expect(places.filter((t, i) => !Number.isNaN(y[i]) && !models.some((model) => holds(model, t, y[i])))).toEqual([]);
     if (models.every(({ range, error }) => error < 0.01 * (range[1] - range[0]))) close++;
   });
-  fc.assert(property, { seed: 4, numRuns: 5 * CASES });
+  await fc.assert(property, { seed: 4, numRuns: 5 * CASES });
   expect(close).toBeGreaterThan(0.2 * 5 * CASES);
 });
 
@@ -123,7 +123,7 @@ function quickProof(network, other, domain, options) {
   }
 }
 
-test("a bound on any formula agrees with dense evaluation", { timeout: 0 }, () => {
+test("a bound on any formula agrees with dense evaluation", { timeout: 0 }, async () => {
   let proven = 0;
   const anyOptions = fc.record({
     relative: fc.constantFrom(false, false, true),
@@ -149,11 +149,11 @@ test("a bound on any formula agrees with dense evaluation", { timeout: 0 }, () =
       proven++;
     },
   );
-  fc.assert(property, { seed: 2, numRuns: CASES });
+  await fc.assert(property, { seed: 2, numRuns: CASES });
   expect(proven).toBeGreaterThan(0.5 * CASES);
 });
 
-test("a bound between networks with any encodings agrees with the core", { timeout: 0 }, () => {
+test("a bound between networks with any encodings agrees with the core", { timeout: 0 }, async () => {
   const list = (item, length) => fc.array(item, { minLength: length, maxLength: length });
   const weight = fc.integer({ min: -20, max: 20 }).map((k) => k / 11);
   const column = fc.constantFrom({ kind: "linear" }, { kind: "log" }, { kind: "log", negative: true });
@@ -199,11 +199,11 @@ test("a bound between networks with any encodings agrees with the core", { timeo
     expect(Math.max(...gaps([result.witness]))).toBeGreaterThanOrEqual(result.lower);
     if (result.problem === null) close++;
   });
-  fc.assert(property, { seed: 5, numRuns: CASES / 8 });
+  await fc.assert(property, { seed: 5, numRuns: CASES / 8 });
   expect(close).toBeGreaterThan((0.5 * CASES) / 8);
 });
 
-test.each(ACTIVATIONS)("the enclosure of %s holds what the core computes, far into its tails", (activation) => {
+test.each(ACTIVATIONS)("the enclosure of %s holds what the core computes, far into its tails", async (activation) => {
   const network = networkOf({ weights: [[1]], biases: null, activation });
   const anySize = fc.oneof(
     fc.double({ noNaN: true, min: -1e300, max: 1e300 }),
@@ -215,7 +215,7 @@ test.each(ACTIVATIONS)("the enclosure of %s holds what the core computes, far in
     const outputs = predict(network, [x, x + width / 3, x + width]).flat();
     expect(outputs.filter((y) => !(low <= y && y <= high))).toEqual([]);
   });
-  fc.assert(property, { seed: 3, numRuns: CASES / 2 });
+  await fc.assert(property, { seed: 3, numRuns: CASES / 2 });
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   ACTIVATIONS,
@@ -57,7 +57,7 @@ function differences(network, measure, step = 1e-7) {
   });
 }
 
-test("derivatives of random networks agree with finite differences", () => {
+test("derivatives of random networks agree with finite differences", async () => {
   const close = { absolute: 1e-7, ofLargest: 1e-6 };
   const property = fc.property(problems, ({ network, ...data }) => {
     const outputs = data.x.flatMap((row) => forward(network, row));
@@ -81,7 +81,7 @@ test("derivatives of random networks agree with finite differences", () => {
     const products = columns.map((a) => columns.map((b) => (2 * dot(a, b)) / residuals.length));
     expect(gaussNewton(network, data)).toBeAllclose(products, { ofLargest: 1e-12 });
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test.each(ACTIVATIONS)("%s is accurate from the tiniest inputs to the largest", (activation) => {

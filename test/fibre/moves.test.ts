@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   analyze,
@@ -42,7 +42,7 @@ function redundant(seed, active, spare, activation = "tanh") {
   );
 }
 
-test("any series of moves keeps the function and the canonical form", () => {
+test("any series of moves keeps the function and the canonical form", async () => {
   const moves = [
     (network, unit) => flipUnit(network, unit % 3),
     (network, unit) => swapUnits(network, 1, 1 + (unit % 2)),
@@ -65,7 +65,7 @@ test("any series of moves keeps the function and the canonical form", () => {
       });
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test("a ReLU unit can be rescaled but not flipped", () => {
@@ -94,7 +94,7 @@ async function expectPath(a, b, mostSegments) {
 }
 
 test("every point of a path keeps the function, in seven segments if half the units are spare", async () => {
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.nat(1000),
     fc.integer({ min: 1, max: 6 }),
     fc.integer({ min: 1, max: 7 }),

@@ -1,6 +1,6 @@
 // Claims of sameness where rounding is, or is not, as large as the function.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare, convertActivation, foldScaling, path, randomEquivalent, reduce } from "../../src/index.ts";
 import {
@@ -239,7 +239,7 @@ const HARD_CASES: [ReturnType<typeof farOut>, number][] = [
 ];
 
 test("moves and reduce never make a difference, at any scale", async () => {
-  const property = fc.asyncProperty(CASES, power(3), async (given, amount) => {
+  const property = fc.property(CASES, power(3), async (given, amount) => {
     const { network, points, domain } = build(given);
     const twinned = structuredClone(network);
     split(twinned, given.seed % (given.sizes.length - 2), amount);
@@ -255,7 +255,7 @@ test("moves and reduce never make a difference, at any scale", async () => {
 });
 
 test("a gap that plain evaluation shows is never equivalent", async () => {
-  const property = fc.asyncProperty(CASES, fc.constantFrom(1, 0.03, 1e-3), async (given, nudge) => {
+  const property = fc.property(CASES, fc.constantFrom(1, 0.03, 1e-3), async (given, nudge) => {
     const { network, points, domain } = build(given);
     const nudged = structuredClone(network);
     const { weights, biases } = nudged.layers[given.seed % nudged.layers.length];

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { create, toBinary } from "@bufbuild/protobuf";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { ModelProtoSchema } from "onnx-buf";
 import { expect, onTestFinished, test } from "vitest";
 import { loadNetwork } from "../../src/cli/read.ts";
@@ -149,7 +149,7 @@ test("external data must be present, and inside the model's folder", async () =>
 
 test("damaged bytes give a network or an InputError", async () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 });
-  const property = fc.asyncProperty(fc.constantFrom(...CASES), edits, fc.nat(9), async (c, changes, cut) => {
+  const property = fc.property(fc.constantFrom(...CASES), edits, fc.nat(9), async (c, changes, cut) => {
     const bytes = readFileSync(c.path);
     for (const [at, value] of changes) bytes[at % bytes.length] = value;
     const damaged = cut === 0 ? bytes.subarray(0, changes[0][0] % bytes.length) : bytes;

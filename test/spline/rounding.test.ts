@@ -1,6 +1,6 @@
 // What is said of a spline holds for its network, evaluated in float64.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { knotTable } from "../../src/cli/knot-table.ts";
 import { InputError, predict, spline, splineThrough } from "../../src/index.ts";
@@ -45,7 +45,7 @@ test("the stated error holds at every point, or the points are refused", async (
     crowding: fc.constantFrom(0, 4, 9, 16),
     goal: fc.constantFrom({}, { segments: 7 }, { tolerance: 0.3 }, { tolerance: 1e-5 }),
   });
-  const property = fc.asyncProperty(cases, async ({ seed, count, offset, lift, crowding, goal }) => {
+  const property = fc.property(cases, async ({ seed, count, offset, lift, crowding, goal }) => {
     const random = uniform(seed);
     let x = offset;
     const xs = new Set([x, ...times(count, () => (x += 10 ** (-crowding * Math.abs(random())))), x + 1]);

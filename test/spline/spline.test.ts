@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { knots, predict, spline, splineThrough } from "../../src/index.ts";
 import { networkOf } from "../../src/model/network.ts";
@@ -52,7 +52,7 @@ test("even segments of x² are off by h²/4", async () => {
   expect(result.bound.upper! * 64).toBeLessThan(1.01);
 });
 
-test("a simplified line stays in its corridor", () => {
+test("a simplified line stays in its corridor", async () => {
   const heights = fc.array(fc.integer({ min: -6, max: 6 }), { minLength: 2, maxLength: 40 });
   const property = fc.property(heights, fc.constantFrom(0.5, 1, 1.37, 2, 3.1), (ys, tolerance) => {
     const line = ys.map((y, x) => [x, y] as const);
@@ -60,7 +60,7 @@ test("a simplified line stays in its corridor", () => {
     const [given, found] = [heightsAt(line, xs), heightsAt(simplified(line, tolerance * (1 - 1e-12)), xs)];
     expect(Math.max(...given.map((y, k) => Math.abs(y - found[k])))).toBeLessThanOrEqual(tolerance + 1e-9);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("bad input is refused", async () => {
@@ -85,7 +85,7 @@ test("each fold of the tent map doubles its knots, up to the limit", () => {
   expect(() => knots(folded(40))).toThrow(/over the limit/);
 }, 20_000);
 
-test("the pieces of deep scaled networks agree with their predictions", () => {
+test("the pieces of deep scaled networks agree with their predictions", async () => {
   const weight = fc.integer({ min: -20, max: 20 }).map((k) => k / 7);
   const list = <Item>(item: fc.Arbitrary<Item>, length) => fc.array(item, { minLength: length, maxLength: length });
   const layer = (inputs, units) =>
@@ -106,5 +106,5 @@ test("the pieces of deep scaled networks agree with their predictions", () => {
         .forEach((y, i) => expect(values[i] + pieces.slopes[k + 1][i] * (x - from)).toBeCloseTo(y, 7));
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -1,7 +1,7 @@
 // Damaged input gives a result or an InputError: never another error, a trap or a hang.
 
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { DivergenceError, fit, InputError, parseNetwork, parseStudy, predict, report, study } from "../../src/index.ts";
 
@@ -32,7 +32,7 @@ test.each([
   ["study.json", 120, (json) => report(parseStudy(json))],
 ])("a damaged %s", async (name, numRuns, use) => {
   const whole = JSON.parse(read(name));
-  const property = fc.asyncProperty(fc.array(fc.nat(99), { minLength: 1, maxLength: 7 }), ODD, (turns, value) =>
+  const property = fc.property(fc.array(fc.nat(99), { minLength: 1, maxLength: 7 }), ODD, (turns, value) =>
     expectResultOrRefusal(() => use(JSON.stringify(damage(whole, turns, value)))),
   );
   await fc.assert(property, { seed: 1, numRuns });
@@ -45,7 +45,7 @@ test("a damaged journal gives the same study as none", async () => {
     ...options,
     journal: { lines: () => [], append: (more) => (text += more) },
   });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.integer({ min: text.indexOf("\n", 1) + 1, max: text.length }),
     fc.nat(500),
     fc.string(),
@@ -65,7 +65,7 @@ test("a damaged formula", async () => {
     { maxLength: 8 },
   );
   await fc.assert(
-    fc.asyncProperty(pieces, (parts) => expectResultOrRefusal(() => fit(parts.join(""), QUICK))),
+    fc.property(pieces, (parts) => expectResultOrRefusal(() => fit(parts.join(""), QUICK))),
     { seed: 1, numRuns: 400 },
   );
 });
@@ -75,7 +75,7 @@ test("a damaged option", async () => {
     ...Object.keys(QUICK),
     ..."activation optimizer weightDecay seed noise tolerance start inputs stopAt onProgress unknown".split(" "),
   ];
-  const property = fc.asyncProperty(fc.constantFrom(...names), ODD, (name, value) =>
+  const property = fc.property(fc.constantFrom(...names), ODD, (name, value) =>
     expectResultOrRefusal(() => fit("x^2", { ...QUICK, [name]: value })),
   );
   await fc.assert(property, { seed: 1, numRuns: 400 });

@@ -1,6 +1,6 @@
 // Random formulas over the whole vocabulary, as trees that the tests print and evaluate for themselves.
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { RELATIONS } from "../../src/target/syntax.ts";
 import { CONSTANTS, FUNCTIONS } from "../../src/target/vocabulary.ts";
 

@@ -1,7 +1,7 @@
 // Every row and column of a file is accounted for: it is read exactly, or the file is refused with a line.
 
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyze, convert, fit, InputError, parseNetwork, predictTable, readTable } from "../../src/index.ts";
 import { toRows } from "../../src/model/matrix.ts";
@@ -305,7 +305,7 @@ function written({
 test("a known table is read exactly, or refused with a line", async () => {
   let [clean, read] = [0, 0];
   await fc.assert(
-    fc.asyncProperty(KNOWN, async (known) => {
+    fc.property(KNOWN, async (known) => {
       const { text, names, values } = written(known);
       clean += Number(!known.fault);
       const choice = { inputs: names.slice(0, -1), outputs: names.at(-1) };

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "mathjs/number";
 import { expect, test } from "vitest";
 import { bound, fit } from "../../src/index.ts";
@@ -160,20 +160,24 @@ function understoodOrRefusal(typed: string): string {
   }
 }
 
-test("a formula with the fewest brackets means its tree, or is refused with that among its readings", () => {
+test("a formula with the fewest brackets means its tree, or is refused with that among its readings", async () => {
   const counts = { implicit: 0, refused: 0 };
-  const property = fc.property(trees, fc.infiniteStream(fc.constantFrom(" ", " ", "*")), (tree, signs) => {
-    const explicit = terse(tree, () => "*");
-    const { outputs, understood } = parseFormula(explicit, INPUTS);
-    expect(outputs).toEqual([meaning(tree)]);
-    const typed = terse(tree, () => signs.next().value);
-    const reading = understoodOrRefusal(typed);
-    const hasTwoNumbers = /^"[-\d.e]+ [-\d.e]+" can be read as/.test(reading);
-    const mayFollowDivisor = /\/.* /.test(typed) && reading.includes(`read as ${understood} or as`);
-    expect(reading === understood || hasTwoNumbers || mayFollowDivisor).toBe(true);
-    if (typed !== explicit) counts[reading === understood ? "implicit" : "refused"]++;
-  });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  const property = fc.property(
+    trees,
+    fc.iterator(fc.constantFrom(" ", " ", "*"), { minLength: Infinity }),
+    (tree, signs) => {
+      const explicit = terse(tree, () => "*");
+      const { outputs, understood } = parseFormula(explicit, INPUTS);
+      expect(outputs).toEqual([meaning(tree)]);
+      const typed = terse(tree, () => signs.next().value);
+      const reading = understoodOrRefusal(typed);
+      const hasTwoNumbers = /^"[-\d.e]+ [-\d.e]+" can be read as/.test(reading);
+      const mayFollowDivisor = /\/.* /.test(typed) && reading.includes(`read as ${understood} or as`);
+      expect(reading === understood || hasTwoNumbers || mayFollowDivisor).toBe(true);
+      if (typed !== explicit) counts[reading === understood ? "implicit" : "refused"]++;
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
   expect(counts.refused).toBeGreaterThan(10);
   expect(counts.implicit).toBeGreaterThan(counts.refused);
 });
@@ -184,13 +188,13 @@ function treeOf(node): Tree {
   return [node.fn === "unaryMinus" ? "minus" : (node.op ?? node.name), ...node.args.map(treeOf)];
 }
 
-test("the understood text reads back the same, here and in mathjs", () => {
+test("the understood text reads back the same, here and in mathjs", async () => {
   const property = fc.property(trees, (tree) => {
     const { understood } = parseFormula(bracketed(tree), INPUTS);
     expect(parseFormula(understood, INPUTS)).toMatchObject({ understood, outputs: [meaning(tree)] });
     expect(meaning(treeOf(parse(understood)))).toEqual(meaning(tree));
   });
-  fc.assert(property, { seed: 2, numRuns: 2000 });
+  await fc.assert(property, { seed: 2, numRuns: 2000 });
 });
 
 test("a result and its network carry the understood text, and the typed text still finds its inputs", async () => {

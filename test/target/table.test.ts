@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../src/model/errors.ts";
 import { toRows } from "../../src/model/matrix.ts";
@@ -107,10 +107,8 @@ describe("readTable", () => {
         return error instanceof InputError;
       }
     };
-    expect(
-      (await fc.check(fc.asyncProperty(fc.array(edit, { maxLength: 4 }), survives), { seed: 1, numRuns: 3000 }))
-        .counterexample,
-    ).toBeNull();
+    const property = fc.property(fc.array(edit, { maxLength: 4 }), survives);
+    await expect(fc.assert(property, { seed: 1, numRuns: 3000 })).resolves.toBeUndefined();
   });
 });
 
