@@ -267,7 +267,7 @@ test.each([
       ]
     : []),
 ])("float32 code keeps its bound under FLT_EVAL_METHOD %d with %j", async (method, flags) => {
-  const { content, error } = await convert(fault("x87.json"), "h", { precision: "float32" });
+  const { content, error } = await convert(fault("x87.json"), "h", { float32: true });
   save("f.h", method === 1 ? content.replace(/(?<=\d)f\b/g, "") : content);
   save(
     "main.c",
@@ -284,7 +284,7 @@ test.each([
 });
 
 test.each(["float32", "float64"])("no probability in %s C passes 1", async (precision) => {
-  const { content } = await convert(fault("prob.json"), "c", { domain: [0, 3], precision });
+  const { content } = await convert(fault("prob.json"), "c", { domain: [0, 3], float32: precision === "float32" });
   const type = precision === "float32" ? "float" : "double";
   save(
     "main.c",
