@@ -91,7 +91,7 @@ test("on a table at another ε, the page, its downloads and its command have the
   const { best } = await study(await readTable(CSV), { seeds: 1, shrink: false, tolerance: 0.16 });
   expect(JSON.parse(await downloaded(page, ".json"))).toEqual(best.network);
   expect(await verdict(page)).toContain(`with ${best.parameters} parameters`);
-  expect(await downloaded(page, "Download the report")).toContain(await verdict(page));
+  expect((await downloaded(page, "Download the report")).replaceAll("&#39;", "'")).toContain(await verdict(page));
   expect(await page.locator("pre").textContent()).toContain("--tolerance=0.16");
   await page.getByRole("img", { name: "The class, with its band" }).waitFor();
 });
