@@ -149,6 +149,7 @@ export function newSettings(
   batchSize: i32,
   seed: f64,
   relativeSteps: bool,
+  sparseWidth: f64,
 ): Settings {
   return new Settings(
     steps,
@@ -163,6 +164,7 @@ export function newSettings(
     batchSize,
     seed,
     relativeSteps,
+    sparseWidth,
   );
 }
 

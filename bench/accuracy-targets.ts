@@ -1,6 +1,6 @@
 // Targets for `npm run bench:accuracy`, each with a plain JavaScript version to check the results against.
 
-import type { ToleranceOptions } from "../src/fit/criterion.ts";
+import type { ToleranceOptions } from "../src/judge/criterion.ts";
 
 export type AccuracyTarget = readonly [
   name: string,
@@ -42,7 +42,7 @@ const BOREHOLE = [
 const FRIEDMAN = ["10sin(pi*x1*x2)+20(x3-0.5)^2+10x4+5x5", "0:1,0:1,0:1,0:1,0:1"] as const;
 const friedman = (...[a, b, c, d, e]: number[]): number => 10 * sin(PI * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e;
 
-/** The constants in src/fit/tuning.ts were chosen on these. */
+/** The constants of the search were chosen on these. */
 // prettier-ignore
 export const TUNED: readonly AccuracyTarget[] = [
   ["thermistor", "1/(1/298.15+ln(x/(1-x))/3950)-273.15", "0.0347:0.9757", { maxError: 0.01 }, (x) => 1 / (1 / 298.15 + log(x / (1 - x)) / 3950) - 273.15],

@@ -1,8 +1,9 @@
-// Usage: npm run bench [-- group …]. Prints a Markdown table of our times beside the fastest rival's.
-// PYTHON names an interpreter that has the Python rivals.
+// Usage: npm run bench [-- group …]. Prints a Markdown table of our times beside the fastest rival's, and one of
+// stated errors beside real ones. PYTHON names an interpreter that has the Python rivals.
 
 import { cpus } from "node:os";
 import { brief } from "../src/model/text.ts";
+import { calibration } from "./calibration.ts";
 import type { Comparison } from "./compare.ts";
 import { CAN_PIN, missingRivals } from "./contestants.ts";
 import * as kernels from "./kernels.ts";
@@ -19,9 +20,10 @@ const GROUPS: Record<string, () => AsyncIterable<Comparison> | Iterable<Comparis
   lab,
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
-if (!chosen.every((name) => name in GROUPS)) {
-  console.error(`The groups are ${Object.keys(GROUPS).join(", ")}.`);
+const NAMES = [...Object.keys(GROUPS), "calibration"];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : NAMES;
+if (!chosen.every((name) => NAMES.includes(name))) {
+  console.error(`The groups are ${NAMES.join(", ")}.`);
   process.exit(2);
 }
 
@@ -33,7 +35,7 @@ console.log(
 console.log("| Work | Size | sloppynet | Of the peak | Fastest rival | Its time | Ratio |");
 console.log("| --- | --- | --- | --- | --- | --- | --- |");
 const ratios = new Map<string, number[]>();
-for (const name of chosen) {
+for (const name of chosen.filter((one) => one in GROUPS)) {
   for await (const { row, size, ours, rival } of GROUPS[name]()) {
     const against = rival
       ? [rival.method, showTime(rival.seconds), `${brief(rival.seconds / ours.seconds)}×`]
@@ -49,3 +51,4 @@ for (const [row, values] of ratios)
   console.log(`- ${row}: ${brief(values.reduce((a, b) => a * b) ** (1 / values.length))}×`);
 if (missingRivals().length > 0)
   console.log(`\nSkipped, because they are not installed: ${missingRivals().join(", ")}. See docs/performance.md.`);
+if (chosen.includes("calibration") && !(await calibration(0))) process.exitCode = 1;

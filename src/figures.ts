@@ -22,4 +22,4 @@ export { brief, counted } from "./model/text.ts";
 export { studyCommand } from "./report/command.ts";
 export { ROUNDING, shapeLabel, shapePhrase, showError, targetDetails } from "./report/labels.ts";
 export { smallestSentences } from "./report/wording.ts";
-export { DEFAULT_TOLERANCE, isWithin } from "./fit/verdict.ts";
+export { DEFAULT_TOLERANCE, isWithin } from "./judge/fit.ts";

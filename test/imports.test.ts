@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 const TOP_LEVEL = ".";
 const ORDER =
-  `model engine geometry target fibre bound fit spline pool shrink study formats report api ${TOP_LEVEL} cli lab`.split(
+  `model engine geometry target fibre bound fit judge spline pool search study formats report api ${TOP_LEVEL} cli lab`.split(
     " ",
   );
 const SOURCE = join(import.meta.dirname, "../src");

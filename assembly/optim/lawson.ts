@@ -38,6 +38,7 @@ const SETTLED: f64 = 0.003;
       0,
       0,
       settings.relativeSteps,
+      settings.sparseWidth,
     );
     this.inner = new LevenbergMarquardt(objective, unstoppable);
     this.roots = Vector.zeros(count);

@@ -62,10 +62,11 @@ const EXACT: f64 = 1e-30;
   constructor(objective: Objective, settings: Settings) {
     super(objective, settings, settings.steps);
     this.damping = settings.damping;
-    const metric = new StepMetric(objective, settings.relativeSteps);
+    const metric = new StepMetric(objective, settings.relativeSteps, settings.sparseWidth);
     this.metric = metric;
     objective.network.keep(objective.samples, KEPT_BYTES);
-    const isPlain = objective.allFree && !settings.relativeSteps && !objective.samples.classifies;
+    const isPlain =
+      objective.allFree && !settings.relativeSteps && settings.sparseWidth == 0 && !objective.samples.classifies;
     this.model =
       isPlain && ResidualSpace.cost(objective) < ParameterSpace.cost(objective)
         ? <LinearModel>new ResidualSpace(objective)

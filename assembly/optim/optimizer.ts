@@ -43,6 +43,7 @@ const NARROWEST_PRIOR: f64 = 0.5;
     public seed: f64,
     /** For Levenberg–Marquardt: see step-metric.ts. */
     public relativeSteps: bool,
+    public sparseWidth: f64,
   ) {}
 }
 

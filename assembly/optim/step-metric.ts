@@ -2,6 +2,8 @@
 // thousands to change its shape at all. With relative steps, a hidden unit with incoming parameters θ takes s = T·s̃,
 // where T² = I + θθᵀ, and s̃ is what is damped: its steepness then changes by shares, and its place by its own width.
 // The penalty that matches this is log(1 + |θ|²) for a hidden unit, in place of |θ|².
+// For a sparse fit each parameter stands alone, and T² = 1 + θ²/δ². Its penalty, δ²·log(1 + θ²/δ²), is nearly level far from 0, and so
+// counts the parameters that are larger than δ.
 
 import { Integers, Rows, Vector } from "../math/storage";
 import { axpy, copy, dot, fill } from "../math/vector";
@@ -18,16 +20,24 @@ import { Objective } from "./objective";
   private centre: Vector;
   /** For each unit, α in T = I + αθθᵀ. */
   private gains: Vector;
+  /** 1/δ², which multiplies θθᵀ. */
+  private sharpness: f64;
   private row: Rows = Rows.zeros(1);
 
   constructor(
     private objective: Objective,
     relative: bool,
+    sparseWidth: f64,
   ) {
+    this.sharpness = sparseWidth > 0 ? 1 / (sparseWidth * sparseWidth) : 1;
     const slots = Integers.zeros(objective.size);
     const starts = Integers.zeros(objective.network.parameterCount + 1);
     let units = 0;
-    for (let layer: Layer = objective.network.first; relative && layer.next; layer = layer.next!) {
+    for (; sparseWidth > 0 && units < objective.size; units++) {
+      slots[units] = units;
+      starts[units + 1] = units + 1;
+    }
+    for (let layer: Layer = objective.network.first; relative && sparseWidth == 0 && layer.next; layer = layer.next!) {
       for (let unit = 0; unit < layer.units; unit++) {
         let end = starts[units];
         for (let input = 0; input < layer.fan; input++) {
@@ -46,14 +56,17 @@ import { Objective } from "./objective";
 
   moveTo(position: Vector): void {
     copy(this.centre, position, this.objective.size);
-    for (let u = 0; u < this.units; u++) this.gains[u] = 1 / (1 + sqrt(1 + this.unitDot(u, position, position)));
+    const sharpness = this.sharpness;
+    for (let u = 0; u < this.units; u++)
+      this.gains[u] = sharpness / (1 + sqrt(1 + sharpness * this.unitDot(u, position, position)));
   }
 
   penalty(position: Vector): f64 {
     if (this.units == 0) return dot(position, position, this.objective.size);
     const first = this.starts[this.units];
     let sum = dot(position.from(first), position.from(first), this.objective.size - first);
-    for (let u = 0; u < this.units; u++) sum += NativeMath.log1p(this.unitDot(u, position, position));
+    for (let u = 0; u < this.units; u++)
+      sum += NativeMath.log1p(this.sharpness * this.unitDot(u, position, position)) / this.sharpness;
     return sum;
   }
 
@@ -66,7 +79,7 @@ import { Objective } from "./objective";
   unstretch(v: Vector): void {
     for (let u = 0; u < this.units; u++) {
       const gain = this.gains[u];
-      this.addCentre(v, u, (-gain * gain * this.unitDot(u, this.centre, v)) / (1 - gain));
+      this.addCentre(v, u, (-gain * gain * this.unitDot(u, this.centre, v)) / (this.sharpness - gain));
     }
   }
 

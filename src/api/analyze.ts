@@ -4,11 +4,11 @@ import { checkLoss, gradientOf, outputsOf } from "../engine/passes.ts";
 import { type FlatDirections, flatDirections } from "../fibre/flat.ts";
 import { scaledToleranceOf, standardForm, stiffValues } from "../fit/directions.ts";
 import { judgedNrmse, ROUNDING } from "../fit/error.ts";
-import { withMissedFeatures } from "../fit/evidence.ts";
+import { measureClosely } from "../judge/evidence.ts";
 import { type Minimality, minimalityOf } from "../fit/minimum.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
 import { entropyOf, scoresOf } from "../fit/scores.ts";
-import { DEFAULT_TOLERANCE } from "../fit/verdict.ts";
+import { DEFAULT_TOLERANCE } from "../judge/fit.ts";
 import { hessianSpectrum } from "../geometry/geometry.ts";
 import {
   expectedProducts,
@@ -136,13 +136,17 @@ export async function analyze(network: Network, target: Target, options: Analyze
         "To treat each layer's copy as parameters of its own, convert the model to .json first.",
     );
   }
-  const problem = await withMissedFeatures(foldFactors(asGiven), await toProblem(target, given, asGiven), tolerance);
+  const { problem, nrmse: measured } = await measureClosely(
+    foldFactors(asGiven),
+    await toProblem(target, given, asGiven),
+    tolerance,
+  );
   const checked = suitedTo(problem, asGiven);
   const { data } = problem.patched ?? problem;
   const { loss, gradient } = gradientOf(checked, data);
   checkLoss(loss);
   const scores = data.labelled ? scoresOf(outputsOf(checked, data.x), data) : undefined;
-  const nrmse = scores ? Math.sqrt(loss / entropyOf(data)) : judgedNrmse(checked, problem);
+  const nrmse = scores ? Math.sqrt(loss / entropyOf(data)) : (measured ?? judgedNrmse(checked, problem));
   given.signal?.throwIfAborted();
   const products = expectedProducts(checked, data, given);
   const spectra =

@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import type { Runner } from "../bound/code.ts";
 import { checkDomain, isEncoded, logScaleNames } from "../fibre/encoded.ts";
-import { type Chebyshev, chebyshevFor } from "../fit/chebyshev.ts";
-import { criterionOf } from "../fit/criterion.ts";
-import { ACCURACY_FIELDS } from "../fit/label.ts";
+import { type Chebyshev, chebyshevFor } from "../judge/chebyshev.ts";
+import { STANDARD_RECIPE } from "../fit/recipe.ts";
+import { ACCURACY_FIELDS } from "../judge/judge.ts";
 import { type ExportError, exportError, readableFormula, storedError } from "../formats/write/error.ts";
 import { type Code, codeOf } from "../formats/write/format.ts";
 import { headerLines } from "../formats/write/header.ts";
@@ -123,9 +123,9 @@ async function alternativeTo(network: Network): Promise<Chebyshev | null | undef
   if (!formula || !metric || userInputCount(network) > 1) return undefined;
   const problem = await toProblem(formula.text, {}, network, { encoding: network.encoding });
   return chebyshevFor(
-    problem,
+    { problem, metric, recipe: STANDARD_RECIPE, seed: 0 },
     samplerOf(formula),
-    criterionOf(problem, { metric }, tolerance[ACCURACY_FIELDS[metric]]!),
+    tolerance[ACCURACY_FIELDS[metric]]!,
   );
 }
 

@@ -2,19 +2,16 @@ import * as v from "valibot";
 import { reporting } from "../engine/core.ts";
 import { decrementOf } from "../engine/eigen.ts";
 import { type Architecture, initialNetwork } from "../fit/architecture.ts";
-import { criterionOf } from "../fit/criterion.ts";
 import { scaledToleranceOf, standardForm, stiffValues } from "../fit/directions.ts";
 import { checkFittable } from "../fit/error.ts";
-import { Evidence } from "../fit/evidence.ts";
-import { labelled } from "../fit/label.ts";
-import { type History, measure, thinHistory } from "../fit/measure.ts";
+import { Evidence } from "../judge/evidence.ts";
+import { type History, measure, thinHistory } from "../judge/measure.ts";
 import { isSpelledOut, type Recipe, RECIPE_OPTIONS, type RecipeOptions, toRecipe } from "../fit/recipe.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
-import { fromShown } from "../fit/scores.ts";
 import { trainAndPolish } from "../fit/train.ts";
-import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../fit/verdict.ts";
+import { type Fit, formulaTolerance, isWithin, modelIndex, noiseLevel } from "../judge/fit.ts";
 import { weightedFor } from "../fit/weighting.ts";
-import { domainSamples, trainingSet } from "../fit/workload.ts";
+import { domainSamples, trainingSet } from "../judge/workload.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { determinedThreshold } from "../geometry/spectrum.ts";
 import { type Activation, activationName } from "../model/activation.ts";
@@ -135,19 +132,25 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
   const weighted = weightedFor("nrmse", samples, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   const trained = await pace(trainAndPolish(start, weighted, { ...recipe, seed }), given, "fit", recipe.steps);
   const network = balanced(trained.network);
-  const criterion = criterionOf(problem, workload, tolerance);
   const evidence = new Evidence(workload, samplerOf(problem.formula));
-  const confirmation =
-    trained.stopReason === "diverged" ? null : await evidence.examine({ network, criterion, noise, brief: true });
+  const verdict =
+    trained.stopReason === "diverged" ? null : await evidence.confirm({ network, tolerance, noise, brief: true });
   const data = domainSamples(evidence.workload, noise);
   const withGeometry = given.geometry && parameterCount(network) <= LIMITS.matrixOrder;
   let geometry: Geometry | undefined;
-  const measures = measure({ ...trained, network }, samples, evidence.workload, () => {
-    if (!withGeometry) return undefined;
-    geometry = reporting(given, () => geometryOf(network, data));
-    return { ...geometry, decrement: decrementOf(network, data) };
-  });
-  if (measures.failed || !confirmation) {
+  const measures = measure(
+    { ...trained, network },
+    samples,
+    evidence.workload,
+    noise,
+    () => {
+      if (!withGeometry) return undefined;
+      geometry = reporting(given, () => geometryOf(network, data));
+      return { ...geometry, decrement: decrementOf(network, data) };
+    },
+    verdict?.network.accuracy?.nrmse,
+  );
+  if (measures.failed || !verdict) {
     throw new DivergenceError(
       `The fit diverged after ${counted(trained.steps, "step")}. Lower the learning rate, or standardise the data.`,
     );
@@ -161,7 +164,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     seed,
     noise,
     ...measures,
-    inClass: isWithin(measures, fromShown(tolerance, problem.data)),
+    inClass: isWithin(measures, tolerance),
     determinedDirections: determined,
     modelIndex: withGeometry ? modelIndex(measures) : null,
     target: summariseTarget(problem),
@@ -169,7 +172,7 @@ export async function fit(target: Target, options: FitOptions = {}): Promise<Fit
     threshold: determinedThreshold(scaled),
     loss: trained.loss,
     history: thinHistory(trained.history, HISTORY_POINTS),
-    network: labelled(network, evidence.problem, criterion, confirmation),
+    network: verdict.network,
     settings: recipe,
     ...(geometry && {
       ...geometry,

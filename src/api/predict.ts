@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { decodedOutputs } from "../engine/encode.ts";
 import { outputsOf } from "../engine/passes.ts";
-import { bandAround, meanAndSpread } from "../fit/band.ts";
+import { bandAround, meanAndSpread } from "../judge/band.ts";
 import { labelOf, likeliest } from "../model/classes.ts";
 import { InputError } from "../model/errors.ts";
 import { firstNonFinite, fromColumns, type Matrix, pickRows, toRows } from "../model/matrix.ts";

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Bound } from "../bound/prove.ts";
 import { isPiecewiseLinear, type LinearPieces, linearPieces } from "../fibre/knots.ts";
 import { judgedSamples, normalisedDistance, truthOf } from "../fit/error.ts";
-import { checkFloat32Target } from "../fit/float32.ts";
+import { checkFloat32Target } from "../judge/float32.ts";
 import { exportError } from "../formats/write/error.ts";
 import { codeOf } from "../formats/write/format.ts";
 import { withAccuracy } from "../model/accuracy.ts";

@@ -78,6 +78,8 @@ export function shrinkFlags(command: Command): Command {
       "--float32",
       "make the tolerance hold for exported float32 code, by default with units that need no maths library",
     )
+    .option("--groups <column>", "keep a table's rows of one group in one fold; none deals rows out singly")
+    .option("--time <column>", "predict each fold of a table from earlier rows only")
     .option("--dense", "seek the fewest parameters in dense layers, not the fewest nonzero ones")
     .option("--effort <factor>", "multiplies the work of the search (default: 1)", number)
     .addOption(workersFlag());

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { InputError, report, type Study, type StudyStart } from "../index.ts";
 import { readableJson } from "../model/text.ts";
 import { fitsTable } from "../report/fits-table.ts";
-import { isSameTarget, narrowedSetting } from "../study/widening.ts";
+import { isSameTarget, narrowedSetting } from "../study/continuing.ts";
 import type { EarlierResults } from "./earlier-results.ts";
 import { journalPath } from "./journal-file.ts";
 import { jsonPieces } from "../model/json.ts";

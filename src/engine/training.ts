@@ -35,6 +35,8 @@ export interface Schedule {
   readonly damping?: number;
   /** Damps and decays a hidden unit's parameters relative to its steepness, so that steep units can move. */
   readonly relativeSteps?: boolean;
+  /** Decays only the parameters that are not much larger than this, which drives those that are not needed to 0. */
+  readonly sparseWidth?: number;
   /** For Adam, as are `batchSize` and `shuffleSeed`. */
   readonly learningRate?: number;
   readonly batchSize?: number;
@@ -93,7 +95,10 @@ export class Trainer {
     const count = parameterCount(start);
     const levels = schedule.optimizer === "lawson";
     if (schedule.optimizer === "lm" || levels) {
-      const order = Math.min(count, schedule.keepZeros || schedule.relativeSteps ? count : data.y.data.length);
+      const order = Math.min(
+        count,
+        schedule.keepZeros || schedule.relativeSteps || schedule.sparseWidth ? count : data.y.data.length,
+      );
       checkLimit(
         "matrixOrder",
         order,
@@ -116,6 +121,7 @@ export class Trainer {
       Math.min(schedule.batchSize ?? Infinity, data.x.rows),
       schedule.shuffleSeed ?? 0,
       Number(schedule.relativeSteps ?? false),
+      schedule.sparseWidth ?? 0,
     );
     const kind = METHODS.indexOf(schedule.optimizer);
     const optimizer = core.newOptimizer(kind, network, samples, schedule.keepZeros ?? false, settings);

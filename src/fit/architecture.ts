@@ -65,6 +65,12 @@ export function parametersOf(hidden: readonly number[], { x, y }: Dataset): numb
   return shapeParameterCount(layerShapes({ hidden, activation: "identity" }, x.columns, y.columns));
 }
 
+/** A limit on parameters, raised for data with so many columns that it would leave only a few units. */
+export function roomForUnits(most: number, { x, y }: Dataset): number {
+  const [units, parameters] = [22, 2000];
+  return Math.min(parameters, Math.max(most, units * (x.columns + y.columns)));
+}
+
 /** Centring adds an offset, which would give a layer without biases one that it is not meant to have. */
 function scalingFor(
   summary: Summary,

@@ -7,7 +7,30 @@ import { isReluLike } from "../model/activation.ts";
 import { type Dataset, pickSamples } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import { scaledMean } from "../model/scaling.ts";
-import { PROXIES } from "./tuning.ts";
+
+/**
+ * The stand-ins for a fit's samples. None has over `mostShare` of them. Each is checked against a finer one every so many
+ * `rounds`, and their losses may differ by a share `slack`. Chosen on the tuning targets of `npm run bench:formulas`.
+ */
+export const PROXIES = {
+  faithful: { counts: [32, 48, 64, 96, 128], mostShare: 0.5, slack: 1e-8, rounds: 50, fewestSteps: 500 },
+  /** One is left when the loss is within `headroom` times the detail that the next would add. */
+  nodes: {
+    counts: [18, 36, 72, 144],
+    mostShare: 0.4,
+    slack: 0.25,
+    rounds: 10,
+    agreement: { settled: 1e-4, outOfSteps: 0.02 },
+    headroom: 5,
+  },
+  /** Subsamples: the size of the first, in all and for each parameter, and the factor from one to the next. */
+  clean: { first: 64, perParameter: 2, growth: 4, mostShare: 0.3, slack: 1, rounds: 10 },
+  noisy: { first: 512, perParameter: 12, growth: 4, mostShare: 1 / 3, slack: 0.5, rounds: 20 },
+  /** The steps on all the samples that end a fit whose proxy does not quite agree with them. */
+  finishingSteps: 5,
+  /** The share of the steps that the last proxy leaves for all the samples. */
+  lastShare: 0.2,
+};
 
 /** One sample from each of `count` equal stretches, so that sorted data is covered evenly. */
 export function subsample(data: Dataset, count: number): Dataset {
@@ -28,7 +51,7 @@ function nodesOf(data: Dataset, count: number): Dataset | null {
   return known.get(count)!;
 }
 
-export interface StandIn {
+export interface Proxy {
   readonly data: Dataset;
   readonly check: Check;
   /**
@@ -49,7 +72,7 @@ export function hasKinks({ layers }: Network): boolean {
 }
 
 /** Nodes on which each step is the whole data's own, to eight digits. They do not suit ReLU-like units. */
-export function* faithfulProxies(data: Dataset, network: Network): Generator<StandIn> {
+export function* faithfulProxies(data: Dataset, network: Network): Generator<Proxy> {
   const { counts, mostShare, slack, rounds } = PROXIES.faithful;
   if (!hasRule(data) || hasKinks(network)) return;
   for (const count of counts) {
@@ -60,7 +83,7 @@ export function* faithfulProxies(data: Dataset, network: Network): Generator<Sta
 }
 
 /** Nodes that lead to the same fit, if not by the same steps. Kinks get stuck at nodes, so a ReLU fit only starts on them. */
-export function* nodeProxies(data: Dataset, network: Network): Generator<StandIn> {
+export function* nodeProxies(data: Dataset, network: Network): Generator<Proxy> {
   const { counts, mostShare, slack, rounds, headroom } = PROXIES.nodes;
   const fitting = (count: number): Dataset | null => (count <= mostShare * data.x.rows ? nodesOf(data, count) : null);
   const afterwards = hasKinks(network) ? "go on" : "compare";
@@ -74,7 +97,7 @@ export function* nodeProxies(data: Dataset, network: Network): Generator<StandIn
 }
 
 /** Ever larger subsamples. Only where the data is `clean` can they be hardly more than the parameters. */
-export function* sampleProxies(data: Dataset, parameters: number, clean: boolean): Generator<StandIn> {
+export function* sampleProxies(data: Dataset, parameters: number, clean: boolean): Generator<Proxy> {
   const { first, perParameter, growth, mostShare, slack, rounds } = PROXIES[clean ? "clean" : "noisy"];
   const fitting = (count: number): Dataset => (count <= mostShare * data.x.rows ? subsample(data, count) : data);
   for (let some = fitting(Math.max(first, perParameter * parameters)); some !== data;) {
@@ -95,7 +118,7 @@ export function trainOnProxies(
   start: Network,
   data: Dataset,
   schedule: Schedule,
-  proxies: Iterable<StandIn>,
+  proxies: Iterable<Proxy>,
   afresh = false,
 ): Training {
   const { steps: allSteps, targetLoss = -1 } = schedule;

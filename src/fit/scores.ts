@@ -28,6 +28,13 @@ export function divergences(logits: Matrix, y: Matrix): Float64Array {
   });
 }
 
+/** The mean cross-entropy of targets that are probabilities with themselves, which no fit can get under. */
+export function doubtIn({ y }: Dataset): number {
+  const { log } = portableMath();
+  const part = (share: number): number => (share > 0 ? -share * log(share) : 0);
+  return sum(y.data.map((share) => part(share) + (y.columns > 1 ? 0 : part(1 - share)))) / y.rows;
+}
+
 /** The mean divergence of the probabilities of some `moved` logits from those of others. It keeps its digits however small it is. */
 export function meanDivergence(moved: Matrix, logits: Matrix, weights: Matrix | undefined): number {
   const { exp, expm1, log1p } = portableMath();
@@ -77,13 +84,4 @@ export function scoresOf(logits: Matrix, { y, weights }: Pick<Dataset, "y" | "we
     logLoss: mean(divergences(logits, y)),
     accuracy: mean(Float64Array.from(likeliest(logits, 0), (index, row) => Number(index === wanted[row]))),
   };
-}
-
-/** The log loss that a classifier's NRMSE stands for. Any other's stays as it is. */
-export function asShown(nrmse: number, data: Dataset): number {
-  return data.labelled ? nrmse * nrmse * entropyOf(data) : nrmse;
-}
-
-export function fromShown(error: number, data: Dataset): number {
-  return data.labelled ? Math.sqrt(error / entropyOf(data)) : error;
 }

@@ -7,13 +7,13 @@ import { truthOf } from "./error.ts";
 import {
   faithfulProxies,
   nodeProxies,
+  PROXIES,
   sampleProxies,
   SETTLED_DAMPING,
-  type StandIn,
+  type Proxy,
   trainOnProxies,
 } from "./proxies.ts";
 import type { Recipe } from "./recipe.ts";
-import { PROXIES } from "./tuning.ts";
 
 /** Automatic decay is a Gaussian prior of this deviation on each weight, with the noise taken from the error. */
 export const PRIOR_DEVIATION = 10;
@@ -28,6 +28,8 @@ export interface TrainingPlan extends Recipe {
   readonly keepZeros?: boolean;
   /** In place of the optimiser's usual one. */
   readonly stallFraction?: number;
+  /** For a start that is near its minimum. */
+  readonly damping?: number;
 }
 
 /** Multiplications in a step, roughly, for weighing one fit against another. */
@@ -35,6 +37,23 @@ export function stepCost(optimizer: Optimizer, parameters: number, values: numbe
   const passes = values * (8 * parameters + 50);
   const order = Math.min(parameters, 2 * values);
   return optimizer === "lm" ? 3 * passes + (order * order * (values + order)) / 2 : passes;
+}
+
+/** The work of a step up to which Levenberg–Marquardt is quicker for a rough fit, and for one to many digits. */
+const STEP_WORK = { rough: 1e7, fine: 1e9 };
+/** L-BFGS takes about this many steps for each of its. */
+const LBFGS_STEPS = 6;
+
+/** The one choice of optimiser: L-BFGS, with more steps, where those of Levenberg–Marquardt cost too much. `loss` is the scaled one to reach. */
+export function affordable<Plan extends Pick<Schedule, "optimizer" | "steps">>(
+  plan: Plan,
+  parameters: number,
+  { y }: Dataset,
+  loss = 1,
+): Plan {
+  const most = Math.min(STEP_WORK.fine, STEP_WORK.rough * Math.max(1, 0.01 / loss));
+  const isDear = plan.optimizer === "lm" && stepCost("lm", parameters, y.data.length) > most;
+  return isDear ? { ...plan, optimizer: "lbfgs", steps: LBFGS_STEPS * plan.steps } : plan;
 }
 
 function targetLoss(network: Network, data: Dataset, stopAt: number): number {
@@ -61,6 +80,7 @@ function scheduleFor(network: Network, data: Dataset, plan: TrainingPlan): Sched
     learningRate,
     batchSize,
     keepZeros,
+    damping: plan.damping,
     shuffleSeed: hashOf("batches", plan.seed),
     stallFraction: plan.stallFraction ?? STALL_FRACTION[optimizer],
     targetLoss: stopAt && targetLoss(network, data, stopAt),
@@ -77,7 +97,7 @@ function joined(earlier: Trained | null, later: Trained): Trained {
   };
 }
 
-function* proxiesFor(start: Network, data: Dataset, plan: TrainingPlan): Generator<StandIn> {
+function* proxiesFor(start: Network, data: Dataset, plan: TrainingPlan): Generator<Proxy> {
   const { optimizer, steps, batchSize = Infinity, weightDecay } = plan;
   if (optimizer === "adam") {
     if (batchSize >= data.x.rows && steps >= PROXIES.faithful.fewestSteps) yield* faithfulProxies(data, start);

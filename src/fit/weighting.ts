@@ -6,7 +6,7 @@ import type { Encoding } from "../model/encoding.ts";
 import { largestMagnitude, norm } from "../model/statistics.ts";
 import type { Problem } from "../target/problem.ts";
 import { type Metric, truthOf } from "./error.ts";
-import { entropyOf } from "./scores.ts";
+import { doubtIn } from "./scores.ts";
 
 /** The share of an NRMSE fit's weight that is spread evenly over its samples, so that none has a weight near 0. */
 const EVEN_SHARE = 0.05;
@@ -33,7 +33,6 @@ export function errorPerUnit(
   metric: Metric,
   scales: readonly number[],
 ): number {
-  if (samples.labelled) return 1 / Math.sqrt(entropyOf(samples));
   const values = sensitivities(samples, encoding, metric, scales);
   const roots = values.map((value, i) => value * Math.sqrt(samples.weights?.data[Math.floor(i / scales.length)] ?? 1));
   return norm(roots) / Math.sqrt(values.length);
@@ -41,8 +40,14 @@ export function errorPerUnit(
 
 export interface Weighted {
   readonly data: Dataset;
-  /** The metric's error for a weighted residual of 1. */
-  readonly unit: number;
+  /** The training loss at which the metric has this error, and the reverse. */
+  readonly lossAt: (error: number) => number;
+  readonly errorAt: (loss: number) => number;
+}
+
+/** `unit` is the metric's error for a weighted residual of 1. */
+function squared(data: Dataset, unit: number): Weighted {
+  return { data, lossAt: (error) => (error / unit) * (error / unit), errorAt: (loss) => unit * Math.sqrt(loss) };
 }
 
 /** `scales` are the network's for its outputs. */
@@ -53,6 +58,10 @@ export function weightedFor(
   scales: readonly number[],
 ): Weighted {
   const { x, y, weights } = samples;
+  if (samples.labelled) {
+    const doubt = doubtIn(samples);
+    return { data: samples, lossAt: (error) => error + doubt, errorAt: (loss) => loss - doubt };
+  }
   if (metric === "nrmse") {
     // A table's weights are the user's own.
     const data =
@@ -62,10 +71,10 @@ export function weightedFor(
             weights.data.map((weight) => weight + EVEN_SHARE),
           )
         : samples;
-    return { data, unit: errorPerUnit(samples, encoding, metric, scales) };
+    return squared(data, errorPerUnit(samples, encoding, metric, scales));
   }
   const values = sensitivities(samples, encoding, metric, scales);
   const unit = norm(values) / Math.sqrt(values.length);
-  if (largestMagnitude(values) < unit * (1 + 1e-9)) return { data: { x, y }, unit };
-  return { data: { x, y, weights: { ...y, data: values.map((value) => (value / unit) * (value / unit)) } }, unit };
+  if (largestMagnitude(values) < unit * (1 + 1e-9)) return squared({ x, y }, unit);
+  return squared({ x, y, weights: { ...y, data: values.map((value) => (value / unit) * (value / unit)) } }, unit);
 }

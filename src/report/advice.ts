@@ -1,9 +1,9 @@
 // Why there is no winner, and what would help. It names nothing that would not.
 
-import { metricOf, TOLERANCE_NAMES } from "../fit/criterion.ts";
+import { metricOf, TOLERANCE_NAMES } from "../judge/criterion.ts";
 import type { Metric } from "../fit/error.ts";
 import { brief, counted, flagOf, roundedUp } from "../model/text.ts";
-import type { Growth } from "../shrink/growth.ts";
+import type { Growth } from "../search/growth.ts";
 import type { Study } from "../study/result.ts";
 import { describePoint } from "../target/domain.ts";
 import type { TargetSummary } from "../target/summary.ts";
@@ -32,7 +32,9 @@ export function growthAdvice(growth: Growth, target: TargetSummary, metric: Metr
     );
   }
   const resort = lastResort(metric, growth.closest, target);
-  const reached = `No network is within the tolerance; the closest reaches ${showError(growth.closest?.classError)}.`;
+  const reached = growth.closest
+    ? `No network is within the tolerance; the closest reaches ${showError(growth.closest.classError)}.`
+    : "No network could be shown to be within the tolerance.";
   return growth.ending === "budget"
     ? `${reached} It was still improving when the budget ended. Try --effort ${brief(4 * effort)}, or ${resort}.`
     : `${reached} More units help too little to get there. Try ${resort}.`;

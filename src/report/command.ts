@@ -13,11 +13,13 @@ function targetFlags({
   samples,
   reading,
   weights,
+  groups,
+  time,
   encoding,
 }: TargetSummary): [string, unknown][] {
   if (kind === "table")
     return [
-      ...Object.entries({ ...reading, ...(weights && { weights }) }),
+      ...Object.entries({ ...reading, ...(weights && { weights }), ...(groups && { groups }), ...(time && { time }) }),
       ["inputs", listOfNames(inputs)],
       ["outputs", listOfNames(encoding?.link ? [encoding.link.column!] : outputs)],
     ];

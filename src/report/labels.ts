@@ -1,8 +1,8 @@
 // Single figures, shapes and targets as they are shown.
 
-import { metricOf, type ToleranceOptions } from "../fit/criterion.ts";
+import { metricOf, type ToleranceOptions } from "../judge/criterion.ts";
 import { ROUNDING } from "../fit/error.ts";
-import type { Fit } from "../fit/verdict.ts";
+import type { Fit } from "../judge/fit.ts";
 import { classCount, type Loss } from "../model/classes.ts";
 import { logColumns } from "../model/encoding.ts";
 import { type Network, type Scores, userInputCount } from "../model/network.ts";

@@ -1,7 +1,7 @@
 // What each kind of report says and shows, in order.
 
 import type { FlatDirections } from "../fibre/flat.ts";
-import type { History } from "../fit/measure.ts";
+import type { History } from "../judge/measure.ts";
 import { isNearMinimum } from "../fit/minimum.ts";
 import type { Redundancy } from "../fit/redundancy.ts";
 import type { Geometry } from "../geometry/geometry.ts";
@@ -11,7 +11,7 @@ import type { Trace } from "../geometry/traces.ts";
 import { isReluLike } from "../model/activation.ts";
 import { type Network, parameterCount } from "../model/network.ts";
 import { brief, counted, grouped, roundedUp } from "../model/text.ts";
-import type { Shrunk } from "../shrink/search.ts";
+import type { Shrunk } from "../search/shrunk.ts";
 import { isGrown, type Study } from "../study/result.ts";
 import { bandFigures } from "./figures/band.ts";
 import { causeFigure } from "./figures/causes.ts";

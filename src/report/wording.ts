@@ -2,14 +2,14 @@
 
 import type { Bound } from "../bound/prove.ts";
 import { flatCount, type FlatDirections } from "../fibre/flat.ts";
-import type { Chebyshev } from "../fit/chebyshev.ts";
-import { metricOf } from "../fit/criterion.ts";
+import type { Chebyshev } from "../judge/chebyshev.ts";
+import { metricOf } from "../judge/criterion.ts";
 import { type Minimality, NEGLIGIBLE_GAIN } from "../fit/minimum.ts";
 import { determinedThreshold } from "../geometry/spectrum.ts";
 import { isLinear } from "../model/encoding.ts";
 import type { Network } from "../model/network.ts";
 import { brief, counted, grouped, listed, quoted, roundedUp } from "../model/text.ts";
-import type { Shrunk } from "../shrink/search.ts";
+import type { Shrunk } from "../search/shrunk.ts";
 import { type Importance, isGrown, type Study } from "../study/result.ts";
 import { whyNoWinner } from "./advice.ts";
 import { errorName, ROUNDING, shapePhrase, showError, showFit, showShare, whereMeasured } from "./labels.ts";
@@ -72,13 +72,23 @@ export function smallestSentences({
   ];
 }
 
+const ORIGINS = {
+  grow: "by adding units to a fit where it was worst",
+  refit: "by training a fit further",
+  restart: "from a new start",
+};
+
 export function growthSentences({ growth, fits }: Study): string[] {
   const grown = fits.filter(isGrown);
   if (!growth || grown.length === 0) return [];
   const largest = Math.max(...grown.map(({ parameters }) => parameters));
+  const origins = Object.entries(ORIGINS).flatMap(([move, words]) => {
+    const count = grown.filter((fit) => fit.move === move).length;
+    return count > 0 ? `${grouped(count)} ${words}` : [];
+  });
   return [
-    `The sweep had no winner, so the study grew ${counted(grown.length, "network")} in ${counted(growth.rounds, "round")}, ` +
-      `of up to ${counted(largest, "parameter")}, by adding units where the error was worst.`,
+    `The sweep had no winner, so the study grew ${counted(grown.length, "more network")} in ${counted(growth.rounds, "round")}, ` +
+      `of up to ${counted(largest, "parameter")}: ${origins.join(", ")}.`,
   ];
 }
 

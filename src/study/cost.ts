@@ -2,12 +2,12 @@
 
 import { parametersOf } from "../fit/architecture.ts";
 import { stepCost } from "../fit/train.ts";
-import type { FitIdentity } from "../fit/verdict.ts";
-import type { Workload } from "../fit/workload.ts";
+import type { FitIdentity } from "../judge/fit.ts";
+import type { Workload } from "../judge/workload.ts";
 import { sum } from "../model/statistics.ts";
 
 /** Multiplications in a fit, roughly. Only ratios matter. */
-export function costOf({ hidden }: FitIdentity, { problem, recipe }: Workload): number {
+export function costOf({ hidden }: Pick<FitIdentity, "hidden">, { problem, recipe }: Workload): number {
   const parameters = parametersOf(hidden, problem.data);
   const values = problem.data.y.data.length;
   const geometry = 6 * parameters * parameters * (values + parameters);

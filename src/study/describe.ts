@@ -1,12 +1,13 @@
 // From a study's fits and its decision to its result.
 
 import { rowErrors, truthOf } from "../fit/error.ts";
-import { labelled } from "../fit/label.ts";
-import { scaledTolerance } from "../fit/workload.ts";
+import { scaledTolerance } from "../judge/workload.ts";
+import { judgeOf } from "../judge/judge-of.ts";
 import { joinSamples } from "../model/dataset.ts";
 import { levelsOf } from "../model/encoding.ts";
 import { pickRows } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
+import type { NetworkClass } from "../model/network-class.ts";
 import { columnRanges, largestMagnitude } from "../model/statistics.ts";
 import { brief, counted, grouped, quoted } from "../model/text.ts";
 import { describePoint } from "../target/domain.ts";
@@ -15,20 +16,16 @@ import { withDetail } from "../target/preview.ts";
 import type { Problem } from "../target/problem.ts";
 import { THREE_DECADES } from "../target/scales.ts";
 import { detail, formClass } from "./classes.ts";
-import { formEnsemble } from "./ensemble.ts";
 import type { FitStore } from "./fit-store.ts";
 import { classImportance } from "./importance.ts";
 import type { StudyOptions, StudyStart } from "./options.ts";
 import type { EquivalenceClass, Study } from "./result.ts";
-import type { Decision } from "./rounds.ts";
-import { shownStudy } from "./shown.ts";
+import type { Decision } from "./winner.ts";
 import { countSolutions } from "./solutions.ts";
-import type { Setting } from "./tolerance.ts";
+import type { ClassRule } from "./tolerance.ts";
 
 /** A relative error over this is poor. */
 const POOR = 0.1;
-
-const IN_BLOCKS = "The columns drift from row to row, so five whole stretches of the table were held out in turn.";
 
 function revisionNotes({ otherRevision, fits }: FitStore): string[] {
   if (otherRevision === 0) return [];
@@ -61,61 +58,53 @@ function smallEndNotes(network: Network, { data, reserve, encoding, fittedTo }: 
 export async function describeStudy(
   store: FitStore,
   start: StudyStart,
-  setting: Setting,
+  { tolerance, rule, validator, noBetterThanMean }: ClassRule,
   { winner, growth }: Decision,
+  ensemble: NetworkClass | undefined,
   options: StudyOptions,
 ): Promise<Study> {
   const { settings, target } = start;
-  const { criterion } = setting;
-  const { problem } = store.evidence;
+  const [{ problem }, { pool, workload }, [noise]] = [store.evidence, store.run, settings.noise];
+  store.takeVerdicts();
   const classes: EquivalenceClass[] = [];
   for (const level of settings.noise) classes.push(await formClass(store, level, settings));
   const [fit] = await detail(store, winner ? [winner.fitIndex] : [], settings.effort);
-  const scaled = scaledTolerance(store.run.workload, criterion.tolerance);
+  const scaled = scaledTolerance(workload, tolerance);
   const best = winner && {
     ...fit,
-    network: labelled(fit.network, problem, criterion, winner.confirmation),
-    bound: winner.confirmation.bound,
-    redundancy: await store.run.pool.run("redundancy", {
+    network: winner.verdict.network,
+    bound: winner.verdict.bound,
+    redundancy: await pool.run("redundancy", {
       network: fit.network,
-      noise: fit.noise,
+      noise,
       tolerance: scaled,
       determined: fit.determinedDirections!,
     }),
   };
   const notes = [
     ...revisionNotes(store),
-    ...(setting.validator?.table.folds.inBlocks ? [IN_BLOCKS] : []),
-    ...(best && criterion.metric !== "relative" && !problem.data.labelled ? smallEndNotes(best.network, problem) : []),
+    ...judgeOf(workload, noise).notes,
+    ...(best && workload.metric !== "relative" ? smallEndNotes(best.network, problem) : []),
   ];
-  const ensemble = winner && (await formEnsemble(store, setting, winner));
-  const isNew =
-    growth ||
-    store.fits.some(({ round }) => round) ||
-    target.encoding ||
-    settings.relativeError ||
-    settings.float32 ||
-    settings.activations.includes("rational");
-  const study: Study = {
+  return {
     format: "sloppynet/study",
-    version: isNew ? 2 : 1,
+    version: 3,
     ...start,
     preview: withDetail(start.preview, problem),
-    tolerance: criterion.tolerance,
+    tolerance,
     scaledTolerance: scaled,
-    toleranceRule: setting.toleranceRule,
+    toleranceRule: rule,
     indexRule: options.modelIndex ? "the caller's own function" : "parameters × (parameters − effective rank) × FLOPs",
     ...(notes.length > 0 && { notes }),
     fits: store.fits,
     ...(growth && { growth }),
     classes,
-    solutions: await countSolutions(store, settings.noise[0]),
+    solutions: await countSolutions(store, noise),
     best,
     smallest: null,
-    straightLine: setting.straightLine,
-    ...(setting.noBetterThanMean && { noBetterThanMean: true }),
+    straightLine: validator ? await pool.run("straightLine", noise) : null,
+    ...(noBetterThanMean && { noBetterThanMean }),
     ...(ensemble && { ensemble }),
-    ...(ensemble && target.inputs.length > 1 && { importance: await classImportance(store, settings.noise[0]) }),
+    ...(ensemble && target.inputs.length > 1 && { importance: await classImportance(store, noise) }),
   };
-  return shownStudy(study, problem.data);
 }

@@ -2,123 +2,120 @@
 
 import { outputsOf } from "../engine/passes.ts";
 import { converted } from "../fibre/moves.ts";
-import { meanAndSpread } from "../fit/band.ts";
-import { noisyResiduals } from "../fit/confirm.ts";
-import type { Findings, HeldOut } from "../fit/cross-validate.ts";
-import { largestError } from "../fit/error.ts";
-import { labelled, usable } from "../fit/label.ts";
 import { subsample } from "../fit/proxies.ts";
+import { meanAndSpread } from "../judge/band.ts";
+import type { Refits } from "../judge/cross-validate.ts";
+import { usable } from "../judge/judge.ts";
+import { judgeOf } from "../judge/judge-of.ts";
+import type { Teachers } from "../judge/workload.ts";
 import { withAccuracy } from "../model/accuracy.ts";
 import { columnOf } from "../model/matrix.ts";
 import type { Network } from "../model/network.ts";
 import { meanNetwork, type NetworkClass } from "../model/network-class.ts";
 import { lowest, sum } from "../model/statistics.ts";
-import { isTable } from "../target/problem.ts";
+import { kindOf } from "../search/growth.ts";
 import type { FitStore } from "./fit-store.ts";
 import { membersAt } from "./ranking.ts";
-import type { StudyFit } from "./result.ts";
-import type { Setting } from "./tolerance.ts";
+import { isGrown } from "./result.ts";
+import type { ClassRule } from "./tolerance.ts";
 import type { Validated, Validator } from "./validation.ts";
 import type { Winner } from "./winner.ts";
 
-const MOST_SHAPES = 4;
-const MOST_FITS = 12;
+const MOST = { shapes: 4, fits: 12, units: 512 };
 const ROWS_FOR_SPREAD = 2000;
 
-/** A sigmoid is a tanh in other units. */
-function kindOf({ hidden, activation }: StudyFit): string {
-  return `${hidden.length} ${activation === "sigmoid" ? "tanh" : activation}`;
+export interface Ensemble {
+  readonly model: NetworkClass;
+  /** Only if its members were refitted on folds. */
+  readonly teachers?: Teachers;
 }
 
-export interface Choice {
-  readonly shapes: readonly Validated[];
-  readonly heldOut: HeldOut;
+function meanOf(shapes: readonly Validated[]): Refits {
+  const [held, seen] = (["held", "seen"] as const).map(
+    (name) => meanAndSpread(shapes.map(({ refits }) => refits[name])).mean,
+  );
+  return { held, seen };
 }
 
-/** Forward selection: adds the shape that helps the mean most on held-out rows, while any does. */
-function chooseAmong(shapes: readonly Validated[], { table }: Validator): Choice {
-  const choiceOf = (some: readonly Validated[]): Choice => ({
-    shapes: some,
-    heldOut: table.score(meanAndSpread(some.map(({ refits }) => refits.predictions)).mean),
+/** Forward selection within each kind: adds the shape that helps the mean most on held-out rows, while any does. */
+function chosenShapes({ fits }: FitStore, { judge, validated }: Validator): Validated[] {
+  const lossOf = (shapes: readonly Validated[]): number =>
+    shapes.length > 0 ? sum(judge.unitLosses(meanOf(shapes).held)) : Infinity;
+  const choices = Array.from(Map.groupBy(validated, ({ fitIndex }) => kindOf(fits[fitIndex])).values(), (kind) => {
+    let taken: Validated[] = [];
+    while (taken.length < MOST.shapes) {
+      const next = lowest(
+        kind.filter((shape) => !taken.includes(shape)).map((shape) => [...taken, shape]),
+        lossOf,
+      );
+      if (!next || lossOf(next) >= lossOf(taken)) break;
+      taken = next;
+    }
+    return taken;
   });
-  let best: Choice | undefined;
-  while ((best?.shapes.length ?? 0) < MOST_SHAPES) {
-    const taken = best?.shapes ?? [];
-    const trials = shapes.filter((shape) => !taken.includes(shape)).map((shape) => choiceOf([...taken, shape]));
-    const next = lowest(trials, ({ heldOut }) => heldOut.nrmse);
-    if (!next || (best && next.heldOut.nrmse >= best.heldOut.nrmse)) break;
-    best = next;
-  }
-  return best!;
+  return lowest(choices, lossOf) ?? [];
 }
 
-type Members = Findings & { readonly networks: readonly Network[] };
-
-export function chooseShapes(store: FitStore, validator: Validator): Choice | undefined {
-  const kinds = new Map<string, Validated[]>();
-  for (const shape of validator.validated) {
-    const kind = kindOf(store.fits[shape.fitIndex]);
-    kinds.set(kind, [...(kinds.get(kind) ?? []), shape]);
-  }
-  const choices = [...kinds.values()].map((shapes) => chooseAmong(shapes, validator));
-  return lowest(choices, ({ heldOut }) => heldOut.nrmse);
-}
-
-/** Each chosen shape gives its fit to all the rows, and its refits on the folds. */
-export async function membersOf(store: FitStore, { shapes }: Choice): Promise<Network[]> {
-  const whole = await store.loadNetworks(shapes.map((shape) => shape.fitIndex));
-  return shapes.flatMap(({ refits }, k) => [whole[k].network, ...refits.networks]);
-}
-
-async function byFolds(store: FitStore, validator: Validator, { fitIndex, confirmation }: Winner): Promise<Members> {
-  const choice = chooseShapes(store, validator);
-  // A winner that was grown may be better than them all.
-  if (!choice || choice.heldOut.nrmse > confirmation.crossValidated! * (1 + 1e-9))
-    return { ...confirmation, networks: [(await store.loadNetworks([fitIndex]))[0].network] };
+/** With the figures of the members' mean. It is judged on the samples alone, since a proof would take long and tell little. */
+async function classOf(
+  { evidence }: FitStore,
+  networks: readonly Network[],
+  tolerance: number,
+  noise: number,
+  refits?: Refits,
+): Promise<NetworkClass> {
+  const { workload, problem } = evidence;
+  const isMixed = networks.some(({ layers }) => layers[0].activation !== networks[0].layers[0].activation);
+  const members = networks.map((one) => usable(isMixed ? converted(one, "tanh") : one, problem));
+  const bare = { format: "sloppynet/class", version: 1, members } as const;
+  const judge = judgeOf(problem.formula ? { ...workload, problem: { ...problem, formula: null } } : workload, noise);
+  const { network } = await judge.confirm({ network: meanNetwork(bare), tolerance, noise, refits }, null);
+  const { accuracy } = network;
+  if (!accuracy?.calibration) return { ...bare, ...(accuracy && { accuracy }) };
+  const { x } = subsample(problem.data, Math.min(ROWS_FOR_SPREAD, problem.data.x.rows));
+  const { spread } = meanAndSpread(networks.map((one) => outputsOf(one, x)));
+  const usualSpread = accuracy.deviations.map((_, k) => columnOf(spread, k).toSorted()[Math.floor(0.95 * x.rows)]);
   return {
-    networks: await membersOf(store, choice),
-    ...validator.table.findings(choice.heldOut),
-  };
-}
-
-async function closestMembers(store: FitStore, noise: number): Promise<Members> {
-  const { fits } = store;
-  const members = membersAt(fits, noise);
-  const alike = members.filter((k) => kindOf(fits[k]) === kindOf(fits[members[0]])).slice(0, MOST_FITS);
-  const isNarrow = (_: number, place: number): boolean =>
-    place === 0 || sum(alike.slice(0, place + 1).map((k) => Math.max(...fits[k].hidden))) <= 512;
-  return {
-    networks: (await store.loadNetworks(alike.filter(isNarrow))).map(({ network }) => network),
-    crossValidated: null,
+    ...bare,
+    accuracy: withAccuracy(network, { ...accuracy, calibration: { ...accuracy.calibration, usualSpread } }).accuracy,
   };
 }
 
 /** Undefined unless there are observations to predict: a table judged by folds, or a formula with noise. */
 export async function formEnsemble(
   store: FitStore,
-  { validator, criterion }: Setting,
+  { validator, tolerance }: ClassRule,
   winner: Winner,
-): Promise<NetworkClass | undefined> {
-  const { workload, problem } = store.evidence;
-  const { noise } = store.fits[winner.fitIndex];
-  if (!validator && !(!isTable(problem) && noise > 0 && criterion.metric === "nrmse")) return undefined;
-  const { networks, crossValidated, residuals, heldOutScores } = await (validator
-    ? byFolds(store, validator, winner)
-    : closestMembers(store, noise));
-  const isMixed = networks.some(({ layers }) => layers[0].activation !== networks[0].layers[0].activation);
-  const members = networks.map((one) => usable(isMixed ? converted(one, "tanh") : one, problem));
-  const bare = { format: "sloppynet/class", version: 1, members } as const;
-  const merged = meanNetwork(bare);
-  const { accuracy } = labelled(merged, problem, criterion, {
-    maxError: largestError(merged, problem, "largest"),
-    crossValidated,
-    heldOutScores,
-    residuals: validator ? residuals : noisyResiduals(merged, workload, noise),
-  });
-  if (!accuracy?.calibration) return { ...bare, ...(accuracy && { accuracy }) };
-  const { x } = subsample(problem.data, Math.min(ROWS_FOR_SPREAD, problem.data.x.rows));
-  const { spread } = meanAndSpread(networks.map((network) => outputsOf(network, x)));
-  const usualSpread = accuracy.deviations.map((_, k) => columnOf(spread, k).toSorted()[Math.floor(0.95 * x.rows)]);
-  const calibration = { ...accuracy.calibration, usualSpread };
-  return { ...bare, accuracy: withAccuracy(merged, { ...accuracy, calibration }).accuracy };
+): Promise<Ensemble | undefined> {
+  const { fits, evidence } = store;
+  const { noise } = fits[winner.fitIndex];
+  const load = async (places: readonly number[]): Promise<Network[]> =>
+    (await store.loadNetworks(places)).map(({ network }) => network);
+  if (!validator) {
+    if (noise === 0 || evidence.workload.metric !== "nrmse") return undefined;
+    const members = membersAt(fits, noise);
+    const alike = members.filter((k) => kindOf(fits[k]) === kindOf(fits[members[0]])).slice(0, MOST.fits);
+    let units = 0;
+    const narrow = alike.filter((k, place) => (units += Math.max(...fits[k].hidden)) <= MOST.units || place === 0);
+    return { model: await classOf(store, await load(narrow), tolerance, noise) };
+  }
+  const { judge } = validator;
+  const shapes = chosenShapes(store, validator);
+  const whole = await load(shapes.map(({ fitIndex }) => fitIndex));
+  // Refits on the early rows of a record would only hold its forecasts back.
+  const members = shapes.flatMap(({ networks }, k) => [whole[k], ...(judge.folds.forward ? [] : networks)]);
+  const model = shapes.length > 0 && (await classOf(store, members, tolerance, noise, meanOf(shapes)));
+  const { accuracy, ...alone } = winner.verdict.network;
+  const nrmse = model ? (model.accuracy?.crossValidated ?? Infinity) : Infinity;
+  // A winner that was grown may be better than them all.
+  if (!model || (isGrown(fits[winner.fitIndex]) && nrmse > accuracy!.crossValidated!))
+    return { model: { format: "sloppynet/class", version: 1, members: [alone], accuracy } };
+  return {
+    model,
+    teachers: {
+      members,
+      byFold: judge.eachFold((fold) => shapes.map(({ networks }) => networks[fold])),
+      loss: nrmse * nrmse,
+    },
+  };
 }

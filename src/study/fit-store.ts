@@ -1,14 +1,16 @@
 // What a study remembers of its fits: a row of figures for each, and weights for only as many as a fixed budget holds.
 // A fit is a function of its identity, so the few others that are wanted later are read back or made again.
 
-import { estimate } from "../fit/criterion.ts";
+import type { Verdict } from "../judge/judge.ts";
+import type { Scoring } from "../judge/scoring.ts";
+import { classErrorOf, judgeOf } from "../judge/judge-of.ts";
 import { standardForm, stiffValues } from "../fit/directions.ts";
 import { judgedNrmse, rowErrors } from "../fit/error.ts";
-import type { Evidence } from "../fit/evidence.ts";
-import type { History } from "../fit/measure.ts";
+import type { Evidence } from "../judge/evidence.ts";
+import type { History } from "../judge/measure.ts";
 import { REVISION } from "../fit/revision.ts";
-import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../fit/verdict.ts";
-import { domainSamples, scaledTolerance } from "../fit/workload.ts";
+import { DEFAULT_TOLERANCE, isWithin, modelIndex } from "../judge/fit.ts";
+import { domainSamples, scaledTolerance } from "../judge/workload.ts";
 import { determinedEigenvalues } from "../geometry/geometry.ts";
 import { determinedDirections } from "../geometry/spectrum.ts";
 import { type Dataset, joinSamples } from "../model/dataset.ts";
@@ -37,10 +39,15 @@ export class FitStore {
   readonly fits: Row[];
   /** How many came from a journal of another revision of the fitting algorithm. */
   otherRevision = 0;
+  /** On those that have been put to the check. */
+  readonly verdicts = new Map<number, Verdict>();
   private tolerance: number | undefined;
   /** While the tolerance is open: each fit's Gauss–Newton eigenvalues that could count as determined. */
   private readonly stiff = new Map<number, number[]>();
   private readonly kept = new Map<number, Kept>();
+  private readonly scoring: Scoring;
+  /** The tolerance in standardised units, or the least that it can be. */
+  private scaled = 0;
   private room = KEPT_BYTES;
   /** How much of the evidence the rows reflect. */
   private reflected = { features: 0, batches: 0 };
@@ -50,7 +57,8 @@ export class FitStore {
     this.run = run;
     this.evidence = evidence;
     this.fits = Array.from<Row>({ length: run.plan.length });
-    this.tolerance = tolerance;
+    this.scoring = judgeOf(run.workload, run.plan[0].noise).scoring;
+    this.setTolerance(tolerance);
   }
 
   add(outcome: Outcome, fitIndex: number, ancestry?: Ancestry): void {
@@ -76,6 +84,9 @@ export class FitStore {
       // It was not judged on this revision's corners and patches.
       const { problem, metric } = this.evidence.workload;
       if (problem.patched || metric !== "nrmse") this.updateErrors(outcome, fitIndex, null);
+      // Before revision 3, a classifier's class error was stored as an NRMSE.
+      else if (outcome.revision < 3 && measures.classError)
+        this.fits[fitIndex].classError = this.scoring.errorOf(measures.classError * measures.classError);
     }
     this.room -= OVERHEAD_BYTES + weights.byteLength + history.byteLength;
     if (this.room > 0 || ancestry) this.kept.set(fitIndex, { identity, weights, history });
@@ -83,14 +94,23 @@ export class FitStore {
 
   /** Fills in what depends on the tolerance. */
   judge(tolerance: number): void {
+    this.setTolerance(tolerance);
     for (const fit of this.fits) fit.inClass = isWithin(fit, tolerance);
     for (const [fitIndex, values] of this.stiff)
-      this.fits[fitIndex].determinedDirections = determinedDirections(
-        values,
-        scaledTolerance(this.evidence.workload, tolerance),
-      );
+      this.fits[fitIndex].determinedDirections = determinedDirections(values, this.scaled);
     this.stiff.clear();
-    this.tolerance = tolerance;
+  }
+
+  /** Gives each fit that passed the check the closer figures that were found there. */
+  takeVerdicts(): void {
+    for (const [fitIndex, { holds, network, crossValidated }] of this.verdicts) {
+      const fit = this.fits[fitIndex];
+      if (crossValidated !== null) fit.crossValidated = crossValidated;
+      // With one input, the check measures on the same points.
+      if (!holds || !fit.inClass || this.evidence.problem.data.x.columns === 1) continue;
+      const { nrmse } = network.accuracy!;
+      Object.assign(fit, { nrmse, r2: 1 - nrmse * nrmse }, fit.classError === fit.nrmse && { classError: nrmse });
+    }
   }
 
   /** Brings the errors up to date with the evidence. Fits outside the class whose weights are gone keep their old ones. */
@@ -128,7 +148,7 @@ export class FitStore {
     const nrmse = added ? fit.nrmse! : judgedNrmse(network, problem);
     const error = added
       ? Math.max(fit.classError, largestMagnitude(rowErrors(network, added, problem.encoding, metric)))
-      : estimate(network, problem, this.evidence.workload, { nrmse });
+      : classErrorOf(network, this.evidence.workload, fit.noise, { nrmse });
     Object.assign(
       fit,
       Number.isFinite(error + nrmse) ? { nrmse, r2: 1 - nrmse * nrmse, classError: error } : { classError: null },
@@ -136,9 +156,16 @@ export class FitStore {
     fit.inClass &&= isWithin(fit, this.tolerance!);
   }
 
+  private setTolerance(tolerance: number | undefined): void {
+    this.tolerance = tolerance;
+    this.scaled = scaledTolerance(
+      this.run.workload,
+      tolerance ?? this.scoring.errorOf(DEFAULT_TOLERANCE * DEFAULT_TOLERANCE),
+    );
+  }
+
   private stiffValues(outcome: Outcome): number[] {
-    const { workload } = this.evidence;
-    const tolerance = scaledTolerance(workload, this.tolerance ?? DEFAULT_TOLERANCE);
+    const [{ workload }, tolerance] = [this.evidence, this.scaled];
     const fit = (): [Network, Dataset] => [
       networkOfOutcome(workload, outcome),
       domainSamples(workload, outcome.identity.noise),

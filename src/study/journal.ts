@@ -2,7 +2,7 @@
 // The first line says what was fitted; each later one is a fit.
 
 import * as v from "valibot";
-import type { Workload } from "../fit/workload.ts";
+import type { Workload } from "../judge/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { type Header, headerOf, parseHeader } from "./stored/header.ts";
 import { isJournalLine, jsonOf, lineOf } from "./stored/lines.ts";
@@ -48,6 +48,14 @@ function objection(earlier: Header | null, now: Header): string | null {
   const changed = names.find((name) => earlier.settings[name] !== now.settings[name]);
   if (changed) return `An earlier study here was made with another setting of ${changed}`;
   return earlier.data === now.data ? null : "An earlier study here was made with other data";
+}
+
+/** Whether a journal is of this very workload. */
+export async function carriesOn(journal: Journal | undefined, workload: Workload): Promise<boolean> {
+  const stored = journal && (await firstEntry(journal));
+  return (
+    !!stored?.startsWith('{"format":') && objection(parseHeader(stored, "The journal"), headerOf(workload)) === null
+  );
 }
 
 /**

@@ -4,16 +4,18 @@
 import { decrementOf } from "../engine/eigen.ts";
 import { finish } from "../engine/training.ts";
 import { judgedNrmse } from "../fit/error.ts";
-import { usable } from "../fit/label.ts";
+import { usable } from "../judge/judge.ts";
 import { STANDARD_RECIPE, usualDecay } from "../fit/recipe.ts";
 import { stepCost, trainAndPolish } from "../fit/train.ts";
-import { MINIMUM } from "../fit/tuning.ts";
 import { weightedFor } from "../fit/weighting.ts";
-import { domainSamples, type Workload } from "../fit/workload.ts";
+import { domainSamples, type Workload } from "../judge/workload.ts";
 import { type Geometry, geometryOf } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
 import { type Network, noScaling, parameterCount } from "../model/network.ts";
-import type { OneNetwork } from "../shrink/tasks.ts";
+import type { OneNetwork } from "../search/tasks.ts";
+
+/** For each network, times the effort: small ones get there with it, and it adds little to a study. With fewer steps than the first, it is not tried. */
+const MINIMUM = { work: 2e8, steps: [400, 20_000], stallFraction: 1e-7 };
 
 /** A minimum of the training objective, which has the automatic weight decay unless the data pins every parameter. */
 export interface Minimum extends Pick<Geometry, "hessian" | "gaussNewton"> {

@@ -1,16 +1,17 @@
 // What a caller can ask of a study, and the settings that come of it.
 
 import * as v from "valibot";
-import { TOLERANCE_OPTIONS, type ToleranceOptions } from "../fit/criterion.ts";
-import type { Measures } from "../fit/measure.ts";
+import { TOLERANCE_OPTIONS, type ToleranceOptions } from "../judge/criterion.ts";
+import type { Measures } from "../judge/measure.ts";
 import { type Recipe, RECIPE_OPTIONS, type RecipeOptions } from "../fit/recipe.ts";
-import type { FitIdentity } from "../fit/verdict.ts";
+import type { FitIdentity } from "../judge/fit.ts";
 import type { Network } from "../model/network.ts";
 import { callback, whole } from "../model/schema.ts";
 import { POOL_OPTIONS, type PoolOptions } from "../pool/pool.ts";
-import { EFFORT_OPTIONS, type EffortOptions } from "../shrink/goal.ts";
+import { EFFORT_OPTIONS, type EffortOptions } from "../search/goal.ts";
 import { TARGET_OPTIONS, type TargetOptions } from "../target/problem.ts";
 import { SCALE_OPTIONS, type ScaleOptions } from "../target/scales.ts";
+import { STRUCTURE_OPTIONS, type StructureOptions } from "../target/structure.ts";
 import { type Journal, journalSchema } from "./journal.ts";
 import type { Study, StudySettings } from "./result.ts";
 import { SWEEP_OPTIONS, type SweepOptions } from "./sweep.ts";
@@ -29,7 +30,15 @@ export interface FinishedFit extends FitIdentity, Measures {
 export type StudyStart = Pick<Study, "target" | "settings" | "preview">;
 
 export interface StudyOptions
-  extends TargetOptions, ScaleOptions, SweepOptions, RecipeOptions, ToleranceOptions, EffortOptions, PoolOptions {
+  extends
+    TargetOptions,
+    StructureOptions,
+    ScaleOptions,
+    SweepOptions,
+    RecipeOptions,
+    ToleranceOptions,
+    EffortOptions,
+    PoolOptions {
   /** How many members get their full geometry; 5 by default. */
   readonly top?: number;
   /** Replaces the model index: the member with the lowest value wins. */
@@ -50,6 +59,7 @@ export interface StudyOptions
 
 export const STUDY_OPTIONS = v.strictObject({
   ...TARGET_OPTIONS,
+  ...STRUCTURE_OPTIONS,
   ...SCALE_OPTIONS,
   ...SWEEP_OPTIONS,
   ...RECIPE_OPTIONS,

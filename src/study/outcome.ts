@@ -3,20 +3,18 @@
 import { gaussNewtonWithDecrement } from "../engine/eigen.ts";
 import { finish, type Trained } from "../engine/training.ts";
 import { initialNetwork, networkWith } from "../fit/architecture.ts";
-import { usable } from "../fit/label.ts";
-import { type History, measure, type Measures, thinHistory } from "../fit/measure.ts";
-import type { Recipe } from "../fit/recipe.ts";
+import { usable } from "../judge/judge.ts";
+import { type History, measure, type Measures, thinHistory } from "../judge/measure.ts";
 import { REVISION } from "../fit/revision.ts";
-import { train, trainAndLevel } from "../fit/train.ts";
-import type { FitIdentity } from "../fit/verdict.ts";
+import { affordable, train, trainAndLevel } from "../fit/train.ts";
+import type { FitIdentity } from "../judge/fit.ts";
 import { weightedFor } from "../fit/weighting.ts";
-import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
+import { domainSamples, trainingSet, type Workload } from "../judge/workload.ts";
 import { hessianSpectrum } from "../geometry/geometry.ts";
 import { balanced } from "../model/balance.ts";
-import type { Dataset } from "../model/dataset.ts";
-import { flatten, hiddenWidths, type Network, noScaling } from "../model/network.ts";
+import { flatten, hiddenWidths, type Network, noScaling, parameterCount } from "../model/network.ts";
 import { withScaling } from "../model/scaling.ts";
-import { type Grown, growLineage, type GrowthAssignment } from "../shrink/tasks.ts";
+import type { Refit } from "../search/refitter.ts";
 
 export interface Outcome {
   readonly identity: FitIdentity;
@@ -33,20 +31,19 @@ export interface Outcome {
 
 const HISTORY_POINTS = 40;
 
-export function startOf(workload: Workload, identity: FitIdentity): Network {
+function startOf(workload: Workload, identity: FitIdentity): Network {
   return initialNetwork(identity, trainingSet(workload, identity.noise).summary, workload.recipe, identity.seed);
 }
 
-/** `data` are the samples that stand for the domain. */
 function outcomeOf(
   workload: Workload,
   identity: FitIdentity,
   trained: Omit<Trained, "loss">,
-  data: Dataset,
 ): Omit<Outcome, "untrainedEffectiveRank"> {
+  const data = domainSamples(workload, identity.noise);
   const network = balanced(trained.network);
   let eigenvalues: Float64Array = new Float64Array();
-  const measures = measure({ ...trained, network }, data, workload, () => {
+  const measures = measure({ ...trained, network }, data, workload, identity.noise, () => {
     const gaussNewton = gaussNewtonWithDecrement(network, data);
     ({ eigenvalues } = gaussNewton);
     return { hessian: hessianSpectrum(network, data), gaussNewton, decrement: gaussNewton.decrement };
@@ -61,44 +58,48 @@ function outcomeOf(
   };
 }
 
-/** A wider fit has a recipe of its own, and no untrained spectrum, which would cost as much as its training. */
-export function fitOne(workload: Workload, identity: FitIdentity, wider?: Recipe): Outcome {
+/** A wider fit takes the optimiser that it can afford. */
+export function trainedFit(workload: Workload, identity: FitIdentity, isWider = false): Trained {
   const { problem, metric } = workload;
-  const recipe = wider ?? workload.recipe;
   const { data } = trainingSet(workload, identity.noise);
   const start = startOf(workload, identity);
+  const recipe = isWider ? affordable(workload.recipe, parameterCount(start), data) : workload.recipe;
   const weighted = weightedFor(metric, data, problem, (start.scaling ?? noScaling(start)).outputScale).data;
   // Lowering the largest error would only fit the noise.
   const method = metric !== "nrmse" && identity.noise === 0 ? trainAndLevel : train;
-  const trained = finish(method(start, weighted, { ...recipe, seed: identity.seed }));
+  return finish(method(start, weighted, { ...recipe, seed: identity.seed }));
+}
+
+/** A wider fit has no untrained spectrum, which would cost as much as its training. */
+export function fitOne(workload: Workload, identity: FitIdentity, isWider = false): Outcome {
+  const { data } = trainingSet(workload, identity.noise);
   return {
-    ...outcomeOf(workload, identity, trained, domainSamples(workload, identity.noise)),
-    untrainedEffectiveRank: wider ? null : hessianSpectrum(balanced(start), data).effectiveRank,
+    ...outcomeOf(workload, identity, trainedFit(workload, identity, isWider)),
+    untrainedEffectiveRank: isWider ? null : hessianSpectrum(balanced(startOf(workload, identity)), data).effectiveRank,
   };
 }
 
-/** Grows a lineage, and brings the result to the sweep's own scaling. */
-export async function growOne(
+/** A grown network, in the sweep's own scaling. */
+export function grownFit(
   workload: Workload,
-  assignment: GrowthAssignment,
-): Promise<Pick<Grown, "found"> & { outcome: Outcome }> {
-  const { network, found, ...training } = await growLineage(workload, assignment);
-  const { noise } = assignment.goal;
+  { refit, noise }: { readonly refit: Refit; readonly noise: number },
+): Outcome {
+  const { network, stopReason, history } = refit;
   const identity = {
     hidden: hiddenWidths(network),
-    activation: assignment.lineage.activation,
+    activation: network.layers[0].activation,
     seed: workload.seed,
     noise,
   };
   const { scaling = noScaling(network) } = startOf(workload, identity);
-  const trained = { ...training, network: withScaling(network, scaling), worsened: false, history: new Float64Array() };
-  return {
-    found,
-    outcome: {
-      ...outcomeOf(workload, identity, trained, domainSamples(workload, noise)),
-      untrainedEffectiveRank: null,
-    },
+  const trained = {
+    network: withScaling(network, scaling),
+    stopReason,
+    steps: history.length,
+    worsened: false,
+    history: Float64Array.from(history),
   };
+  return { ...outcomeOf(workload, identity, trained), untrainedEffectiveRank: null };
 }
 
 /** The trained network, ready to use. */

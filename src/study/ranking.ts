@@ -1,6 +1,6 @@
 // Orders of fits. Each function takes and gives places in a list of fits.
 
-import type { Fit } from "../fit/verdict.ts";
+import type { Fit } from "../judge/fit.ts";
 
 export function atNoise(fits: readonly Fit[], noise: number): number[] {
   return [...fits.keys()].filter((fitIndex) => fits[fitIndex].noise === noise);

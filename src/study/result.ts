@@ -1,17 +1,17 @@
 // What a study finds: plain data, and the content of study.json.
 
-import type { ToleranceOptions } from "../fit/criterion.ts";
-import type { History } from "../fit/measure.ts";
+import type { ToleranceOptions } from "../judge/criterion.ts";
+import type { History } from "../judge/measure.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import type { Redundancy } from "../fit/redundancy.ts";
-import type { Fit } from "../fit/verdict.ts";
+import type { Fit } from "../judge/fit.ts";
 import type { Geometry } from "../geometry/geometry.ts";
 import type { Loss } from "../model/classes.ts";
 import type { Network } from "../model/network.ts";
 import type { NetworkClass } from "../model/network-class.ts";
-import type { EffortOptions } from "../shrink/goal.ts";
-import type { Growth } from "../shrink/growth.ts";
-import type { Shrunk } from "../shrink/search.ts";
+import type { EffortOptions } from "../search/goal.ts";
+import type { Growth } from "../search/growth.ts";
+import type { Shrunk } from "../search/shrunk.ts";
 import type { Preview } from "../target/preview.ts";
 import type { TargetSummary } from "../target/summary.ts";
 import type { Minimum } from "./minimum.ts";
@@ -23,13 +23,14 @@ export interface Ancestry {
   readonly round: number;
   /** The place in `fits` of the network that it grew from; null if it began afresh. */
   readonly parent: number | null;
-  readonly move: "grow" | "restart" | "widen";
+  /** Units were added to its parent; its parent was only trained on; it was grown from a new start; or it is a wider fit of a table. */
+  readonly move: "grow" | "refit" | "restart" | "widen";
 }
 
 export interface StudyFit extends Fit, Partial<Ancestry> {
   /** The Hessian's effective rank before training, as a baseline. */
   readonly untrainedEffectiveRank: number | null;
-  /** For tables, on the fits that could have won: the NRMSE of refits on rows that each held out. */
+  /** For tables, on the fits that could have won: the NRMSE or log loss on new rows, by refits of its shape. */
   readonly crossValidated?: number | null;
 }
 
@@ -89,8 +90,7 @@ export interface StudySettings extends Sweep, Recipe, ToleranceOptions, EffortOp
 
 export interface Study {
   readonly format: "sloppynet/study";
-  /** 2 if it holds anything that a reader of version 1 would misread. */
-  readonly version: 1 | 2;
+  readonly version: 1 | 2 | 3;
   readonly target: TargetSummary;
   readonly settings: StudySettings;
   /** ε: the largest class error of a member. */

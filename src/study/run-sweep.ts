@@ -1,7 +1,7 @@
 // Getting the outcomes of a sweep's fits: from journals where they have them, and otherwise from the pool.
 
-import type { FitIdentity } from "../fit/verdict.ts";
-import type { Workload } from "../fit/workload.ts";
+import type { FitIdentity } from "../judge/fit.ts";
+import type { Workload } from "../judge/workload.ts";
 import { batches } from "./cost.ts";
 import type { Journal } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";

@@ -1,11 +1,12 @@
 // The check that some journals are the shards of one study.
 
-import type { Workload } from "../fit/workload.ts";
+import type { Workload } from "../judge/workload.ts";
 import { InputError } from "../model/errors.ts";
 import { checkLimit } from "../model/limits.ts";
 import { lowest, sum } from "../model/statistics.ts";
 import { listed } from "../model/text.ts";
 import { type Journal, storedHeader } from "./journal.ts";
+import { keyOfLine } from "./stored/fit-line.ts";
 import { jsonOf } from "./stored/lines.ts";
 import { isManifestLine, parseManifest, type Shard, type ShardManifest } from "./stored/manifest.ts";
 
@@ -80,4 +81,13 @@ export async function studyOfShards(journals: NamedJournals): Promise<Omit<Shard
   const found = faults(finished, unfinished, model);
   if (found.length > 0) throw new InputError(found.join(" ").trim());
   return first;
+}
+
+/** Before revision 3 a table's sweep had other shapes. For such shards, whether they hold a shape. */
+export async function earlierShapes(journals: NamedJournals): Promise<((hidden: number[]) => boolean) | undefined> {
+  if ((await storedHeader(journals[0][1], "The journal")).revision >= 3) return undefined;
+  const shapes = new Set<string | undefined>();
+  for (const [, journal] of journals)
+    for await (const line of journal.lines()) shapes.add(keyOfLine(line)?.match(/\[(.*)\]/)?.[1]);
+  return (hidden) => shapes.has(String(hidden));
 }

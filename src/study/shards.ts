@@ -12,7 +12,7 @@ import { STUDY_OPTIONS, type StudyOptions } from "./options.ts";
 import { begin, prepare, type Prepared, preparedFrom } from "./prepare.ts";
 import type { Study } from "./result.ts";
 import { runSweep } from "./run-sweep.ts";
-import { checkShardable, type NamedJournals, studyOfShards } from "./shard-set.ts";
+import { checkShardable, earlierShapes, type NamedJournals, studyOfShards } from "./shard-set.ts";
 import { lineOfManifest, type Shard } from "./stored/manifest.ts";
 import { runStudy } from "./study.ts";
 import { STUDY_TASKS, type StudyPool } from "./tasks.ts";
@@ -62,7 +62,7 @@ export async function merge(
   const given = conform(MERGE_OPTIONS, options, "Bad option");
   const journals = conform(v.array(v.strictTuple([v.string(), journalSchema])), shards, "Bad list of shards");
   const { workload, settings } = await studyOfShards(journals);
-  const prepared = preparedFrom(workload, settings);
+  const prepared = preparedFrom(workload, settings, undefined, await earlierShapes(journals));
   await begin(prepared, given);
   return runStudy(
     prepared,

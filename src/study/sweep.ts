@@ -1,14 +1,15 @@
 import * as v from "valibot";
 import { parametersOf } from "../fit/architecture.ts";
-import { metricOf, type ToleranceOptions, validationOf } from "../fit/criterion.ts";
-import { TABLES } from "../fit/tuning.ts";
-import { type FitIdentity, noiseLevel } from "../fit/verdict.ts";
+import type { ToleranceOptions } from "../judge/criterion.ts";
+import { type FitIdentity, noiseLevel } from "../judge/fit.ts";
+import type { Workload } from "../judge/workload.ts";
 import { type Activation, activationName } from "../model/activation.ts";
 import { checkLimit } from "../model/limits.ts";
 import { setOf, whole } from "../model/schema.ts";
 import { sum } from "../model/statistics.ts";
 import { ARITHMETIC_UNITS } from "../model/units.ts";
-import { isTable, type Problem } from "../target/problem.ts";
+import { isTable } from "../target/problem.ts";
+import { costOf } from "./cost.ts";
 
 /** Which networks a study fits: every combination of these. */
 export interface SweepOptions {
@@ -18,7 +19,7 @@ export interface SweepOptions {
   readonly widths?: readonly number[];
   /** By default tanh, sigmoid and relu, or for `float32` rational and relu. */
   readonly activations?: readonly Activation[];
-  /** How many random starts each network gets; 3 by default, or 1 for a large table. */
+  /** How many random starts each network gets; 3 by default, or fewer for a large table. */
   readonly seeds?: number;
   /** The first of those seeds, which also draws the noise and the folds; 0 by default. */
   readonly seed?: number;
@@ -42,45 +43,35 @@ export function defaultActivations({ float32 }: ToleranceOptions): Activation[] 
   return float32 ? [...ARITHMETIC_UNITS] : ["tanh", "sigmoid", "relu"];
 }
 
-const SHALLOW_WIDTHS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16];
-const TWO_LAYER_WIDTHS = [1, 2, 3, 4, 6];
-const DEEP_WIDTHS = [2, 4];
-const FIRST_SHAPES = [[1], [2], [3], [4], [6], [2, 2], [3, 3], [4, 4]];
-
-/** Each fit of a long table takes long, so by default it gets fewer of them. */
-const LONG_TABLE = 20_000;
-const VERY_LONG_TABLE = 200_000;
-const FEW_WIDTHS = [
-  [2, 4, 8, 16],
-  [3, 6],
+/** By depth, and for any other. */
+const WIDTHS = [
+  [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16],
+  [1, 2, 3, 4, 6],
 ];
+const DEEP_WIDTHS = [2, 4];
+const SEEDS = 3;
+/** A table's default sweep has these shapes, and then as many more seeds and other shapes as this much work allows. */
+const FIRST_SHAPES = [[1], [2], [3], [4], [6], [2, 2], [3, 3], [4, 4]];
+const TABLE_WORK = 5e9;
 
-function tableRows(problem: Problem): number {
-  return isTable(problem) ? problem.data.x.rows : 0;
-}
-
-type Planned = Sweep & ToleranceOptions & { readonly grow?: boolean };
+type Planned = Sweep & { readonly grow?: boolean };
 
 /** Whether a table's sweep is only the first round, after which networks are made wider. */
-export function goesInRounds(sweep: Omit<Planned, "seeds">, problem: Problem): boolean {
-  return Boolean(sweep.grow) && !sweep.widths && validationOf(problem, metricOf(sweep)) === "folds";
+export function goesInRounds({ grow, widths }: Omit<Planned, "seeds">, { problem, metric }: Workload): boolean {
+  return Boolean(grow) && !widths && isTable(problem) && metric === "nrmse";
 }
 
-/** Whether that round has only a few shapes, as all of them would cost too much. */
-export function startsSmall(sweep: Omit<Planned, "seeds">, problem: Problem): boolean {
-  const { x, labelled = false } = problem.data;
-  return goesInRounds(sweep, problem) && (labelled || x.data.length > TABLES.mostForWholeSweep);
+function workOf(hidden: number[], { activations }: Omit<Planned, "seeds">, workload: Workload): number {
+  return activations.length * costOf({ hidden }, workload);
 }
 
-export function defaultSeeds(sweep: Omit<Planned, "seeds">, problem: Problem): number {
-  const isShort = problem.data.x.columns * problem.data.x.data.length <= TABLES.mostForWholeSweep * 5;
-  return tableRows(problem) > LONG_TABLE || (startsSmall(sweep, problem) && !isShort) ? 1 : 3;
+export function defaultSeeds(sweep: Omit<Planned, "seeds">, workload: Workload): number {
+  const affordable = Math.floor(TABLE_WORK / sum(FIRST_SHAPES.map((hidden) => workOf(hidden, sweep, workload))));
+  return isTable(workload.problem) ? Math.max(1, Math.min(SEEDS, affordable)) : SEEDS;
 }
 
-/** `rows` is 0 unless the target is a table. */
-export function widthsAt(depth: number, sweep: Pick<Sweep, "widths">, rows: number): readonly number[] {
-  const byDepth = rows > VERY_LONG_TABLE ? FEW_WIDTHS : [SHALLOW_WIDTHS, TWO_LAYER_WIDTHS];
-  return sweep.widths ?? byDepth[depth - 1] ?? DEEP_WIDTHS;
+export function widthsAt(depth: number, sweep: Pick<Sweep, "widths">): readonly number[] {
+  return sweep.widths ?? WIDTHS[depth - 1] ?? DEEP_WIDTHS;
 }
 
 function combinations(widths: readonly number[], depth: number): number[][] {
@@ -89,25 +80,34 @@ function combinations(widths: readonly number[], depth: number): number[][] {
     : combinations(widths, depth - 1).flatMap((start) => widths.map((width) => [...start, width]));
 }
 
-function hiddenShapes(sweep: Planned, problem: Problem): number[][] {
-  const depths = goesInRounds(sweep, problem) ? [...new Set([0, ...sweep.depths])] : sweep.depths;
-  const shapes = depths.flatMap((depth) =>
-    startsSmall(sweep, problem) && (depth === 1 || depth === 2)
-      ? FIRST_SHAPES.filter(({ length }) => length === depth)
-      : combinations(widthsAt(depth, sweep, tableRows(problem)), depth),
-  );
-  if (sweep.widths || !isTable(problem)) return shapes;
-  // A member has at most half as many effective parameters as values. With many inputs, most others are idle.
-  const most = problem.data.y.data.length * (startsSmall(sweep, problem) ? 2 : 0.5);
-  const small = shapes.filter((hidden) => parametersOf(hidden, problem.data) <= most);
-  return small.length > 0 ? small : shapes.slice(0, 1);
+/** `held` says which shapes an earlier revision's sweep had, if it is to be repeated. */
+function hiddenShapes(sweep: Planned, workload: Workload, held?: (hidden: number[]) => boolean): number[][] {
+  const { data } = workload.problem;
+  const isFirstRound = goesInRounds(sweep, workload);
+  const depths = isFirstRound ? [...new Set([0, ...sweep.depths])] : sweep.depths;
+  const all = depths.flatMap((depth) => combinations(widthsAt(depth, sweep), depth));
+  if (sweep.widths || !isTable(workload.problem)) return all;
+  if (held) return all.filter(held);
+  const isFirst = (hidden: number[]): boolean =>
+    !WIDTHS[hidden.length - 1] || FIRST_SHAPES.some((first) => String(first) === String(hidden));
+  let work = 0;
+  const taken = all
+    // A member has at most half as many effective parameters as values. With many inputs, most others are idle.
+    .filter(
+      (hidden) => parametersOf(hidden, data) <= data.y.data.length * (isFirstRound && isFirst(hidden) ? 2 : 1 / 2),
+    )
+    .sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)) || parametersOf(a, data) - parametersOf(b, data))
+    .filter(
+      (hidden) =>
+        (work += sweep.seeds * workOf(hidden, sweep, workload)) <= TABLE_WORK || isFirst(hidden) || !sweep.grow,
+    );
+  return taken.length > 0 ? all.filter((hidden) => taken.includes(hidden)) : all.slice(0, 1);
 }
 
 /** Every fit of a sweep, in the order of its results. */
-export function planSweep(sweep: Planned, problem: Problem): FitIdentity[] {
-  const shapeCount = sum(
-    sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep, tableRows(problem)).length, depth))),
-  );
+export function planSweep(sweep: Planned, workload: Workload, held?: (hidden: number[]) => boolean): FitIdentity[] {
+  const { problem } = workload;
+  const shapeCount = sum(sweep.depths.map((depth) => Math.round(Math.pow(widthsAt(depth, sweep).length, depth))));
   const count = shapeCount * sweep.activations.length * sweep.seeds * sweep.noise.length;
   checkLimit(
     "fits",
@@ -115,7 +115,7 @@ export function planSweep(sweep: Planned, problem: Problem): FitIdentity[] {
     "fits in a sweep",
     "Every combination of widths is tried, so use fewer --widths or --depths.",
   );
-  const shapes = hiddenShapes(sweep, problem);
+  const shapes = hiddenShapes(sweep, workload, held);
   for (const hidden of shapes) {
     checkLimit(
       "matrixOrder",

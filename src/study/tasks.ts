@@ -1,38 +1,26 @@
 // The work that a study hands to the pool.
 
 import { type Signature, signatureOf } from "../fibre/signature.ts";
+import { finish } from "../engine/training.ts";
 import { initialNetwork } from "../fit/architecture.ts";
-import { foldedTable } from "../fit/confirm.ts";
-import { crossValidate, refitWithout } from "../fit/cross-validate.ts";
-import { nrmseOf } from "../fit/error.ts";
-import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import { standardForm } from "../fit/directions.ts";
+import { type Recipe, STANDARD_RECIPE } from "../fit/recipe.ts";
 import { type Redundancy, redundancyOf } from "../fit/redundancy.ts";
-import type { FitIdentity } from "../fit/verdict.ts";
-import { domainSamples, trainingSet, type Workload } from "../fit/workload.ts";
+import { affordable, train } from "../fit/train.ts";
 import type { Geometry } from "../geometry/geometry.ts";
-import type { Dataset } from "../model/dataset.ts";
-import type { Network } from "../model/network.ts";
+import type { FitIdentity } from "../judge/fit.ts";
+import { foldsJudgeOf, judgeOf } from "../judge/judge-of.ts";
+import { domainSamples, trainingSet, type Workload } from "../judge/workload.ts";
+import { type Network, parameterCount } from "../model/network.ts";
 import type { Pool } from "../pool/pool.ts";
-import { type Measured, prune } from "../shrink/prune.ts";
-import { type OneNetwork, SHRINK_TASKS } from "../shrink/tasks.ts";
+import { type OneNetwork, SEARCH_TASKS } from "../search/tasks.ts";
 import { minimumNear } from "./minimum.ts";
-import { fitOne, growOne, type Outcome } from "./outcome.ts";
+import { fitOne, grownFit, type Outcome } from "./outcome.ts";
 import type { DetailedFit } from "./result.ts";
 import { lineOfOutcome } from "./stored/fit-line.ts";
 
-const LEAST_SQUARES = { ...STANDARD_RECIPE, weightDecay: 0 };
-
-interface Lesson {
-  readonly start: Network;
-  readonly lesson: Dataset;
-  readonly test: Dataset;
-  readonly dense: boolean;
-  readonly room: number;
-}
-
 export const STUDY_TASKS = {
-  ...SHRINK_TASKS,
+  ...SEARCH_TASKS,
 
   /** The journal's lines are written here, where the work is shared among the workers. */
   fit(
@@ -43,14 +31,14 @@ export const STUDY_TASKS = {
     return { outcomes, lines: journalled ? outcomes.map(lineOfOutcome).join("") : "" };
   },
 
-  growFit: growOne,
+  grownFit,
 
   detail(
     workload: Workload,
     { effort, ...one }: OneNetwork & { readonly effort: number },
   ): Geometry & Pick<DetailedFit, "minimum"> {
     const minimum = minimumNear(workload, one, effort);
-    return { ...SHRINK_TASKS.geometry(workload, one), ...(minimum !== undefined && { minimum }) };
+    return { ...SEARCH_TASKS.geometry(workload, one), ...(minimum !== undefined && { minimum }) };
   },
 
   redundancy: (
@@ -61,26 +49,20 @@ export const STUDY_TASKS = {
 
   signatures: (_: Workload, networks: readonly Network[]): Signature[] => networks.map(signatureOf),
 
-  widerFit: (workload: Workload, { identity, recipe }: { identity: FitIdentity; recipe: Recipe }): Outcome =>
-    fitOne(workload, identity, recipe),
+  widerFit: (workload: Workload, identity: FitIdentity): Outcome => fitOne(workload, identity, true),
 
-  refitWithout: (
+  refit: (
     workload: Workload,
-    { fold, starts, noise, recipe }: { fold: number; starts: readonly Network[]; noise: number; recipe: Recipe },
-  ): Network => refitWithout(fold, starts, foldedTable(workload, noise), { ...recipe, seed: workload.seed }),
+    { network, noise, fold, recipe }: OneNetwork & { fold: number; recipe: Recipe },
+  ): Network => foldsJudgeOf(workload, noise)!.refit(network, fold, recipe),
 
-  /** The distance is from the teachers, on the test's points. */
-  prune({ problem }: Workload, { start, lesson, test, dense, room }: Lesson): Measured[][] {
-    const distanceOf = (network: Network): number => nrmseOf(network, test, problem.encoding, problem.data);
-    return prune(start, lesson, dense, distanceOf, room);
-  },
-
-  straightLine: (workload: Workload, noise: number): number | null => {
+  async straightLine(workload: Workload, noise: number): Promise<number | null> {
     const { summary, data } = trainingSet(workload, noise);
-    // Separable labels have no best line without a prior.
-    const recipe = data.labelled ? ({ ...STANDARD_RECIPE, optimizer: "lbfgs" } as const) : LEAST_SQUARES;
-    const line = initialNetwork({ hidden: [], activation: "identity" }, summary, recipe, 0);
-    return crossValidate([line], foldedTable(workload, noise), { ...recipe, seed: workload.seed })?.nrmse ?? null;
+    const line = initialNetwork({ hidden: [], activation: "identity" }, summary, STANDARD_RECIPE, 0);
+    const { network } = finish(
+      train(line, data, { ...affordable(STANDARD_RECIPE, parameterCount(line), data), seed: 0 }),
+    );
+    return (await judgeOf(workload, noise).confirm({ network, tolerance: Infinity, noise }, null)).crossValidated;
   },
 };
 

@@ -10,6 +10,7 @@ import type { Range } from "../model/statistics.ts";
 import type { DomainLike } from "./domain.ts";
 import type { Formula } from "./expression.ts";
 import type { TargetFunction } from "./function.ts";
+import type { Structure, StructureOptions } from "./structure.ts";
 import type { ColumnChoice } from "./table/lookup.ts";
 import type { Reading, Table } from "./table/table.ts";
 
@@ -74,6 +75,8 @@ export interface Problem {
   readonly reading?: Reading;
   /** The column that weights a table's rows. */
   readonly weights?: string;
+  /** How a table's rows are related, if the user said so. */
+  readonly structure?: Structure;
   /** What the user should know about how the target was read. */
   readonly notes: readonly string[];
 }
@@ -82,7 +85,11 @@ export function genericNames(letter: string, count: number): string[] {
   return Array.from({ length: count }, (_, k) => (count === 1 ? letter : `${letter}${k + 1}`));
 }
 
-export function refuse(options: TargetOptions, names: readonly (keyof TargetOptions)[], kind: string): void {
+export function refuse(
+  options: TargetOptions & StructureOptions,
+  names: readonly (keyof (TargetOptions & StructureOptions))[],
+  kind: string,
+): void {
   const given = names.find((name) => options[name] !== undefined);
   if (given) throw new InputError(`--${given} does not apply to ${kind}. Leave it out.`);
 }

@@ -1,9 +1,9 @@
 // The worst points that a proof or a search finds become samples.
 
 import { encoded } from "../engine/encode.ts";
-import { type Dataset, finiteSamples, joinSamples, sortedSamples } from "../model/dataset.ts";
-import { type Matrix, rowOf, stacked, toMatrix } from "../model/matrix.ts";
-import { largestMagnitude, type Range } from "../model/statistics.ts";
+import { type Dataset, finiteSamples, joinSamples, sortedSamples, withWeights } from "../model/dataset.ts";
+import { type Matrix, pickRows, rowOf, stacked, toMatrix } from "../model/matrix.ts";
+import { largestMagnitude, type Range, weightedMoments } from "../model/statistics.ts";
 import { encodedDomain, scatteredPoints, trainingPoints, userPoints } from "./points.ts";
 import type { Patch, Problem, Sampler } from "./problem.ts";
 import { patchPointCount, withQuadrature } from "./quadrature.ts";
@@ -15,6 +15,8 @@ const HALVINGS = 30;
 const FEATURE_CHANGE = 0.2;
 /** Each patch is this many times as wide as the one inside it. */
 const WIDENING = 4;
+/** A sample with this share of the variance gets a patch, up to the most. */
+const HEAVY = { share: 0.01, most: 4 };
 
 /** A problem's target at more encoded points. Those where it has no encoded value are left out. */
 async function moreSamples({ fittedTo, encoding }: Problem, sampler: Sampler, x: Matrix): Promise<Dataset> {
@@ -91,4 +93,29 @@ export async function withPatches(problem: Problem, sampler: Sampler, point: rea
       data: withQuadrature(joinSamples((problem.patched ?? problem).data, training), problem, patches),
     },
   };
+}
+
+/** Patches wherever so few samples hold the target's variance that no fit to them could be trusted, as in a steep corner. */
+export async function withVarianceCovered(start: Problem, sampler: Sampler): Promise<Problem> {
+  let problem = start;
+  for (let count = 0; count < HEAVY.most; count++) {
+    const { x, y, weights } = withWeights(problem.holdout!);
+    const moments = weightedMoments(y, weights);
+    const shares = y.data.map((value, i) => {
+      const { mean, deviation } = moments[i % y.columns];
+      return (
+        (weights!.data[Math.floor(i / y.columns)] * (value - mean) * (value - mean)) /
+          (deviation * deviation * y.rows) || 0
+      );
+    });
+    const heaviest = largestMagnitude(shares);
+    if (heaviest <= HEAVY.share) break;
+    const point = pickRows(x, [Math.floor(shares.indexOf(heaviest) / y.columns)]);
+    problem = await withPatches(
+      problem,
+      sampler,
+      Array.from(userPoints(point, problem.fittedTo.domain, problem.encoding).data),
+    );
+  }
+  return problem;
 }

@@ -17,7 +17,7 @@ import { defaultSampleCount, encodedDomain, holdoutPoints, slicePoints, training
 import { suspectedPole, suspectedZero } from "./poles.ts";
 import { genericNames, type Problem, refuse, type Sampler, type Target, type TargetOptions } from "./problem.ts";
 import { withQuadrature } from "./quadrature.ts";
-import { MOST_FEATURES, withPatches } from "./refine.ts";
+import { MOST_FEATURES, withPatches, withVarianceCovered } from "./refine.ts";
 import { pointsBetween, sampleReserve } from "./reserve.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
 
@@ -52,7 +52,7 @@ export async function sampleProblem(
   scales: ScaleRequest,
   allowPoles: boolean,
 ): Promise<Problem> {
-  refuse(options, ["inputs", "outputs", "weights"], "a formula or function");
+  refuse(options, ["inputs", "outputs", "weights", "groups", "time"], "a formula or function");
   const { ranges, names } = await domainFor(target, options, network);
   const saved = network?.fittedTo?.formula === undefined ? undefined : network.fittedTo.inputs;
   const formula = typeof target === "string" ? parseFormula(target, names, saved) : null;
@@ -134,5 +134,5 @@ export async function sampleProblem(
   };
   for (const middle of allowPoles || pole || steep.length > MOST_FEATURES ? [] : steep)
     problem = await withPatches(problem, evaluate, Array.from(place([middle])));
-  return problem;
+  return allowPoles || pole || ranges.length === 1 ? problem : withVarianceCovered(problem, evaluate);
 }

@@ -17,6 +17,9 @@ export interface TargetSummary extends FittedTo {
   readonly reading?: Reading;
   /** The column that weights a table's rows. */
   readonly weights?: string;
+  /** The column that was named to relate them; `groups` may also be `"none"`. */
+  readonly groups?: string;
+  readonly time?: string;
   readonly samples: number;
   /** What the user should know: rows or columns left out, or a suspected pole. */
   readonly notes: readonly string[];
@@ -28,6 +31,7 @@ export function summariseTarget({
   encoding,
   reading,
   weights,
+  structure,
   data,
   holdout,
   formula,
@@ -41,6 +45,7 @@ export function summariseTarget({
     ...(encoding && { encoding }),
     ...(reading && { reading }),
     ...(weights && { weights }),
+    ...(structure && { [structure.kind === "time" ? "time" : "groups"]: structure.name }),
     samples: data.x.rows,
     notes,
   };

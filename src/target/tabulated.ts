@@ -14,6 +14,7 @@ import { ARRAYS, genericNames, type LabelledArrays, type Problem, refuse, type T
 import { weightColumn } from "./row-weights.ts";
 import { refuseZero } from "./sampled.ts";
 import { chooseScales, encodingOf, type ScaleRequest } from "./scales.ts";
+import { checkedStructure, structureOf, type StructureOptions } from "./structure.ts";
 import type { Expected } from "./table/roles.ts";
 import { type DataSelection, selectData } from "./table/select.ts";
 import { isTable, type Table } from "./table/table.ts";
@@ -74,7 +75,7 @@ function selectArrays(
 
 export function tableProblem(
   target: Table | DatasetLike | LabelledArrays,
-  options: TargetOptions,
+  options: TargetOptions & StructureOptions,
   network: Network | undefined,
   scales: ScaleRequest,
 ): Problem {
@@ -85,11 +86,13 @@ export function tableProblem(
     throw new InputError("weights is a column's name for a table, and a list of numbers for arrays.");
   const column = isTable(target) && named !== undefined ? weightColumn(target, named) : undefined;
   const loss = lossFor(network, options.loss);
-  const { labels, weights, levels, inputs, ...selected } = isTable(target)
+  const structure = structureOf(options, isTable(target) ? target : undefined);
+  const { labels, weights, related, levels, inputs, ...selected } = isTable(target)
     ? selectData(target, {
         inputs: options.inputs,
         outputs: options.outputs,
         weights: column,
+        related: structure?.column,
         expected: network && expectedColumns(network),
         loss,
       })
@@ -132,6 +135,7 @@ export function tableProblem(
     ...(isTable(target) && Object.keys(target.reading).length > 0 && { reading: target.reading }),
     ...(column && { weights: column.name }),
     data: weights ? withWeights(samples, checkWeights(weights, data.x.rows, name)) : samples,
+    ...(structure && { structure: checkedStructure(structure, related ?? structure.values, data.x.rows) }),
     holdout: null,
     reserve: null,
     slices: null,

@@ -7,17 +7,27 @@ import { spaced } from "../support/networks.ts";
 
 const SWEEP = { depths: [1, 2], widths: [2], seeds: 1, shrink: false, workers: 0 };
 const x = spaced(-1, 1, 2000);
+const few = spaced(-1, 1, 60);
 const JOBS = [
   ["sin(3x)", { domain: [-1, 1], noise: [0, 0.1] }],
   ["x*y", { domain: "0:1,0:1", maxError: 0.05 }],
   ["abs(x)", { domain: [-1, 1], optimizer: "adam", steps: 50, batchSize: 64 }],
   [{ x, y: x.map((value, i) => value * value + (i % 7) / 50) }, { optimizer: "lbfgs" }],
+  ["exp(x)", { domain: [0.1, 9], relativeError: 0.01, log: "x,y" }],
+  [{ x: few, y: few.map(Math.cos) }, { weights: few.map((value) => 2 + value) }],
+  [
+    { x: few, y: few.map(Math.exp) },
+    { maxError: 0.01, float32: true },
+  ],
+  [{ x: few, y: few.map((value, i) => (value + (i % 3) / 4 > 0 ? "up" : "down")) }, {}],
+  [{ x: few, y: few.map((value, i) => ["low", "middle", "high"][Math.floor(value + 1 + (i % 2) / 2)]) }, {}],
 ];
 
 /** A record, not a check of correctness. Add a line for a new revision; never change an old one. */
 const DIGESTS = {
   1: "7a2848ca7115db07",
   2: "27efc7a563d9de21",
+  3: "7ae077d815daee24",
 };
 
 test("the revision is raised whenever the bits of a fit change", async () => {

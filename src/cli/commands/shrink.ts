@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { metricOf } from "../../fit/criterion.ts";
+import { metricOf } from "../../judge/criterion.ts";
 import { shrink, type ShrinkOptions } from "../../index.ts";
 import { parseActivation } from "../../model/activation.ts";
 import { brief, counted, readableJson } from "../../model/text.ts";
@@ -47,7 +47,7 @@ export async function run(
     }),
   );
   const saved = result.withinTolerance && (await saveFile(destination, readableJson(result.network)));
-  printNotes(result.target.notes);
+  printNotes([...result.target.notes, ...(result.notes ?? [])]);
   if (!result.withinTolerance) process.exitCode = 1;
   if (json) return printJson(result);
   const [{ growth }, [given]] = [result, result.steps];

@@ -22,7 +22,7 @@ export function define(command: Command): void {
       "default: tanh,sigmoid,relu; also leaky-relu, elu, softplus, gelu, silu, sin, rational, identity",
       words,
     )
-    .option("--seeds <n>", "random starts for each network (default: 3, or 1 for a large table)", number)
+    .option("--seeds <n>", "random starts for each network (default: 3, or fewer for a large table)", number)
     .option("--noise <list>", "noise levels, as fractions of the target's deviation (default: 0)", numbers)
     .option(
       "--tolerance <error>",

@@ -3,10 +3,10 @@
 import { checkPoints } from "../../bound/check-points.ts";
 import { predictions } from "../../engine/encode.ts";
 import { columnsOf, signOf } from "../../fibre/encoded.ts";
-import { coarseInput, reachableTolerance } from "../../fit/float32.ts";
-import { TOLERANCE_NAMES } from "../../fit/criterion.ts";
+import { coarseInput, reachableTolerance } from "../../judge/float32.ts";
+import { TOLERANCE_NAMES } from "../../judge/criterion.ts";
 import type { Metric } from "../../fit/error.ts";
-import { ACCURACY_FIELDS } from "../../fit/label.ts";
+import { ACCURACY_FIELDS } from "../../judge/judge.ts";
 import { levelsOf } from "../../model/encoding.ts";
 import { InputError } from "../../model/errors.ts";
 import type { Matrix } from "../../model/matrix.ts";

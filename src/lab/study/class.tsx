@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { brief, COLOURS, counted, type Curve, fitFigures, shapePhrase, targetDetails } from "../../figures.ts";
-import { DEFAULT_TOLERANCE } from "../../fit/verdict.ts";
+import { DEFAULT_TOLERANCE } from "../../judge/fit.ts";
 import { growthFigures } from "../../report/figures/growth.ts";
 import { classErrorName, showError } from "../../report/labels.ts";
 import { predictorFigures } from "../../report/sections.ts";

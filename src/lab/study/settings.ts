@@ -1,6 +1,6 @@
 // The form's fields as typed, the options that they stand for, and their place in the URL's query string.
 
-import { TOLERANCE_NAMES, type ToleranceOptions } from "../../fit/criterion.ts";
+import { TOLERANCE_NAMES, type ToleranceOptions } from "../../judge/criterion.ts";
 import type { Metric } from "../../fit/error.ts";
 import { InputError, type StudyOptions, type TargetOptions } from "../../index.ts";
 import { flagOf } from "../../model/text.ts";

@@ -2,7 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { DEFAULT_TOLERANCE, isWithin, shapeLabel } from "../../figures.ts";
-import { givenTolerance as toleranceOf } from "../../fit/criterion.ts";
+import { givenTolerance as toleranceOf } from "../../judge/criterion.ts";
 import {
   createWorker,
   type FinishedFit,

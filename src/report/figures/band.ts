@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { decoded, encoded } from "../../engine/encode.ts";
 import { outputsOf } from "../../engine/passes.ts";
-import { bandAround, meanAndSpread } from "../../fit/band.ts";
+import { bandAround, meanAndSpread } from "../../judge/band.ts";
 import { levelsOf } from "../../model/encoding.ts";
 import { columnOf, toMatrix } from "../../model/matrix.ts";
 import type { Study } from "../../study/result.ts";

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import type { Bound } from "../../bound/prove.ts";
 import { asTargets, encoded } from "../../engine/encode.ts";
 import { outputsOf } from "../../engine/passes.ts";
-import type { ToleranceOptions } from "../../fit/criterion.ts";
+import type { ToleranceOptions } from "../../judge/criterion.ts";
 import { hasLogScale, levelsOf } from "../../model/encoding.ts";
 import { columnOf, type Matrix, toMatrix } from "../../model/matrix.ts";
 import type { Network } from "../../model/network.ts";

@@ -21,7 +21,7 @@ export function growthFigures(study: Study): Figure[] {
       name: "growth",
       title: "Growing beyond the sweep",
       caption:
-        "Each arrow runs from a fit to the network that was grown from it, by adding units where it was worst; the dashed line is the tolerance.",
+        "Each arrow runs from a fit to the network that was grown from it, by adding units where it was worst, or by more training alone; the dashed line is the tolerance.",
       legend: [...legend, { label: "grown", colour: COLOURS.pink, glyph: "△" }],
       plot: {
         x: logAxis(

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import { encoded } from "../../engine/encode.ts";
 import { outputsOf } from "../../engine/passes.ts";
-import { meanAndSpread } from "../../fit/band.ts";
+import { meanAndSpread } from "../../judge/band.ts";
 import { classCount, labelOf, likeliest } from "../../model/classes.ts";
 import { hasLevels } from "../../model/encoding.ts";
 import { toMatrix } from "../../model/matrix.ts";

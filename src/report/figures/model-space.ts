@@ -1,7 +1,7 @@
 // Where in the space of architectures the class lies.
 
 import * as Plot from "@observablehq/plot";
-import { metricOf } from "../../fit/criterion.ts";
+import { metricOf } from "../../judge/criterion.ts";
 import { lowest } from "../../model/statistics.ts";
 import { brief } from "../../model/text.ts";
 import type { Study, StudyFit } from "../../study/result.ts";

@@ -1,5 +1,5 @@
 import type { Bound } from "../../bound/prove.ts";
-import type { History } from "../../fit/measure.ts";
+import type { History } from "../../judge/measure.ts";
 import type { Geometry } from "../../geometry/geometry.ts";
 import type { Network } from "../../model/network.ts";
 import type { Study } from "../../study/result.ts";

@@ -5,7 +5,7 @@ import { columnsOf } from "../../fibre/encoded.ts";
 import { type ColumnEncoding, encodedColumns, encodedNames, levelsOf } from "../../model/encoding.ts";
 import type { Network } from "../../model/network.ts";
 import { foldScaling } from "../../model/scaling.ts";
-import type { ShrinkStep } from "../../shrink/goal.ts";
+import type { ShrinkStep } from "../../search/goal.ts";
 import { plottedError } from "./choice.ts";
 import { COLOURS, encodedName, type Figure, INK, logAxis, shortened } from "./figure.ts";
 

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { History } from "../../fit/measure.ts";
+import type { History } from "../../judge/measure.ts";
 import type { Study } from "../../study/result.ts";
 import { errorName, ROUNDING } from "../labels.ts";
 import { plottedError, scatter } from "./choice.ts";

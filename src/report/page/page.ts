@@ -1,7 +1,7 @@
 // A result as one HTML file that needs nothing else. Import it lazily: it brings the plotting library.
 
 import notices from "#embedded/report-notices";
-import { metricOf } from "../../fit/criterion.ts";
+import { metricOf } from "../../judge/criterion.ts";
 import { brief, counted } from "../../model/text.ts";
 import type { Study } from "../../study/result.ts";
 import { STANDARD_INPUT } from "../../target/problem.ts";
@@ -56,14 +56,14 @@ function method(study: Study): Html {
     relative: "The largest |error|/|target| on the samples and at the worst points found.",
     nrmse:
       study.target.kind === "table"
-        ? "An estimate of the NRMSE on new rows: that on the table, divided by 1 − effective parameters/values, and then scaled by what cross-validation found for that shape or for those nearest in size."
+        ? "An estimate of the NRMSE on new rows: that on the table, raised by what refits of that shape lost on held-out rows. For a shape without refits it is divided by 1 − effective parameters/values, and scaled by what they found for those nearest in size."
         : "NRMSE against the clean target, on dense points that were not trained on.",
   }[metricOf(study.settings)];
   const terms = [
     [
       "Class error",
       study.settings.loss === "cross-entropy"
-        ? "An estimate of the log loss on new rows: that on the table, plus effective parameters/rows, and then scaled by what cross-validation found. NRMSE is the root of the log loss over that of guessing by the labels' frequencies."
+        ? "An estimate of the log loss on new rows: that on the table, plus what refits of that shape lost on held-out rows. For a shape without refits, effective parameters/rows is added, and the sum scaled by what they found for others. NRMSE is the root of the log loss over that of guessing by the labels' frequencies."
         : `${error} NRMSE is the root mean square error over the target's standard deviation.`,
     ],
     ["Tolerance", `ε = ${brief(study.tolerance)}. The rule: ${study.toleranceRule}.`],

@@ -1,7 +1,7 @@
 // A journal's line for one finished fit.
 
 import * as v from "valibot";
-import type { FitIdentity } from "../../fit/verdict.ts";
+import type { FitIdentity } from "../../judge/fit.ts";
 import { conform, whole } from "../../model/schema.ts";
 import type { Outcome } from "../outcome.ts";
 import { IDENTITY, MEASURES, size } from "./fields.ts";

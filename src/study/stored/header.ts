@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { REVISION } from "../../fit/revision.ts";
-import type { Workload } from "../../fit/workload.ts";
+import type { Workload } from "../../judge/workload.ts";
 import { logColumns } from "../../model/encoding.ts";
 import { hashOf } from "../../model/hash.ts";
 import { conform, fromJson, header, whole } from "../../model/schema.ts";
@@ -16,6 +16,8 @@ const SETTINGS = v.object({
   relativeError: v.optional(v.literal(true)),
   float32: v.optional(v.literal(true)),
   log: v.optional(v.string()),
+  groups: v.optional(v.string()),
+  time: v.optional(v.string()),
   loss: v.optional(v.literal("cross-entropy")),
 });
 
@@ -39,7 +41,7 @@ function hashOfNumbers(values: Float64Array): number {
 
 /** Everything that a fit depends on besides its identity. */
 export function headerOf({
-  problem: { data, holdout, encoding, fittedTo },
+  problem: { data, holdout, encoding, fittedTo, structure },
   recipe,
   seed,
   metric,
@@ -56,6 +58,9 @@ export function headerOf({
     maxError: metric === "largest",
     ...(metric === "relative" && { relativeError: true }),
     ...(float32 && { float32 }),
+    ...(structure && {
+      [structure.kind === "time" ? "time" : "groups"]: `${structure.name} ${hashOfNumbers(structure.values)}`,
+    }),
     ...(data.labelled && { loss: "cross-entropy" }),
     ...(encoding && { log: logColumns(encoding, fittedTo).join() }),
   };

@@ -1,8 +1,8 @@
 // The line with which a finished shard ends its journal. It holds the data, so that a merge needs nothing else.
 
 import * as v from "valibot";
-import { metricOf } from "../../fit/criterion.ts";
-import type { Workload } from "../../fit/workload.ts";
+import { metricOf } from "../../judge/criterion.ts";
+import type { Workload } from "../../judge/workload.ts";
 import type { Dataset } from "../../model/dataset.ts";
 import { ENCODING } from "../../model/encoding.ts";
 import type { Matrix } from "../../model/matrix.ts";
@@ -76,6 +76,9 @@ const MANIFEST = v.object({
       encoding: v.optional(ENCODING),
       reading: v.optional(v.object(READING)),
       weights: v.optional(v.string()),
+      structure: v.optional(
+        v.object({ kind: v.picklist(["groups", "time", "none"]), name: v.string(), values: VECTOR }),
+      ),
       data: DATASET,
       holdout: v.nullable(DATASET),
       reserve: v.optional(v.nullable(DATASET), null),
@@ -102,8 +105,21 @@ export function isManifestLine(line: string): boolean {
 }
 
 export function lineOfManifest({ shard, settings, workload }: ShardManifest): string {
-  const { name, fittedTo, encoding, reading, weights, data, holdout, reserve, patched, slices, formula, notes } =
-    workload.problem;
+  const {
+    name,
+    fittedTo,
+    encoding,
+    reading,
+    weights,
+    structure,
+    data,
+    holdout,
+    reserve,
+    patched,
+    slices,
+    formula,
+    notes,
+  } = workload.problem;
   return lineOf({
     shard,
     settings,
@@ -114,6 +130,7 @@ export function lineOfManifest({ shard, settings, workload }: ShardManifest): st
         encoding,
         reading,
         weights,
+        structure: structure && { ...structure, values: Array.from(structure.values) },
         data: storedDataset(data),
         holdout: holdout && storedDataset(holdout),
         reserve: reserve && storedDataset(reserve),

@@ -23,7 +23,7 @@ const FIT = {
   untrainedEffectiveRank: size,
   round: v.optional(whole(1)),
   parent: v.optional(v.nullable(whole(0))),
-  move: v.optional(v.picklist(["grow", "restart", "widen"])),
+  move: v.optional(v.picklist(["grow", "refit", "restart", "widen"])),
   crossValidated: v.optional(size),
 };
 
@@ -105,7 +105,7 @@ const SMALLEST = v.object({
 });
 
 const STUDY = v.object({
-  ...header("sloppynet/study", 1, 2),
+  ...header("sloppynet/study", 1, 2, 3),
   target: v.object({
     kind: v.picklist(["formula", "function", "table"]),
     name: v.string(),
@@ -114,6 +114,8 @@ const STUDY = v.object({
     encoding: v.optional(ENCODING),
     reading: v.optional(v.object(READING)),
     weights: v.optional(v.string()),
+    groups: v.optional(v.string()),
+    time: v.optional(v.string()),
     samples: whole(1),
     notes: v.array(v.string()),
   }),

@@ -5,7 +5,7 @@ import type { Column, Table } from "./table.ts";
 
 /** Names in any letter case, or numbers from 1. One string may list several, with commas. */
 export type ColumnChoice = string | number | readonly (string | number)[];
-export type Flag = "--inputs" | "--outputs" | "--weights";
+export type Flag = "--inputs" | "--outputs" | "--weights" | "--groups" | "--time";
 
 const MOST_LISTED = 12;
 

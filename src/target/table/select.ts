@@ -19,6 +19,8 @@ export interface DataSelection {
   /** If the output is a column of labels. These then count, and not `data.y`. */
   readonly labels?: LabelColumn;
   readonly weights?: Float64Array;
+  /** The values of the column that relates the rows. */
+  readonly related?: Float64Array;
   readonly levels: Levels;
   readonly inputs: string[];
   readonly outputs: string[];
@@ -29,6 +31,8 @@ interface Choice {
   readonly inputs?: ColumnChoice;
   readonly outputs?: ColumnChoice;
   readonly weights?: Column;
+  /** A column of groups or times. It is an input only if it is named as one, or if there is no other. */
+  readonly related?: Column;
   readonly expected?: Expected;
   readonly loss?: Loss;
 }
@@ -125,7 +129,10 @@ export function selectData(whole: Table, choice: Choice = {}): DataSelection {
     throw new InputError(
       `${source}, row ${unlabelledTotal} holds the sum of every column. Use --footer 1 if it is a total, or --footer 0 if it is a sample.`,
     );
-  const table = { ...whole, columns: without(whole.columns, choice.weights && [choice.weights]) };
+  const related = choice.related ? [choice.related] : [];
+  const others = without(whole.columns, choice.weights && [choice.weights]);
+  const mayBeInput = choice.inputs !== undefined || others.length <= 2 || expected?.inputs?.includes(related[0]?.name);
+  const table = { ...whole, columns: others.filter(({ position }) => mayBeInput || position !== related[0]?.position) };
   const { inputs, outputs, isLabels, notes } = chooseColumns(table, choice);
   // A row of weight 0 is left out, as one without a weight is.
   const weights = choice.weights
@@ -135,7 +142,7 @@ export function selectData(whole: Table, choice: Choice = {}): DataSelection {
   const [label] = outputs;
   if (isLabels && areWords(label, expected)) readers.set(label, levelReader(source, label, expected?.labels));
 
-  const used = [...inputs, ...outputs, ...weights];
+  const used = [...inputs, ...outputs, ...weights, ...related];
   const gaps = findGaps(table, used, readers);
   const all = new Uint32Array(rowCount).map((_, i) => i);
   const rows = gaps.gapped.length > 0 ? all.filter(gaps.isWhole) : all;
@@ -145,6 +152,7 @@ export function selectData(whole: Table, choice: Choice = {}): DataSelection {
     ...(choice.inputs === undefined ? [] : inputs),
     ...(choice.outputs === undefined ? [] : outputs),
     ...weights,
+    ...related,
   ];
   if (2 * rows.length < rowCount && without(gaps.gapped, named).length > 0) {
     throw new InputError(
@@ -170,11 +178,12 @@ export function selectData(whole: Table, choice: Choice = {}): DataSelection {
       },
     }),
     ...(choice.weights && { weights: matrixOf([weights[0].values]).data }),
+    ...(choice.related && { related: matrixOf([choice.related.values]).data }),
     levels,
     inputs: namesOf(inputs),
     outputs: namesOf(outputs),
     notes: [
-      ...readingNotes(table, used),
+      ...readingNotes(table, [...inputs, ...outputs, ...weights]),
       ...notes,
       ...gaps.notes,
       ...without([...inputs, ...(isLabels ? [] : outputs)], [...readers.keys()])
