@@ -4,6 +4,7 @@ import { lossOf } from "../engine/passes.ts";
 import { Random } from "../engine/random.ts";
 import { finish } from "../engine/training.ts";
 import { initialNetwork, summarise } from "../fit/architecture.ts";
+import { ROUNDING } from "../fit/error.ts";
 import type { Recipe } from "../fit/recipe.ts";
 import { stepCost, train } from "../fit/train.ts";
 import type { Dataset } from "../model/dataset.ts";
@@ -17,8 +18,10 @@ export type Refits = Readonly<Record<"held" | "seen", Matrix>>;
 
 /** Small networks miss their best fit most often, and can afford to try again: this often, for this work in a step. */
 const STARTS = { most: 3, stepWork: 2e6 };
-/** With a lower share of a parameter for each row, a network has nothing to memorise. */
+/** With a lower share of a parameter for each unit, a network has nothing to memorise. */
 const NEGLIGIBLE_SHARE = 0.01;
+
+const SHAKE = 0.1;
 
 /** A start of the same form that knows nothing of the rows. A sparse network seldom finds any fit without its signs. */
 function afresh(network: Network, kept: Dataset, recipe: Recipe, seed: number): Network {
@@ -38,8 +41,9 @@ function afresh(network: Network, kept: Dataset, recipe: Recipe, seed: number): 
 
 /**
  * The network's refit on the `kept` rows. It starts afresh, so as to know nothing of the others. If that ends further behind the
- * network than memorising could explain, it is the fit of some other valley, and the refit starts from the network itself.
- * `share` is that of a parameter for each independent row.
+ * network than memorising could explain, it is the fit of some other valley, and the refit starts near the network, so as to
+ * forget at least what these rows do not determine. Only if that is behind too does it start from the network itself.
+ * `share` is that of a parameter for each independent unit of those rows.
  */
 export function refitOn(kept: Dataset, network: Network, share: number, recipe: Recipe, seed: number): Network {
   const free = freeCount(network);
@@ -51,6 +55,15 @@ export function refitOn(kept: Dataset, network: Network, share: number, recipe: 
     Array.from({ length }, (_, k) => trained(afresh(network, kept, recipe, seed + k), k)),
     ({ loss }) => loss,
   )!;
-  const isBehind = !(best.loss * (1 - 2 * share) <= lossOf(network, kept) * (1 + 2 * share));
-  return (isBehind ? trained(network) : best).network;
+  const own = Math.max(lossOf(network, kept), ROUNDING * ROUNDING);
+  const keepsUp = ({ loss }: { loss: number }): boolean => loss * (1 - 2 * share) <= own * (1 + 2 * share);
+  if (keepsUp(best)) return best.network;
+  const random = new Random("shaken", seed);
+  const shaken = trained(
+    withParameters(
+      network,
+      flatten(network).map((value) => value * (1 + SHAKE * random.normal())),
+    ),
+  );
+  return (keepsUp(shaken) ? shaken : trained(network)).network;
 }

@@ -126,7 +126,8 @@ export class TableJudge implements Judge {
 
   refit(network: Network, fold: number, recipe?: Recipe): Network {
     const [kept, free] = [this.kept(fold), freeCount(network)];
-    const share = (free / this.information.values) * (this.table.y.data.length / kept.x.rows);
+    const { unitOf } = this.folds;
+    const share = (free / new Set(unitOf).size) * (unitOf.length / kept.x.rows);
     return refitOn(kept, network, share, recipe ?? affordable(STANDARD_RECIPE, free, kept), this.workload.seed);
   }
 

@@ -73,6 +73,21 @@ test("--groups keeps each group in one fold, and its column is no input", async 
   expect([problem.fittedTo.inputs, spread(foldsOf(problem, 0), (row) => row % 12)]).toEqual([["x"], 1]);
 });
 
+test("a column of times is never the output, and is an input only if it is named or alone", async () => {
+  const columns = async (header, options) => {
+    const table = await readTable(
+      [header, ...times(30, (i) => header.split(",").map((_, k) => Math.sin(i + k * k)))].join("\n"),
+    );
+    const { inputs, outputs } = (await workloadOf(table, { time: "t", ...options })).problem.fittedTo;
+    return `${inputs.join()} ${outputs.join()}`;
+  };
+  expect([
+    await columns("y,t"),
+    await columns("x,y,t", { inputs: "x" }),
+    await columns("x,y,t", { inputs: "t,x" }),
+  ]).toEqual(["t y", "x y", "t,x y"]);
+});
+
 test("--time holds out each later period, and never the first", async () => {
   const { rows, foldOf, forward, count } = await folds(await visits([1, 2]), { time: "day" });
   expect([forward, count]).toEqual([true, 5]);

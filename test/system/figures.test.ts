@@ -88,13 +88,15 @@ test("one more row hardly changes the sweep", async () => {
   const x = times(1300, () => times(8, () => random.normal()));
   const planned = async (rows) => {
     const [stop, data] = [new AbortController(), { x: x.slice(0, rows), y: x.slice(0, rows).map(([a]) => a) }];
-    const onProgress = ({ total }) => stop.abort(total);
-    return study(data, { signal: stop.signal, onProgress, workers: 0 }).catch((total) => total);
+    let work;
+    const onStart = (_, seconds) => (work = seconds);
+    const onProgress = ({ total }) => stop.abort({ fits: total, work });
+    return study(data, { signal: stop.signal, onStart, onProgress, workers: 0 }).catch((plan) => plan);
   };
-  const counts = [await planned(125), await planned(126)];
-  for (let rows = 139; rows <= 1300; rows = Math.round(1.1 * rows)) counts.push(await planned(rows));
-  const steps = counts.slice(1).map((count, k) => Math.max(count / counts[k], counts[k] / count));
-  expect(steps[0]).toBeLessThan(1.1);
+  const plans = [await planned(125), await planned(126)];
+  expect(plans[0].fits / plans[1].fits).toBeLessThan(1.1);
+  for (let rows = 139; rows <= 1300; rows = Math.round(1.1 * rows)) plans.push(await planned(rows));
+  const steps = plans.slice(1).map(({ work }, k) => Math.max(work / plans[k].work, plans[k].work / work));
   expect(Math.max(...steps)).toBeLessThan(1.35);
 });
 

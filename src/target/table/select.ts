@@ -131,9 +131,12 @@ export function selectData(whole: Table, choice: Choice = {}): DataSelection {
     );
   const related = choice.related ? [choice.related] : [];
   const others = without(whole.columns, choice.weights && [choice.weights]);
-  const mayBeInput = choice.inputs !== undefined || others.length <= 2 || expected?.inputs?.includes(related[0]?.name);
-  const table = { ...whole, columns: others.filter(({ position }) => mayBeInput || position !== related[0]?.position) };
-  const { inputs, outputs, isLabels, notes } = chooseColumns(table, choice);
+  const place = choice.related?.position;
+  const inputChoice = choice.inputs ?? (others.length === 2 ? place : undefined);
+  const wanted = chosenColumns(whole, inputChoice, "--inputs") ?? findAllNamed(whole, expected?.inputs);
+  const isInput = wanted?.some(({ position }) => position === place);
+  const table = { ...whole, columns: others.filter(({ position }) => isInput || position !== place) };
+  const { inputs, outputs, isLabels, notes } = chooseColumns(table, { ...choice, inputs: inputChoice });
   // A row of weight 0 is left out, as one without a weight is.
   const weights = choice.weights
     ? [{ ...choice.weights, values: choice.weights.values.map((weight) => weight || NaN) }]
