@@ -12,6 +12,7 @@ import type { Matrix } from "../model/matrix.ts";
 import { flatten, freeCount, hiddenWidths, type Network, parameterCount, withParameters } from "../model/network.ts";
 import { withScaling } from "../model/scaling.ts";
 import { lowest } from "../model/statistics.ts";
+import { meanAndSpread } from "./band.ts";
 
 /** Encoded outputs on the folds' rows: from the refit that held each out, and from one that saw it. */
 export type Refits = Readonly<Record<"held" | "seen", Matrix>>;
@@ -66,4 +67,9 @@ export function refitOn(kept: Dataset, network: Network, share: number, recipe: 
     ),
   );
   return (keepsUp(shaken) ? shaken : trained(network)).network;
+}
+
+export function meanRefits(all: readonly Refits[]): Refits {
+  const [held, seen] = (["held", "seen"] as const).map((name) => meanAndSpread(all.map((one) => one[name])).mean);
+  return { held, seen };
 }

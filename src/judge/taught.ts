@@ -13,6 +13,7 @@ import { type Matrix, rowOf } from "../model/matrix.ts";
 import { freeCount, type Network } from "../model/network.ts";
 import { columnMoments, lowest, norm } from "../model/statistics.ts";
 import { meanAndSpread } from "./band.ts";
+import { meanRefits, type Refits } from "./cross-validate.ts";
 import { TableJudge } from "./table.ts";
 import type { Workload } from "./workload.ts";
 
@@ -51,6 +52,14 @@ export class TaughtJudge extends TableJudge {
     const samples = (this.foldSamples[fold] ??= this.taughtBy(teachers!.byFold[fold], this.kept(fold).x, "fold"));
     const recipe = affordable({ ...STANDARD_RECIPE, steps: REFIT_STEPS }, freeCount(network), samples);
     return finish(train(network, samples, { ...recipe, seed, keepZeros: true, damping: 1e-5 })).network;
+  }
+
+  /**
+   * Its refits keep zeros that were chosen with all the rows, so they show too little of what it owes to having seen a row.
+   * Its teachers' show too much, since it follows only part of what they do. The two count equally.
+   */
+  override predictionsOf(whole: Network, refits: readonly Network[]): Refits {
+    return meanRefits([super.predictionsOf(whole, refits), this.workload.teachers!.refits]);
   }
 
   /** Most points are rows. The others lie up to half way from a row towards a near one, and keep the first row's levels. */

@@ -6,6 +6,7 @@ import type { Dataset } from "../model/dataset.ts";
 import type { Network } from "../model/network.ts";
 import { withNoise } from "../target/noise.ts";
 import type { Problem } from "../target/problem.ts";
+import type { Refits } from "./cross-validate.ts";
 
 /** What every task of a job shares. Each worker gets it once. */
 export interface Workload {
@@ -24,6 +25,8 @@ export interface Teachers {
   readonly members: readonly Network[];
   /** For each fold, those that never saw its rows. */
   readonly byFold: readonly (readonly Network[])[];
+  /** What those predict for the folds' rows. */
+  readonly refits: Refits;
   /** The loss of the members' mean on new rows. */
   readonly loss: number;
 }

@@ -4,7 +4,7 @@ import { outputsOf } from "../engine/passes.ts";
 import { converted } from "../fibre/moves.ts";
 import { subsample } from "../fit/proxies.ts";
 import { meanAndSpread } from "../judge/band.ts";
-import type { Refits } from "../judge/cross-validate.ts";
+import { meanRefits, type Refits } from "../judge/cross-validate.ts";
 import { usable } from "../judge/judge.ts";
 import { judgeOf } from "../judge/judge-of.ts";
 import type { Teachers } from "../judge/workload.ts";
@@ -31,10 +31,7 @@ export interface Ensemble {
 }
 
 function meanOf(shapes: readonly Validated[]): Refits {
-  const [held, seen] = (["held", "seen"] as const).map(
-    (name) => meanAndSpread(shapes.map(({ refits }) => refits[name])).mean,
-  );
-  return { held, seen };
+  return meanRefits(shapes.map(({ refits }) => refits));
 }
 
 /** Forward selection within each kind: adds the shape that helps the mean most on held-out rows, while any does. */
@@ -115,6 +112,7 @@ export async function formEnsemble(
     teachers: {
       members,
       byFold: judge.eachFold((fold) => shapes.map(({ networks }) => networks[fold])),
+      refits: meanOf(shapes),
       loss: nrmse * nrmse,
     },
   };
