@@ -65,7 +65,7 @@ export const TUNED: readonly AccuracyTarget[] = [
   ["Friedman, largest", ...FRIEDMAN, { maxError: 0.1 }, friedman],
 ];
 
-/** Nothing was chosen on these. */
+/** Only the price of a parameter was chosen on any of these: on waves, Ishigami and ringing. */
 // prettier-ignore
 export const FRESH: readonly AccuracyTarget[] = [
   ["Runge", "1/(1+25x^2)", "-1:1", { maxError: 1e-6 }, (x) => 1 / (1 + 25 * x * x)],
