@@ -15,6 +15,8 @@ export default defineConfig({
           include: ["test/system/**/*.test.ts"],
           testTimeout: 600_000,
           hookTimeout: 600_000,
+          // A page can take seconds to answer on a busy machine.
+          expect: { poll: { timeout: 20_000 } },
         },
       },
     ],
