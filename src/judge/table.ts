@@ -103,7 +103,7 @@ export class TableJudge implements Judge {
       { metric, tolerance },
       {
         nrmse,
-        maxError: largestError(network, problem, "largest"),
+        maxError: metric === "relative" ? largestError(network, problem, "largest") : largest,
         ...(metric === "relative" && { relativeError: largest }),
         deviations: truthOf(data, encoding).deviations,
         measuredOn: "training rows",

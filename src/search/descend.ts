@@ -76,9 +76,9 @@ function* weightTrials(refitter: Refitter, network: Network, count: number, rand
   const parameters = flatten(network);
   const free = [...parameters.keys()].filter((p) => parameters[p] !== 0);
   const all = refitter.nodes.weightedFor(network).data;
-  const data = all.y.data.length > MOST_VALUES ? subsample(all, Math.ceil(MOST_VALUES / all.y.columns)) : all;
-  const most = roomForUnits(MOST_FOR_WEIGHTS, data);
+  const most = roomForUnits(MOST_FOR_WEIGHTS, all);
   if (free.length < 2 || free.length > most || parameters.length > Math.min(4 * most, LIMITS.matrixOrder)) return;
+  const data = all.y.data.length > MOST_VALUES ? subsample(all, Math.ceil(MOST_VALUES / all.y.columns)) : all;
   refitter.spend(free.length * free.length * (free.length + data.y.data.length));
   const ridge = refitter.roomFor(network) * portableMath().pow(10, random.uniform(-5, -1));
   const surgeon = new Surgeon(curvatureOf("gaussNewton", network, data), free, [free.map((p) => parameters[p])], ridge);

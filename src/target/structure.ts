@@ -25,6 +25,11 @@ export interface Structure {
   readonly values: Float64Array;
 }
 
+/** The option that gave it. */
+export function optionOf({ kind }: Structure): keyof StructureOptions {
+  return kind === "time" ? "time" : "groups";
+}
+
 /** Dates and times that start with the year sort as text. */
 const YEAR_FIRST = /^\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?)?$/;
 

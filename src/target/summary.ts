@@ -1,6 +1,7 @@
 import type { Encoding } from "../model/encoding.ts";
 import type { FittedTo } from "../model/network.ts";
 import type { Problem } from "./problem.ts";
+import { optionOf } from "./structure.ts";
 import type { Reading } from "./table/table.ts";
 
 /** How a target was read, without its data. */
@@ -45,7 +46,7 @@ export function summariseTarget({
     ...(encoding && { encoding }),
     ...(reading && { reading }),
     ...(weights && { weights }),
-    ...(structure && { [structure.kind === "time" ? "time" : "groups"]: structure.name }),
+    ...(structure && { [optionOf(structure)]: structure.name }),
     samples: data.x.rows,
     notes,
   };

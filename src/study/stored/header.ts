@@ -7,6 +7,7 @@ import { logColumns } from "../../model/encoding.ts";
 import { hashOf } from "../../model/hash.ts";
 import { conform, fromJson, header, whole } from "../../model/schema.ts";
 import { holdoutCount } from "../../target/points.ts";
+import { optionOf } from "../../target/structure.ts";
 import { RECIPE } from "./fields.ts";
 
 const SETTINGS = v.object({
@@ -59,7 +60,7 @@ export function headerOf({
     ...(metric === "relative" && { relativeError: true }),
     ...(float32 && { float32 }),
     ...(structure && {
-      [structure.kind === "time" ? "time" : "groups"]: `${structure.name} ${hashOfNumbers(structure.values)}`,
+      [optionOf(structure)]: `${structure.name} ${hashOfNumbers(structure.values)}`,
     }),
     ...(data.labelled && { loss: "cross-entropy" }),
     ...(encoding && { log: logColumns(encoding, fittedTo).join() }),
